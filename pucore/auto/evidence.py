@@ -1,5 +1,6 @@
 """Why `auto` scored a gene as it did: the known genes that pull it up, and through which source."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from pucore.auto.model import Model
 from pucore.auto.observations import observation
 from pucore.auto.promoters import PROMOTERS, Enriched, Promoters
 from pucore.datasets.dataset import Dataset
+from pucore.formats.reading import count
 from pucore.kernels.genome import operon_numbers
 from pucore.kernels.sources import source_kind
 from pucore.kernels.views import POSITIONS, View, views_of
@@ -28,7 +30,7 @@ class Reason(NamedTuple):
     row: int
     gene: str
     name: str
-    #: What the gene's label adds to the candidate's ridge score; NaN for other kinds of reason.
+    #: What the gene's label adds to the candidate's ridge score; NaN if it speaks otherwise.
     contribution: float
     #: Its share of all that speaks for the candidate.
     share: float
@@ -42,11 +44,11 @@ class _Support(NamedTuple):
     contribution: float = np.nan
     #: Left empty for a known gene's pull, whose sources are worked out only if it is shown.
     source: str = ""
-    detail: str = ""
+    phrases: tuple[str, ...] = ()
 
 
 def evidence(result: Result, row: int, top: int = 5) -> pd.DataFrame:
-    """The strongest reasons for the score of the gene in `row`, with the columns of `Reason`."""
+    """The genes that speak most for the one in `row`, each once, with `Reason`'s columns."""
     return pd.DataFrame(_reasons(result, [row], top)[0], columns=Reason._fields)
 
 
@@ -66,17 +68,21 @@ def _reasons(result: Result, rows: list[int], top: int) -> list[list[Reason]]:
         sites = Promoters.of(dataset).enriched(np.flatnonzero(result.task.positive))
     shown = []
     for at, row in enumerate(rows):
-        supports = sorted(_supports(result, row, sites), key=lambda support: -support.gain)
-        total = sum(support.gain for support in supports)
-        shown += [(at, support, support.gain / total) for support in supports[:top]]
-    pairs = np.array([(rows[at], support.row) for at, support, _ in shown], int).reshape(-1, 2)
+        by_gene = defaultdict(list)
+        for support in sorted(_supports(result, row, sites), key=lambda support: -support.gain):
+            by_gene[support.row].append(support)
+        gains = {other: sum(one.gain for one in own) for other, own in by_gene.items()}
+        strongest = sorted(gains, key=lambda other: -gains[other])[:top]
+        shown += [(at, by_gene[other], gains[other] / sum(gains.values())) for other in strongest]
+    pairs = np.array([(rows[at], own[0].row) for at, own, _ in shown], int).reshape(-1, 2)
     reasons: list[list[Reason]] = [[] for _ in rows]
-    for (at, support, share), views in zip(shown, _leading_views(result, pairs), strict=True):
-        other, source = support.row, support.source or views[0].source
-        detail = support.detail or ", ".join(_seen(dataset, v, rows[at], other) for v in views)
-        reasons[at].append(
-            Reason(other, ids[other], names[other], support.contribution, share, source, detail)
-        )
+    for (at, own, share), views in zip(shown, _leading_views(result, pairs), strict=True):
+        other, source = own[0].row, own[0].source or views[0].source
+        pull = next((one.contribution for one in own if not one.source), np.nan)
+        alike = [_seen(dataset, view, rows[at], other) for view in views]
+        phrases = (phrase for one in own for phrase in one.phrases or alike)
+        detail = ", ".join(dict.fromkeys(phrases))
+        reasons[at].append(Reason(other, ids[other], names[other], pull, share, source, detail))
     return reasons
 
 
@@ -99,25 +105,21 @@ def _supports(result: Result, row: int, sites: Enriched | None) -> Iterator[_Sup
         groups = operon_numbers(task.dataset)
         mates = np.flatnonzero(task.positive & (groups == groups[row]))
         for mate in mates[mates != row][:1]:
-            yield _Support(mate, float(gain), np.nan, POSITIONS, "same operon")
+            yield _Support(mate, float(gain), np.nan, POSITIONS, ("same operon",))
 
 
 def _direct_link(
     task: Task, source: str, row: int, sites: Enriched | None
-) -> tuple[int, str] | None:
+) -> tuple[int, tuple[str, ...]] | None:
     """The gene to name, and what was seen."""
     if sites and source == PROMOTERS:
-        if best := Promoters.of(task.dataset).best_word(sites, row):
-            sharing = np.flatnonzero(best[1] & task.positive)
-            operons = len(set(operon_numbers(task.dataset)[sharing]))
-            return sharing[
-                0
-            ], f"promoter has {best[0]}, like {operons} known operon{'s' * (operons > 1)}"
-        return None
+        if not (site := Promoters.of(task.dataset).shared_site(sites, row, task.positive)):
+            return None
+        return site.row, (f"promoter has {site.word}, like {count(site.operons, 'known operon')}",)
     own = regulator_rows(task.dataset)[task.key]
     if row in own:
-        return row, "the regulator's own gene"
-    return own[0], f"the regulator, {observation(task.dataset, source, row, own[0])}"
+        return row, ("the regulator's own gene",)
+    return own[0], ("the regulator", observation(task.dataset, source, row, own[0]))
 
 
 def _leading_views(result: Result, pairs: np.ndarray) -> list[list[View]]:

@@ -34,6 +34,15 @@ class Enriched(NamedTuple):
     known: np.ndarray
 
 
+class Site(NamedTuple):
+    """A word in a gene's promoter, and the number of other known operons that have it."""
+
+    word: str
+    operons: int
+    #: A known target in the one of these operons whose promoter is most like the gene's.
+    row: int
+
+
 class Promoters:
     """Which words stand before each operon."""
 
@@ -45,6 +54,7 @@ class Promoters:
         sequences = [""] * (self._groups.max() + 1)
         for at in np.argsort(np.isin(rows, leaders), kind="stable"):
             sequences[self._groups[rows[at]]] = table["sequence"].array[at]
+        self._leaders = leaders
         self._by_operon = _word_matrix(sequences)
         self._by_word = sparse.csc_array(self._by_operon)
         self._frequency = np.diff(self._by_word.indptr) / sum(map(bool, sequences))
@@ -70,19 +80,20 @@ class Promoters:
         sums = np.where(found.known, having @ found.for_known, having @ found.for_unlabeled)
         return sums[self._groups]
 
-    def best_word(self, found: Enriched, row: int) -> tuple[str, np.ndarray] | None:
-        """A gene's most surprising word, and a mask of the other known operons' genes with it."""
+    def shared_site(self, found: Enriched, row: int, targets: np.ndarray) -> Site | None:
+        """The most surprising word before a gene's operon. `targets` masks the known genes."""
         operon = self._groups[row]
-        own = self._by_operon.indices[slice(*self._by_operon.indptr[operon : operon + 2])]
         surprises = found.for_known if found.known[operon] else found.for_unlabeled
-        surprises = surprises * np.isin(found.words, own)
+        surprises = surprises * np.isin(found.words, self._by_operon[[operon]].indices)
         if not surprises.any():
             return None
         word = found.words[surprises.argmax()]
         having = self._by_word.indices[slice(*self._by_word.indptr[word : word + 2])]
-        return _spelled(word), np.isin(
-            self._groups, having[found.known[having] & (having != operon)]
-        )
+        others = having[found.known[having] & (having != operon)]
+        closest = others[np.argmax(self._by_word[:, found.words][others] @ surprises)]
+        genes = np.flatnonzero(targets & (self._groups == closest))
+        # The promoter stands before the operon's first gene.
+        return Site(_spelled(word), len(others), genes[np.isin(genes, self._leaders).argmax()])
 
 
 def _surprise(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import pytest
 from Bio.Seq import reverse_complement
 from scipy import sparse
 
+import pucore
 from pucore.auto.evidence import evidence, evidence_lines
 from pucore.auto.influence import Training
 from pucore.auto.promoters import Promoters
@@ -68,7 +69,28 @@ def test_a_planted_site_is_found_on_either_strand(simulate):
     found = sites.enriched(planted[:10])
     scores = sites.scores(found)
     assert set(np.argsort(-scores)[:15]) == set(planted)
-    word, sharing = sites.best_word(found, 280)
+    word, operons, _ = sites.shared_site(found, 280, np.isin(np.arange(300), planted[:10]))
     assert pd.Series([SITE, reverse_complement(SITE)]).str.contains(word.replace("n", ".")).any()
-    assert np.flatnonzero(sharing).tolist() == planted[:10].tolist()
+    assert operons == 10
     assert scores[0] == pytest.approx(sites.scores(sites.enriched(planted[1:10]))[0])
+
+
+def test_a_site_cites_the_known_promoter_that_is_most_like_the_candidates(simulate):
+    promoters = simulated_tables()["promoters"]
+    known, longer = np.arange(0, 200, 20), [100, 140, 160, 280]
+    promoters.loc[[*known, 280], "sequence"] += SITE
+    promoters.loc[longer, "sequence"] += "TTGACCATAGGCTA"
+    sites = Promoters(simulate(promoters=promoters))
+    site = sites.shared_site(sites.enriched(known), 280, np.isin(np.arange(300), known))
+    assert site.row in longer
+
+
+@pytest.mark.parametrize("regulator", ["MetJ", "LexA", "Fur"])
+def test_no_gene_and_no_observation_is_given_twice(regulator):
+    result = pucore.predict_targets("ecoli", regulator)
+    for row in result.candidates[:30]:
+        reasons = evidence(result, row, top=1000)
+        assert reasons["gene"].is_unique
+        assert reasons["share"].is_monotonic_decreasing
+        assert reasons.empty or reasons["share"].sum() == pytest.approx(1)
+        assert all(len(seen) == len(set(seen)) for seen in reasons["detail"].str.split(", "))
