@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from pucore.datasets.dataset import Dataset
+from pucore.formats.reading import count
 from pucore.kernels.expression import unit_profiles
 from pucore.kernels.neighbours import unit_embeddings
 from pucore.kernels.network import adjacency
@@ -54,7 +55,7 @@ def _interactions(dataset: Dataset, source: str) -> Observer:
         shared = len(np.intersect1d(partners, _partners(links, other), assume_unique=True))
         if not shared:
             return f"indirect link{where or ' in the network'}"
-        return f"{shared} shared partner{'s' * (shared > 1)}{where}"
+        return f"{count(shared, 'shared partner')}{where}"
 
     return observe
 

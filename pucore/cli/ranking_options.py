@@ -112,7 +112,9 @@ def write_tables(tables: Iterable["pd.DataFrame"], output: Path | None) -> None:
 def _parameter_option(parameter: Parameter, users: list[str]) -> Callable[[Command], Command]:
     number = int if parameter.whole else float
     choice = str if parameter.several else click.Choice(parameter.choices)
-    offered = f" Any of {', '.join(parameter.choices)}, joined by commas." * parameter.several
+    offered = (
+        f" Any of {', '.join(parameter.choices)}, joined by commas." if parameter.several else ""
+    )
     return click.option(
         *dict.fromkeys([parameter.flag, parameter.flag.lower()]),
         # A bare name keeps its case, which click would otherwise fold.

@@ -41,7 +41,7 @@ def result_report(
     shown = shown.drop(columns=task.kind, errors="ignore").drop(columns="known")
     choices = pd.DataFrame(described(result).items(), columns=["Choice", "Value"])
     return html.document(
-        f"Candidate {question}{' (simulated data)' * task.dataset.manifest.simulated}",
+        f"Candidate {question}{' (simulated data)' if task.dataset.manifest.simulated else ''}",
         [
             *_trust(result, test),
             html.heading("Candidates"),

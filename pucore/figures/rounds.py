@@ -46,7 +46,10 @@ def counts_figure(trace: Trace) -> go.Figure:
 def grid_figure(grid: Grid) -> go.Figure:
     best = grid.best
     labels = [
-        [f"{f1:.2f}{' ★' * ((C, gamma) == best)}" for C, f1 in zip(grid.Cs, row, strict=True)]
+        [
+            f"{f1:.2f}{' ★' if (C, gamma) == best else ''}"
+            for C, f1 in zip(grid.Cs, row, strict=True)
+        ]
         for gamma, row in zip(grid.gammas, grid.f1, strict=True)
     ]
     heat = go.Heatmap(

@@ -7,6 +7,7 @@ import pandas as pd
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError, did_you_mean
+from pucore.formats.reading import count
 from pucore.ranking.task import Task
 
 FEWEST_GENES = 5
@@ -21,14 +22,16 @@ def usable_terms(labels: Labels) -> pd.DataFrame:
 def term_task(dataset: Dataset, labels: Labels, query: str) -> Task:
     """The task for the term that `query` names, by current id, former id or name."""
     term = find_term(dataset, labels, query)
-    count = labels.sizes.get(term, 0)
-    if count < FEWEST_GENES or count >= len(dataset) - 1:
+    size = labels.sizes.get(term, 0)
+    if size < FEWEST_GENES or size >= len(dataset) - 1:
         known = dataset.ontology.get(term)
         title = f"{known.name} ({term})" if known else term
-        if (known and known.is_root) or count >= FEWEST_GENES:
+        if (known and known.is_root) or size >= FEWEST_GENES:
             raise InputError(f"{title} covers every gene, so choose a more specific term.")
+        several = len(dataset.manifest.releases) > 1
+        release = f" (release {labels.origin['release']})" if several else ""
         raise InputError(
-            f"{title} has {count} known gene{'s' * (count != 1)} in {dataset.name}, and learning "
+            f"{title} has {count(size, 'known gene')} in {dataset.name}{release}, and learning "
             f"needs at least {FEWEST_GENES}."
         )
     return Task(dataset, labels, term)

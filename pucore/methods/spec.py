@@ -51,8 +51,8 @@ class Parameter:
         number = float(value) if isinstance(value, Real) else math.nan
         if not self.minimum <= number <= self.maximum or (self.whole and number % 1):
             raise InputError(
-                f"{self.label} must be a {'whole ' * self.whole}number from {self.minimum:.10g} "
-                f"to {self.maximum:.10g}, not {value!r}."
+                f"{self.label} must be a {'whole number' if self.whole else 'number'} from "
+                f"{self.minimum:.10g} to {self.maximum:.10g}, not {value!r}."
             )
         return int(number) if self.whole else number
 

@@ -25,7 +25,7 @@ MOST_ADDED = 15
 def new_graph(
     dataset: Dataset, title: str, roles: Mapping[Role, str], directed: bool = True
 ) -> nx.Graph:
-    origin = f"{dataset.name}{', simulated data' * dataset.manifest.simulated}"
+    origin = f"{dataset.name}{', simulated data' if dataset.manifest.simulated else ''}"
     return (nx.DiGraph if directed else nx.Graph)(title=f"{title} ({origin})", roles=dict(roles))
 
 

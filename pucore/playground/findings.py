@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import cast
 
+from pucore.formats.reading import count
 from pucore.learners.posonly import PosOnly
 from pucore.methods.table import METHODS
 from pucore.playground.leaks import leaky_and_clean
@@ -11,7 +12,7 @@ from pucore.playground.points import simulate
 from pucore.playground.runs import run
 from pucore.playground.setup import Setup
 from pucore.playground.steps import stray_synthetic
-from pucore.playground.tally import Tally, counted
+from pucore.playground.tally import Tally
 
 _USUAL_ENLARGING = 4
 _NEAR, _FAR = 2, 20
@@ -35,7 +36,7 @@ def left_against_right(setup: Setup) -> str:
     left, right = (run(setup, method).tally for method in (setup.left, setup.right))
     return (
         f"{METHODS[setup.left].title} finds {left.found} of the "
-        f"{counted(left.hidden, 'hidden positive')}, and {METHODS[setup.right].title} finds "
+        f"{count(left.hidden, 'hidden positive')}, and {METHODS[setup.right].title} finds "
         f"{right.found}."
     )
 
@@ -45,7 +46,7 @@ def with_and_without_enlarging(setup: Setup) -> str:
     without, enlarged = (run(replace(setup, enlarge=n)).tally for n in (0, times))
     return (
         f"The final SVM has {without.headline} without enlarging, and {enlarged.headline} after "
-        f"enlarging {counted(times, 'time')}."
+        f"enlarging {count(times, 'time')}."
     )
 
 
@@ -65,7 +66,7 @@ def first_negatives(setup: Setup) -> str:
     by_chance = len(negatives) * hidden[~fitted.points.labelled].mean()
     return (
         f"The {len(negatives)} first negatives include "
-        f"{counted(hidden[negatives].sum(), 'hidden positive')}; as many picked at random would "
+        f"{count(hidden[negatives].sum(), 'hidden positive')}; as many picked at random would "
         f"include about {by_chance:.0f}."
     )
 
@@ -77,7 +78,7 @@ def first_and_chosen_round(setup: Setup) -> str:
         Tally.of(fitted.points, trace.rounds[at].decision > 0) for at in (1, trace.chosen or 1)
     )
     return (
-        f"Round 1 raises {counted(first.false_alarms, 'false alarm')} ({first.headline}), and the "
+        f"Round 1 raises {count(first.false_alarms, 'false alarm')} ({first.headline}), and the "
         f"chosen round {trace.chosen} raises {chosen.false_alarms} ({chosen.headline})."
     )
 
@@ -90,7 +91,7 @@ def stopping_late(setup: Setup) -> str:
     other = 0 if setup.stop_ratio else 4
     return (
         f"At a ratio of {setup.stop_ratio:g} the last round takes "
-        f"{counted(swallowed(setup.stop_ratio), 'hidden positive')} as negatives; at {other} it "
+        f"{count(swallowed(setup.stop_ratio), 'hidden positive')} as negatives; at {other} it "
         f"takes {swallowed(other)}."
     )
 
@@ -100,8 +101,8 @@ def motifs_against_chance(setup: Setup) -> str:
     chosen = network.negatives(setup.motifs)
     by_chance = chosen.sum() * network.hidden.sum() / network.unlabeled.sum()
     return (
-        f"The {counted(chosen.sum(), 'negative')} from motifs include "
-        f"{counted((chosen & network.hidden).sum(), 'hidden link')}; as many picked at random "
+        f"The {count(chosen.sum(), 'negative')} from motifs include "
+        f"{count((chosen & network.hidden).sum(), 'hidden link')}; as many picked at random "
         f"would include about {by_chance:.1f}."
     )
 
@@ -113,7 +114,7 @@ def hidden_by_c(setup: Setup) -> str:
         return "c cannot be estimated from these labels."
     return (
         f"An estimated c of {learner.c_:.2f} implies about "
-        f"{counted(round(learner.unknown_), 'hidden positive')}. The true number is {hidden}."
+        f"{count(round(learner.unknown_), 'hidden positive')}. The true number is {hidden}."
     )
 
 

@@ -7,10 +7,10 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 
+from pucore.formats.reading import count
 from pucore.learners.contamination import contamination
 from pucore.methods.parameters import TRIAD_CODES
 from pucore.playground.setup import Setup
-from pucore.playground.tally import counted
 from pucore.regulation.triads import absent_links
 
 GENES = "ABCDEFGHI"
@@ -70,7 +70,7 @@ def motif_steps(setup: Setup) -> list[NetworkScene]:
     opening = (
         f"Here an example is a pair of genes. {network.known.sum()} links are known, and the other "
         f"{network.unlabeled.sum()} pairs are unlabeled. They hide "
-        f"{counted(network.hidden.sum(), 'real link')}."
+        f"{count(network.hidden.sum(), 'real link')}."
     )
     scenes = [NetworkScene(network, "links", "Links", "The known links", opening, so_far, so_far)]
     for number, (triad, motif) in enumerate(_matches(network.known, setup.motifs), 1):
@@ -88,7 +88,7 @@ def motif_steps(setup: Setup) -> list[NetworkScene]:
 
     chosen = network.negatives(setup.motifs)
     closing = (
-        f"{counted(len(scenes) - 1, 'matching subnetwork')} in all, with {chosen.sum()} of the "
+        f"{count(len(scenes) - 1, 'matching subnetwork')} in all, with {chosen.sum()} of the "
         f"{network.unlabeled.sum()} unlabeled pairs taken as negatives. "
         f"{_mistakes(network, chosen)}"
     )

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pucore.formats.reading import count
 from pucore.playground.points import Points
 from pucore.playground.shapes import EXTENT
-from pucore.playground.tally import Tally, counted
+from pucore.playground.tally import Tally
 
 GRID_X, GRID_Y = (np.linspace(-half, half, round(20 * half) + 1) for half in EXTENT)
 GRID = np.stack(np.meshgrid(GRID_X, GRID_Y), axis=-1).reshape(-1, 2)
@@ -53,7 +54,7 @@ class Scene:
         """A sentence on the hidden positives among the negatives."""
         if not self.points.hidden.any():
             return "No positive is hidden, so the negatives are clean."
-        taken = counted(self.points.hidden[self.negatives].sum(), "hidden positive")
+        taken = count(self.points.hidden[self.negatives].sum(), "hidden positive")
         return f"The negatives include {taken} ({self._contamination})."
 
     def scored(self, name: str) -> str:

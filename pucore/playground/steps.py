@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pucore.formats.reading import count
 from pucore.playground.points import Points
 from pucore.playground.runs import Run
 from pucore.playground.scene import Scene, probes
-from pucore.playground.tally import counted
 
 _MOST_EARLIER = 10
 
@@ -51,12 +51,12 @@ def step_named(run: Run, name: str) -> str:
 def bare_points(points: Points) -> Scene:
     labelled, wrong = points.labelled.sum(), (points.labelled & ~points.truth).sum()
     sentence = (
-        f"The learner gets {counted(labelled, 'labelled positive')}, "
-        f"{counted(len(points) - labelled, 'unlabeled point')} and no negative at all. The "
-        f"unlabeled points hide {counted(points.hidden.sum(), 'more positive')}."
+        f"The learner gets {count(labelled, 'labelled positive')}, "
+        f"{count(len(points) - labelled, 'unlabeled point')} and no negative at all. The "
+        f"unlabeled points hide {count(points.hidden.sum(), 'more positive')}."
     )
     if wrong:
-        sentence += f" You have labelled {counted(wrong, 'true negative')}, which will mislead it."
+        sentence += f" You have labelled {count(wrong, 'true negative')}, which will mislead it."
     return Scene(points, "The points", sentence, "points", "Points")
 
 
@@ -73,7 +73,7 @@ def _enlarging(run: Run) -> Scene:
     held_back = len(points) - len(trace.positives) - len(trace.unlabeled)
     sentence = f"Validation holds back {held_back} points, {spared} of them labelled. "
     if len(made):
-        each = counted(len(made) // len(trace.positives), "synthetic positive")
+        each = count(len(made) // len(trace.positives), "synthetic positive")
         sentence += (
             f"Each other labelled point gets {each}, on segments to its neighbours; "
             f"{stray_synthetic(run)} of the {len(made)} landed among the true negatives."
@@ -104,16 +104,16 @@ def _start(scene: Scene) -> Scene:
 
 def _round(run: Run, at: int, scene: Scene) -> Scene:
     trace = run.learner.trace_
-    one, star = trace.rounds[at], " ★" * (at == trace.chosen)
+    one, star = trace.rounds[at], " ★" if at == trace.chosen else ""
     sentence = (
-        f"Trained against {counted(len(one.negatives), 'negative')}, the SVM "
+        f"Trained against {count(len(one.negatives), 'negative')}, the SVM "
         f"{scene.tally}. {scene.contaminated} "
     )
     if at == len(trace.rounds) - 1:
         sentence += trace.stop_reason
     else:
         sentence += (
-            f"It keeps its support vectors and takes {counted(len(one.taken), 'new negative')}, "
+            f"It keeps its support vectors and takes {count(len(one.taken), 'new negative')}, "
             f"leaving {one.unlabeled_left} unlabeled."
         )
     if star and trace.validated:

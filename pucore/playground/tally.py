@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pucore.formats.reading import count
 from pucore.learners.scoring import f1
 from pucore.playground.points import Points
 
@@ -28,12 +29,8 @@ class Tally:
         return f"true F1 {self.f1:.2f}" if self.hidden else "true F1 undefined"
 
     def __str__(self) -> str:
-        alarms = counted(self.false_alarms, "false alarm")
+        alarms = count(self.false_alarms, "false alarm")
         if not self.hidden:
             return f"has no hidden positive to find, and raises {alarms}"
-        hidden = counted(self.hidden, "hidden positive")
+        hidden = count(self.hidden, "hidden positive")
         return f"finds {self.found} of the {hidden}, with {alarms} ({self.headline})"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -9,6 +9,7 @@ import pandas as pd
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
+from pucore.formats.reading import count
 from pucore.methods.table import DEFAULT_METHOD
 from pucore.ranking.result import Result
 from pucore.ranking.run import run
@@ -64,9 +65,9 @@ def fewest_targets(settings: Settings) -> int:
 
 def usable_settings(task: Task, settings: Settings) -> tuple[Settings, str]:
     """The settings that suit this regulator, and a note unless they plainly are those given."""
-    count = int(task.positive.sum())
+    known = int(task.positive.sum())
     measured = has_profile(task.dataset, task.key)
-    if not count and not measured:
+    if not known and not measured:
         raise InputError(
             f"{task.title} has neither a known target nor an expression profile of its own, so "
             "there is nothing to predict its targets from."
@@ -79,10 +80,10 @@ def usable_settings(task: Task, settings: Settings) -> tuple[Settings, str]:
             f"{task.title} has no expression profile of its own, which {settings.method.title} "
             f"needs. Falling back on {other.method.title}, which learns from its known targets."
         )
-    if count >= fewest_targets(settings):
+    if known >= fewest_targets(settings):
         return settings, ""
-    few = f"{task.title} has {count or 'no'} known target{'s' * (count > 1)}"
-    if not measured or (count and gene_profiles(task.dataset).shape[1] < FEWEST_SAMPLES):
+    few = f"{task.title} has {count(known, 'known target') if known else 'no known target'}"
+    if not measured or (known and gene_profiles(task.dataset).shape[1] < FEWEST_SAMPLES):
         return settings, (
             f"{few}, and too little expression data of its own to fall back on an unsupervised "
             "method. Treat this ranking as a rough guess."

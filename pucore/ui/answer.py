@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pucore.auto.tables import has_evidence
 from pucore.errors import InputError
 from pucore.evaluation.wording import at_chance
+from pucore.formats.reading import count
 from pucore.ranking.result import Result
 from pucore.ui import url
 from pucore.ui.candidates import show_candidates
@@ -61,10 +62,10 @@ def show_answer(
 def _summary(result: Result) -> str:
     above = int(result.scores.predicted[result.candidates].sum())
     method, known = result.settings.method, result.task.positive.sum()
-    basis = f"**{known:,} known gene{'s' * int(known != 1)}**"
+    basis = f"**{count(known, 'known gene')}**"
     return (
         f"From {basis if method.supervised else 'expression alone'}, {method.title} puts "
-        f"**{above:,} candidate{'s' * (above != 1)}** above its cut."
+        f"**{count(above, 'candidate')}** above its cut."
     )
 
 

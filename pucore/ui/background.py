@@ -10,6 +10,7 @@ import streamlit as st
 
 from pucore import progress
 from pucore.errors import InputError
+from pucore.formats.reading import count
 from pucore.ownership import current_owner, owned_by
 from pucore.parallel import on_threads, spreading_with
 from pucore.ui import visitor
@@ -81,7 +82,7 @@ class Run:
             self.outcome = "It failed unexpectedly. The server's log has the details."
 
     def _waiting(self, ahead: int) -> None:
-        self._hear(f"Waiting for {ahead} other job{'s' * (ahead > 1)}", 0, 0)
+        self._hear(f"Waiting for {count(ahead, 'other job')}", 0, 0)
 
     def _hear(self, step: str, done: int, total: int) -> None:
         if step != self._now[0]:

@@ -46,7 +46,7 @@ def _offer(dataset: Dataset, match: Match) -> None:
     described = genes.index[words.str.contains(text, case=False, regex=False)]
     offers = list(dict.fromkeys(match.candidates or [*matcher.suggest(text), *described]))
     why = matcher.explain(match) if match.candidates else f"No gene of {dataset.name} is called so."
-    st.warning(plain(f"{text[:80]}: {why}{' These come closest.' * bool(offers)}"))
+    st.warning(plain(f"{text[:80]}: {why}{' These come closest.' if offers else ''}"))
     for gene in offers[:_MOST_OFFERS]:
         label = f"{matcher.name(gene)}: {genes.at[gene, 'description'][:90]}".strip(": ")
         link_to("gene", label, gene=gene)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pucore.datasets.dataset import Dataset
+from pucore.formats.reading import count
 from pucore.ranking.task import Task
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_table, regulator_task
@@ -42,4 +43,4 @@ def operon_toggle(dataset: Dataset) -> bool:
 
 def _entry(name: str, genes: str, targets: int) -> str:
     encoded = f" ({genes})" if genes and genes.casefold() != name.casefold() else ""
-    return f"{name}{encoded} · {targets:,} known target{'s' * (targets != 1)}"
+    return f"{name}{encoded} · {count(targets, 'known target')}"

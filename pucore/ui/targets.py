@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from pucore.figures.expression import MOST_ROWS, expression_figure
+from pucore.formats.reading import count
 from pucore.learners.label_frequency import LabelFrequency
 from pucore.ranking.result import Result
 from pucore.regulation.links import shares_operon, withheld_targets
@@ -68,11 +69,11 @@ def _table(result: Result, candidates: np.ndarray) -> pd.DataFrame:
 
 def _recovery(result: Result) -> str:
     withheld = withheld_targets(result.task)[result.candidates]
-    count = int(withheld.sum())
+    total = int(withheld.sum())
     return (
-        f"You withheld **{count:,} known target{'s' * (count > 1)}**, and "
-        f"**{withheld[:count].sum():,}** came back in the top {count:,}. Chance would bring back "
-        f"{count * withheld.mean():.1f}."
+        f"You withheld **{count(total, 'known target')}**, and "
+        f"**{withheld[:total].sum():,}** came back in the top {total:,}. Chance would bring back "
+        f"{total * withheld.mean():.1f}."
     )
 
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 import streamlit as st
 
 from pucore import progress
+from pucore.formats.reading import count
 from pucore.ui.text import plain
 
 T = TypeVar("T")
@@ -92,7 +93,7 @@ def compute(label: str, work: Callable[[], T], queue: Queue = ANSWERS) -> T:
             give_way()
 
     def waiting(ahead: int) -> None:
-        slot.progress(0.0, plain(f"{label}. Waiting for {ahead} other job{'s' * (ahead > 1)}"))
+        slot.progress(0.0, plain(f"{label}. Waiting for {count(ahead, 'other job')}"))
 
     try:
         with queue.turn(waiting), progress.listening(show):

@@ -39,7 +39,7 @@ class Findings:
 
     @property
     def stamp(self) -> str:
-        simulated = ", simulated data" * self.simulated
+        simulated = ", simulated data" if self.simulated else ""
         data = f"{self.dataset_name} (digest {self.dataset_digest[:12]}{simulated})"
         return f"Measured by pucore {self.version} on {data}, with seed {self.request.seed}."
 

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pucore.errors import InputError
+from pucore.formats.reading import count
 from pucore.methods.table import METHODS
 from pucore.playground.leaks import LEAKS
 from pucore.playground.network import MOTIFS
@@ -78,7 +79,7 @@ def undo_buttons(setup: Setup) -> None:
             icon=":material/restart_alt:",
         )
         if edits := len(setup.label | setup.unlabel):
-            label = f"Undo {edits} label{'s' * (edits > 1)}"
+            label = f"Undo {count(edits, 'label')}"
             st.button(label, on_click=url.write, kwargs={"label": None, "unlabel": None})
 
 
