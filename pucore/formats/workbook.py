@@ -10,12 +10,14 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from pucore.errors import InputError, did_you_mean
 from pucore.formats.reading import Reading, examples
+from pucore.formats.stray_cells import check_no_stray_cell
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def read_sheet(path: Path, name: str | None) -> Reading[str]:
     """The named sheet, or else the visible one with the most cells."""
+    check_no_stray_cell(path, name)
     merges = path.suffix.lower() != ".ods"
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
