@@ -3,6 +3,11 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+OUT_OF_MEMORY = (
+    "There is not enough memory for this. Close other programs, or use fewer genes, samples or "
+    "sources."
+)
+
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message is plain and names the cause."""

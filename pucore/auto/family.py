@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pucore import __version__
 from pucore.auto.combiner import CLASSES_AT_ONCE, Combiner, fit_combiner
 from pucore.auto.cuts import expected_cut
 from pucore.auto.features import KNOWN_GENES, Features
@@ -23,11 +22,9 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.kernels.blockwise import blocks, each, serial_blas
 from pucore.kernels.bundles import cached_bundle
-from pucore.kernels.views import DEFINITION, views_of
+from pucore.kernels.views import views_of
 from pucore.memo import digest
 
-#: Raise this when the fit changes, so that cached ones are not reused.
-_FIT = 5
 #: What it takes to calibrate: classes with two or more known genes, and known genes in all.
 _FEWEST_CLASSES, _FEWEST_KNOWN = 10, 30
 
@@ -50,8 +47,7 @@ def family_model(
     exact: bool,
 ) -> Model:
     """The model of `keys`, which are of one aspect. It is cached on disk."""
-    fitted = (dataset.digest, labels.digest, keys.tolist(), sources, seed)
-    key = digest(fitted, exact, _FIT, DEFINITION, __version__)
+    key = digest(dataset.digest, labels.digest, keys.tolist(), sources, seed, exact)
     arrays = cached_bundle("auto", key, lambda: _fit(dataset, labels, keys, sources, seed, exact))
     return Model(keys, sources, calibrated=True, **arrays)
 

@@ -14,7 +14,11 @@ class Hierarchy:
     def __init__(self, ontology: Ontology | None, keys: pd.Index) -> None:
         place = {key: at for at, key in enumerate(keys)}
         self.parents = [
-            [place[parent] for parent in ontology.parents(key) if parent in place]
+            [
+                place[parent]
+                for parent in ontology.parents(key)
+                if parent in place and ontology.is_below(key, parent)
+            ]
             if ontology and key in ontology
             else []
             for key in place

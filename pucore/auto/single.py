@@ -19,7 +19,7 @@ from pucore.errors import InputError
 from pucore.kernels.blockwise import serial_blas
 from pucore.kernels.bundles import cached_bundle
 from pucore.kernels.sources import available_sources
-from pucore.kernels.views import DEFINITION, views_of
+from pucore.kernels.views import views_of
 from pucore.memo import Memo, digest
 from pucore.ranking.task import Task
 
@@ -110,7 +110,7 @@ def _regression(dataset: Dataset, sources: tuple[str, ...], training: Training) 
         kernel = weighted_kernel(views, prior_weights(views), training.rows)
         return compact_influence(kernel, _RIDGE, training)._asdict()
 
-    key = digest(dataset.digest, sources, training.rows, _RIDGE, DEFINITION)
+    key = digest(dataset.digest, sources, training.rows, _RIDGE)
     return _regressions.get(key, lambda: Compact(**cached_bundle("ridge", key, fit)))
 
 

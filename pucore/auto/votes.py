@@ -10,7 +10,7 @@ from scipy import sparse
 from pucore.auto.influence import Training, strongest
 from pucore.datasets.dataset import Dataset
 from pucore.kernels.bundles import cached_bundle
-from pucore.kernels.views import DEFINITION, View
+from pucore.kernels.views import View
 from pucore.memo import Memo, digest
 
 VOTERS = 40
@@ -38,7 +38,7 @@ def source_votes(dataset: Dataset, views: Sequence[View], training: Training) ->
     """One for each source, from its first view."""
     votes = []
     for view in {view.source: view for view in reversed(views)}.values():
-        key = digest(dataset.digest, view.source, VOTERS, DEFINITION)
+        key = digest(dataset.digest, view.source, VOTERS)
         near = _neighbours.get(key, partial(_stored, dataset, view, key))
         strengths = near[:, training.rows].power(4)
         votes.append(Votes(sparse.csr_array(strengths.T), strengths.sum(axis=1) + 1e-6))

@@ -7,7 +7,7 @@ import click
 
 from pucore import __version__
 from pucore.cli.progress_bars import progress_bars
-from pucore.errors import InputError
+from pucore.errors import OUT_OF_MEMORY, InputError
 
 #: Each is a module of this package with a `command`, imported only when it is asked for.
 COMMANDS = ("function", "targets", "rank", "assign", "evaluate", "build", "embed", "fetch")
@@ -43,6 +43,8 @@ def main(arguments: list[str] | None = None) -> None:
         _refuse(error.format_message())
     except (InputError, OSError) as error:
         _refuse(str(error))
+    except MemoryError:
+        _refuse(OUT_OF_MEMORY)
     except click.Abort:
         sys.exit(130)
 

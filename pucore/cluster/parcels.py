@@ -20,7 +20,7 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import write_files
 from pucore.datasets.tables import read_file
 from pucore.errors import InputError
-from pucore.evaluation.fingerprint import code_digest
+from pucore.fingerprint import code_digest
 from pucore.paths import cache_folder
 
 #: In messages a dataset is only its digest. Each process finds its own copy here.

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,7 +11,9 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from pucore.memo import Memo
+from pucore.errors import InputError
+from pucore.fingerprint import code_digest
+from pucore.memo import Memo, digest
 from pucore.ownership import current_owner
 from pucore.paths import cache_folder
 
@@ -25,10 +28,11 @@ _used: set[Path] = set()
 def cached_array(name: str, key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
     """The array that `compute` gives, read-only and memory-mapped.
 
-    `key` must be a digest of everything the array depends on. Of several processes that ask at
-    once, one computes and the others wait for it.
+    `key` must be a digest of all data and parameters that it depends on. Of several processes that
+    ask at once, one computes and the others wait for it.
     """
-    stem = cache_folder() / "arrays" / f"{name}-{key}"
+    room = size_limit()
+    stem = cache_folder() / "arrays" / f"{name}-{digest(key, code_digest())}"
     if (stored := _read(stem)) is not None:
         return stored
     if owner := current_owner():
@@ -41,13 +45,22 @@ def cached_array(name: str, key: str, compute: Callable[[], np.ndarray]) -> np.n
         array = np.ascontiguousarray(compute())
         try:
             path = _write(stem, array)
-            _trim(stem.parent, keep=path)
+            _trim(stem.parent, room, keep=path)
             _note_use(path)
             return np.asarray(np.load(path, mmap_mode="r"))
         except OSError as error:
             _log.warning("Cannot write to the cache in %s (%s).", stem.parent, error)
             array.flags.writeable = False
             return _unwritten.get(stem, lambda: array)
+
+
+def size_limit() -> float:
+    """`PUCORE_CACHE_GB`, in bytes."""
+    text = os.environ.get("PUCORE_CACHE_GB", "").strip() or str(DEFAULT_LIMIT_GB)
+    with suppress(ValueError):
+        if (gigabytes := float(re.sub("(?i)GB?$", "", text))) >= 0:
+            return gigabytes * 1e9
+    raise InputError(f"PUCORE_CACHE_GB must be a number of gigabytes, such as 12, not {text!r}.")
 
 
 def files_in_use() -> list[Path]:
@@ -99,9 +112,8 @@ def _write(stem: Path, array: np.ndarray) -> Path:
         partial.unlink(missing_ok=True)
 
 
-def _trim(folder: Path, keep: Path) -> None:
-    """Delete the least recently used arrays that do not fit in `PUCORE_CACHE_GB`."""
-    room = float(os.environ.get("PUCORE_CACHE_GB") or DEFAULT_LIMIT_GB) * 1e9
+def _trim(folder: Path, room: float, keep: Path) -> None:
+    """Delete the least recently used arrays that do not fit in `room` bytes."""
     # Another process may delete a file first, and Windows refuses while one is mapped.
     with suppress(OSError):
         stored = [(path.stat(), path) for path in folder.glob("*.npy")]

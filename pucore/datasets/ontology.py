@@ -60,3 +60,7 @@ class Ontology(Mapping[str, Term]):
                 waiting.extend(new)
             self._ancestors[term] = frozenset(found)
         return self._ancestors[term]
+
+    def is_below(self, term: str, other: str) -> bool:
+        """False both ways for two terms of a circle, which a stored ontology may have."""
+        return other in self.ancestors(term) and term not in self.ancestors(other)

@@ -5,54 +5,92 @@ import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 
 from pucore import progress
 from pucore.datasets.manifest import Manifest
-from pucore.datasets.tables import COLUMNS, TABLES, decode_table, file_name, genes_in
+from pucore.datasets.tables import COLUMNS, MATRICES, TABLES, decode_blocks, file_name, genes_in
 from pucore.errors import InputError
-from pucore.formats.reading import MAX_BYTES, check_genes, examples
+from pucore.formats.reading import MAX_BYTES, MAX_GENES, check_genes, examples
+
+#: Several times what the most genes allowed take, with long descriptions.
+_MAX_GENE_TABLE_BYTES = 10**8
+_LONGEST_LINE = 2**24
+_ROWS_AT_ONCE, _WIDE_ROWS_AT_ONCE = 100_000, 1000
+_RANGES = {"weight": (0, 1), "sign": (-1, 1)}
 
 
 def check_tables(manifest: Manifest, files: Mapping[str, bytes]) -> None:
-    """Refuse files that are damaged, too large, or about genes that the dataset does not have."""
+    """Refuse files that are damaged, too large, or about genes that the dataset does not have.
+
+    Tables are measured first and then read a block at a time, so a refusal takes little memory.
+    """
     if file_name("genes") not in files:
         raise InputError("The dataset has no table of genes.")
-    genes = pd.Index([])
+    genes = pd.Index([], dtype="str")
     for done, table in enumerate(TABLES):
         progress.report("Checking the tables", done, len(TABLES))
         if (file := file_name(table)) not in files:
             continue
         if hashlib.sha256(files[file]).hexdigest() != manifest.files[file]:
             raise InputError(f"The dataset's {file} is damaged or was changed. Export it again.")
-        frame = _decoded(table, files[file])
-        if table == "genes":
-            genes = pd.Index(frame["gene"])
-            check_genes(len(genes))
-            if genes.has_duplicates:
-                raise InputError(f"The dataset lists {examples(genes[genes.duplicated()])} twice.")
-        if len(strangers := genes_in(table, frame).difference(genes)):
-            raise InputError(f"The dataset's {file} has unlisted genes: {examples(strangers)}.")
+        listed = genes[:0]
+        for block in _sound_blocks(table, files[file]):
+            if table in ("genes", *MATRICES):
+                listed = listed.append(
+                    block.index if table in MATRICES else pd.Index(block["gene"])
+                )
+                check_genes(len(listed))
+                if len(twice := listed[listed.duplicated()]):
+                    raise InputError(f"The dataset's {file} lists {examples(twice)} twice.")
+            if table == "genes":
+                genes = listed
+            if len(strangers := genes_in(table, block).difference(genes)):
+                raise InputError(f"The dataset's {file} has unlisted genes: {examples(strangers)}.")
 
 
-def _decoded(table: str, content: bytes) -> pd.DataFrame:
+def _sound_blocks(table: str, content: bytes) -> Iterator[pd.DataFrame]:
     try:
-        if _unpacked_size(table, content) > MAX_BYTES:
-            raise ValueError(f"it is over the limit of {MAX_BYTES / 1e9:g} GB once unzipped")
-        frame = decode_table(table, content)
-        if frame.empty or not set(COLUMNS.get(table, ())) <= set(frame.columns):
-            raise ValueError("it lacks rows or columns")
+        _check_size(table, content)
+        rows = _WIDE_ROWS_AT_ONCE if table in MATRICES else _ROWS_AT_ONCE
+        for block in decode_blocks(table, content, rows):
+            _check_values(table, block)
+            yield block
     except (ValueError, KeyError, OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
         raise InputError(f"The dataset's {file_name(table)} cannot be read: {error}.") from error
-    return frame
 
 
-def _unpacked_size(table: str, content: bytes) -> int:
-    """Found without holding the unpacked bytes, and counted no further than the limit."""
+def _check_size(table: str, content: bytes) -> None:
+    """Counted without holding the unpacked bytes, and no further than the limit."""
+    limit = _MAX_GENE_TABLE_BYTES if table == "genes" else MAX_BYTES
     if table == "embeddings":
         with zipfile.ZipFile(io.BytesIO(content)) as arrays:
-            return sum(member.file_size for member in arrays.infolist())
-    with gzip.open(io.BytesIO(content)) as stream:
-        return stream.seek(MAX_BYTES + 1)
+            size = sum(member.file_size for member in arrays.infolist())
+    else:
+        size = 0
+        with gzip.open(io.BytesIO(content)) as stream:
+            while size <= limit and (block := stream.read(_LONGEST_LINE)):
+                size += len(block)
+                if len(block) == _LONGEST_LINE and b"\n" not in block:
+                    raise ValueError("it has a line far longer than any row")
+    if size > limit:
+        why = f", far more than the {MAX_GENES:,} genes allowed take" if table == "genes" else ""
+        raise ValueError(f"it is over the limit of {limit / 1e9:g} GB once unzipped{why}")
+
+
+def _check_values(table: str, block: pd.DataFrame) -> None:
+    if block.empty or not set(COLUMNS.get(table, ())) <= set(block.columns):
+        raise ValueError("it lacks rows or columns")
+    # Only a repetitive table can be tiny in the zip and still fill the memory.
+    if table not in ("genes", *MATRICES) and block.duplicated().mean() > 0.5:
+        raise ValueError("most of its rows are repeats")
+    numbers = block.select_dtypes("number")
+    wrong = np.isinf(numbers) if table in MATRICES else ~np.isfinite(numbers)
+    for column in _RANGES.keys() & COLUMNS.get(table, {}).keys():
+        wrong[column] = ~numbers[column].between(*_RANGES[column])
+    for row, column in np.argwhere(wrong.to_numpy(bool))[:1]:
+        gene = genes_in(table, block.iloc[[row]])[0]
+        raise ValueError(f"it holds the value {numbers.iat[row, column]} for {gene}")

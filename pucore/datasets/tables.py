@@ -5,6 +5,7 @@ import hashlib
 import io
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -100,14 +101,24 @@ def read_file(folder: Path, file: str, checksum: str) -> bytes:
 
 
 def decode_table(table: str, content: bytes) -> pd.DataFrame:
+    frame = pd.concat(decode_blocks(table, content))
+    return frame.mask(np.isinf(frame)) if table in MATRICES else frame
+
+
+def decode_blocks(table: str, content: bytes, rows: int = 2**31 - 1) -> Iterator[pd.DataFrame]:
+    """The table as it is stored, so many `rows` at a time."""
     if table == "embeddings":
         with np.load(io.BytesIO(content), allow_pickle=False) as stored:
-            return pd.DataFrame(stored["values"].astype(np.float32), index=stored["genes"])
+            yield pd.DataFrame(stored["values"].astype(np.float32), index=stored["genes"])
+        return
     options = {"sep": "\t", "compression": "gzip", "keep_default_na": False, "lineterminator": "\n"}
     if table in MATRICES:
         types = defaultdict(lambda: "float32", gene="str")
-        return pd.read_csv(io.BytesIO(content), dtype=types, na_values=[""], index_col=0, **options)
-    return pd.read_csv(io.BytesIO(content), dtype=COLUMNS[table], **options)
+        options |= {"dtype": types, "na_values": [""], "index_col": 0}
+    else:
+        options["dtype"] = COLUMNS[table]
+    with pd.read_csv(io.BytesIO(content), chunksize=rows, **options) as blocks:
+        yield from blocks
 
 
 def empty_table(table: str) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pucore.evaluation.fingerprint import code_digest
+from pucore.fingerprint import code_digest
 from pucore.memo import digest
 from pucore.ownership import current_owner
 from pucore.paths import cache_folder

@@ -25,6 +25,7 @@ from pucore.formats.reading import (
 )
 from pucore.formats.table import AUTO, Layout, Table, unique_names
 from pucore.formats.text import MAX_FEATURES, TextFile
+from pucore.formats.variation import varying_rows
 
 #: Logarithms of expression stay well below this.
 LARGEST_LOG = 50
@@ -202,7 +203,7 @@ def _finished(table: Table, frame: pd.DataFrame, noun: str) -> Reading[pd.DataFr
         frame = frame.groupby(level=0, sort=False).mean()
     check_genes(len(frame))
     values = frame.to_numpy()
-    constant = frame.index[np.nanmin(values, axis=1) == np.nanmax(values, axis=1)]
+    constant = frame.index[~varying_rows(values)[0]]
     if len(constant) and frame.shape[1] > 1:
         notes.append(
             f"Found {count(len(constant), 'gene')} with one value throughout: {examples(constant)}."

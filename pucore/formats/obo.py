@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import networkx as nx
@@ -71,6 +72,7 @@ def read_ontology(path: Path) -> Reading[pd.DataFrame]:
                 "old_ids": "|".join(old_ids.get(term, ())),
             }
         )
+    _check_no_circle({row["term"]: row["parents"].split("|") for row in rows})
     version = graph.graph.get("data-version")
     notes = [
         f"Found {count(len(rows), 'term')}" + (f" of release {version}." if version else "."),
@@ -83,6 +85,18 @@ def read_ontology(path: Path) -> Reading[pd.DataFrame]:
     if absent := sorted(graph.nodes - terms.keys() - onward.keys()):
         notes.append(f"Some parents are not in the file, which may be cut off: {examples(absent)}.")
     return Reading(pd.DataFrame(rows, dtype="str"), tuple(notes))
+
+
+def _check_no_circle(parents: dict[str, list[str]]) -> None:
+    """Every term of a circle would get the genes of all the others."""
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        circle = " under ".join(reversed(error.args[1]))
+        raise InputError(
+            f"These terms go round in a circle: {circle}. Remove one of their is_a or part_of "
+            "lines. For GO, use go-basic.obo."
+        ) from error
 
 
 def _graph(file: TextFile) -> nx.MultiDiGraph:

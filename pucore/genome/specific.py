@@ -31,7 +31,7 @@ def _above(dataset: Dataset, terms: pd.Index) -> sparse.csr_array:
         (at, place[ancestor])
         for term, at in place.items()
         for ancestor in dataset.ontology.ancestors(term)
-        if ancestor != term and ancestor in place
+        if ancestor in place and dataset.ontology.is_below(term, ancestor)
     ]
     entries = np.ones(len(pairs), bool), tuple(np.array(pairs, int).reshape(-1, 2).T)
     return sparse.csr_array(entries, shape=(len(terms), len(terms)))

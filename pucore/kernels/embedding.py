@@ -8,7 +8,7 @@ from pucore.kernels.gaussian import gaussian
 
 def standardised_embeddings(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """The rows of the genes with features, and those features with mean 0 and variance 1."""
-    table = dataset.table("embeddings").dropna(how="all")
+    table = dataset.table("embeddings").dropna(how="all").astype(np.float64)
     table = table.loc[:, table.max() > table.min()]
     standardised = ((table - table.mean()) / table.std(ddof=0)).fillna(0)
     return dataset.rows(table.index), standardised.to_numpy(np.float32)

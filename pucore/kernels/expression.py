@@ -4,6 +4,7 @@ import numpy as np
 
 from pucore.datasets.cache import cached_array
 from pucore.datasets.dataset import Dataset
+from pucore.formats.variation import NEGLIGIBLE, varying_rows
 from pucore.kernels.gaussian import gaussian
 from pucore.kernels.imputation import NEIGHBOURS, knn_impute
 from pucore.memo import digest
@@ -23,11 +24,17 @@ def unit_profiles(dataset: Dataset) -> np.ndarray:
 
 def _unit_profiles(dataset: Dataset) -> np.ndarray:
     table = dataset.table("expression").dropna(axis="columns", how="all")
-    table = table[table.max(axis="columns") > table.min(axis="columns")]
-    values = knn_impute(table.to_numpy(np.float32))
+    profiles = np.zeros((len(dataset), table.shape[1]), np.float32)
+    varying, typical = varying_rows(table.to_numpy())
+    if not varying.any():
+        return profiles
+    table = table[varying]
+    # Single precision must hold their squares, in whatever unit. A power of two rounds nothing.
+    scaled = table.to_numpy(np.float64) / 2 ** np.round(np.log2(typical))
+    values = knn_impute(scaled.clip(-1 / NEGLIGIBLE, 1 / NEGLIGIBLE).astype(np.float32))
     values -= values.mean(axis=1, keepdims=True)
-    profiles = np.zeros((len(dataset), values.shape[1]), np.float32)
-    profiles[dataset.rows(table.index)] = values / np.linalg.norm(values, axis=1, keepdims=True)
+    lengths = np.linalg.norm(values, axis=1, keepdims=True)
+    profiles[dataset.rows(table.index)] = values / np.where(lengths > 0, lengths, 1)
     return profiles
 
 

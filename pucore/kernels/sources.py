@@ -22,8 +22,6 @@ TABLES = {
     "interactions": "interactions",
     "embeddings": "embeddings",
 }
-#: Raise this when a kernel's definition changes, so that cached ones are not reused.
-_DEFINITION = 1
 
 _names = Memo(8)
 _combined = Memo(2)
@@ -75,7 +73,7 @@ def source_kernel(dataset: Dataset, source: str, laplacian: str = "normalised") 
             raise InputError(f"Fewer than two genes have usable {kind} data in {dataset.name}.")
         return standardise(similarity, rows, len(dataset))
 
-    key = digest(dataset.table_digest(TABLES[kind]), source, normalised, _DEFINITION)
+    key = digest(dataset.table_digest(TABLES[kind]), source, normalised)
     return cached_array(kind, key, compute)
 
 

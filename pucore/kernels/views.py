@@ -19,8 +19,6 @@ from pucore.memo import Memo, digest
 
 #: Positions say something about regulation alone, and so are no general source.
 POSITIONS = "positions"
-#: Raise this when a view's definition changes, so that cached work is not reused.
-DEFINITION = 3
 #: The sharpness of each view of a kind of source, and its weight before any is learned.
 _SHAPES = {
     "sequence": ((3.0, 0.15), (0.0, 0.15)),
@@ -97,7 +95,7 @@ def _load(dataset: Dataset, source: str) -> list[View]:
         return {str(at): found for at, found in enumerate(_vectors(dataset, source))}
 
     tables = dataset.table_digest(TABLES.get(kind, kind), "operons", "positions")
-    stored = cached_bundle("vectors", digest(tables, source, DEFINITION), compute)
+    stored = cached_bundle("vectors", digest(tables, source), compute)
     views = [View(source, stored[str(at)], *shape) for at, shape in enumerate(_SHAPES[kind])]
     if dataset.operon_groups is not None and kind != POSITIONS:
         last = views[-1]

@@ -34,9 +34,7 @@ def term_graph(dataset: Dataset, terms: pd.DataFrame, title: str) -> nx.DiGraph:
         }
     order = nx.DiGraph()
     order.add_nodes_from(sorted(drawn))
-    order.add_edges_from((a, t) for t in order for a in drawn & ontology.ancestors(t) if a != t)
-    # An ontology of the user's own may go round in a circle.
-    order.remove_edges_from([(a, b) for a, b in order.edges if order.has_edge(b, a)])
+    order.add_edges_from((a, t) for t in order for a in order if ontology.is_below(t, a))
 
     graph = new_graph(dataset, title, _ROLES)
     for layer, generation in enumerate(nx.topological_generations(order), 1):

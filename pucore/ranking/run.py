@@ -8,6 +8,7 @@ import numpy as np
 
 from pucore.errors import InputError
 from pucore.kernels.sources import combined_kernel
+from pucore.kernels.variation import check_variation
 from pucore.learners.base import PULearner
 from pucore.memo import Memo, digest
 from pucore.methods.table import methods_for
@@ -27,8 +28,15 @@ def run(task: Task, settings: Settings) -> Result:
         raise InputError(
             f"{method.name} cannot rank genes for a {task.kind}; choose from {others}."
         )
+    fixed = method.sources == "fixed"
+    check_variation(task.dataset, ["expression"] if fixed else task.source_weights(settings))
     runner = method.load()
     scores = _fit(runner, task, settings) if isinstance(runner, type) else runner(task, settings)
+    if not np.isfinite(scores.score).all():
+        raise InputError(
+            f"{method.title} cannot score {task.title} on the data of {task.dataset.name}: some "
+            "scores came out as no number. Try another method, or other sources."
+        )
     return Result(task, settings, scores)
 
 

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from pucore import __version__
 from pucore.datasets.cache import cached_array
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
@@ -75,7 +74,7 @@ def predict_network(
 
 def run_network(dataset: Dataset, labels: Labels, settings: Settings) -> PredictedNetwork:
     """The network learned from `labels`. Reports progress, and is cached in memory and on disk."""
-    key = digest(dataset.digest, labels.digest, labels.origin, settings, __version__)
+    key = digest(dataset.digest, labels.digest, labels.origin, settings)
     return _networks.get(key, lambda: _assemble(dataset, labels, settings, key))
 
 

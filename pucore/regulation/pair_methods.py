@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pucore import __version__, progress
+from pucore import progress
 from pucore.datasets.cache import cached_array
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
@@ -70,7 +70,7 @@ def motif(task: Task, settings: Settings) -> Scores:
 
 
 def _key(task: Task, settings: Settings) -> str:
-    return digest(task.dataset.digest, task.labels.digest, settings, __version__)
+    return digest(task.dataset.digest, task.labels.digest, settings)
 
 
 def _column(task: Task) -> int:

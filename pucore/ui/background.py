@@ -9,7 +9,7 @@ from time import monotonic
 import streamlit as st
 
 from pucore import progress
-from pucore.errors import InputError
+from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.formats.reading import count
 from pucore.ownership import current_owner, owned_by
 from pucore.parallel import on_threads, spreading_with
@@ -77,6 +77,8 @@ class Run:
             self.outcome = "It was stopped. Run it again to go on from the fits that are finished."
         except InputError as error:
             self.outcome = str(error)
+        except MemoryError:
+            self.outcome = OUT_OF_MEMORY
         except Exception:
             _log.exception("%s failed", self.label)
             self.outcome = "It failed unexpectedly. The server's log has the details."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pucore.errors import InputError
+from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.paths import APP_FOLDER
 from pucore.ui import visitor
 from pucore.ui.text import plain
@@ -74,6 +74,8 @@ def show_current_page() -> None:
             page.run()
         except InputError as error:
             st.warning(plain(error))
+        except MemoryError:
+            st.error(OUT_OF_MEMORY)
         except OSError as error:
             st.error(plain(f"A file could not be read or written: {error.strerror or error}."))
 

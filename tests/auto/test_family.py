@@ -6,6 +6,7 @@ import pytest
 from scipy import sparse, special
 from sklearn.metrics import roc_auc_score
 
+import pucore
 from pucore.auto import family, scoring
 from pucore.auto.cuts import best_cut, expected_cut
 from pucore.auto.scoring import score_all, score_gene, source_weights, suggested_cut
@@ -150,3 +151,13 @@ def test_cuts():
     log_odds = special.logit([0.9, 0.8, 0.6, 0.05, 0.05])
     assert expected_cut(log_odds) == log_odds[2]
     assert special.expit(expected_cut(np.full(50, -5.0))) == pytest.approx(0.1)
+
+
+def test_a_stored_ontology_with_a_circle_still_ranks_and_assigns(simulate):
+    ontology = simulated_tables()["ontology"].set_index("term")
+    ontology.loc["GO:2000000", "parents"] += f"|{module_term(0)}"
+    dataset = simulate("expression", "hits", ontology=ontology.reset_index())
+    best = pucore.predict_function(dataset, module_term(4)).candidates[:5]
+    assert (MODULE[best] == 4).sum() >= 4
+    assigned = pucore.assign_terms(dataset, min_probability=0.1)
+    assert {"GO:2000000", module_term(0)} <= set(assigned["term"])

@@ -41,3 +41,10 @@ def test_the_first_paint_needs_no_heavy_library():
 def test_optional_libraries_load_only_when_used():
     modules = ", ".join([*(f"pucore.cli.{name}" for name in COMMANDS), "pucore.datasets.build"])
     assert not loaded_by(f"{modules}, pucore.ui.answer") & {"pyopal", "torch", "distributed"}
+
+
+def test_running_out_of_memory_is_one_message(run_cli, toy, monkeypatch):
+    monkeypatch.setattr("pucore.auto.scoring.score", lambda *_: bytearray(2**60))
+    code, output, message = run_cli("function", toy.folder, "--term", "GO:1000001")
+    assert (code, output) == (2, "")
+    assert message.startswith("Error: There is not enough memory")

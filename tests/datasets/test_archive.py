@@ -1,7 +1,10 @@
+import gzip
 import io
 import shutil
+import tracemalloc
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -9,9 +12,10 @@ from pucore.datasets import soundness
 from pucore.datasets.archive import export_zip, import_zip
 from pucore.datasets.building.roster import plain_genes
 from pucore.datasets.catalogue import load
-from pucore.datasets.folder import write_dataset
+from pucore.datasets.folder import write_dataset, write_files
 from pucore.datasets.manifest import Manifest
 from pucore.errors import InputError
+from tests.simulated import simulated_tables
 
 
 def repacked(dataset, change):
@@ -89,3 +93,50 @@ def test_tables_that_disagree_or_unpack_past_the_limit_are_refused(toy, tmp_path
     monkeypatch.setattr(soundness, "MAX_BYTES", 50_000)
     with pytest.raises(InputError, match="over the limit"):
         import_zip(io.BytesIO(export_zip(toy)), tmp_path / "in")
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "value"),
+    [
+        ("expression", "s3", np.inf),
+        ("embeddings", "s0", -np.inf),
+        ("hits", "log10_evalue", -np.inf),
+        ("interactions", "weight", np.inf),
+        ("interactions", "weight", -0.5),
+        ("regulations", "sign", 3),
+    ],
+)
+def test_an_impossible_value_is_refused_with_its_gene(tmp_path, table, column, value):
+    tables = simulated_tables()
+    tables[table].iloc[2, tables[table].columns.get_loc(column)] = value
+    write_dataset(tmp_path / "odd", Manifest("odd"), tables)
+    with pytest.raises(InputError, match=rf"{table}.*holds the value {value}(\.0)? for G0"):
+        import_zip(io.BytesIO(export_zip(load(tmp_path / "odd"))), tmp_path / "in")
+    assert not (tmp_path / "in").exists()
+
+
+@pytest.mark.parametrize(
+    ("table", "header", "row", "megabytes", "message"),
+    [
+        ("genes", "gene\tname\taliases\tdescription", "g\t\t\t\n", 1500, "30,000 genes"),
+        ("genes", "gene\tname\taliases\tdescription", "g\t\t\t\n", 90, "30,000 genes"),
+        ("hits", "gene_a\tgene_b\tlog10_evalue", "G001\tG002\t1\n", 200, "repeats"),
+        ("expression", "gene\ta", "G001\t1\n", 200, "lists G001 twice"),
+        ("proteins", "gene\tsequence", "M", 1500, "far longer than any row"),
+    ],
+)
+def test_a_tiny_zip_of_a_huge_table_is_refused_in_little_memory(
+    toy, tmp_path, table, header, row, megabytes, message
+):
+    shutil.copytree(toy.folder, tmp_path / "huge")
+    megabyte = gzip.compress(row.encode() * (10**6 // len(row)))
+    content = gzip.compress(f"{header}\n".encode()) + megabyte * megabytes
+    write_files(tmp_path / "huge", toy.manifest, [(f"{table}.tsv.gz", content)])
+    packed = io.BytesIO(export_zip(load(tmp_path / "huge")))
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=message):
+            import_zip(packed, tmp_path / "in")
+        assert tracemalloc.get_traced_memory()[1] < 100e6
+    finally:
+        tracemalloc.stop()

@@ -7,7 +7,9 @@ import sys
 import numpy as np
 import pytest
 
+from pucore.datasets import cache as caching
 from pucore.datasets.cache import cached_array
+from pucore.errors import InputError
 from pucore.ownership import owned_by
 
 VALUES = np.arange(5000.0)
@@ -107,3 +109,22 @@ def test_a_visitors_arrays_stay_in_their_own_folder(cache, tmp_path):
         assert [was_computed(), was_computed()] == [True, False]
     assert not list(cache.rglob("*.npy"))
     assert was_computed()
+
+
+def test_other_code_is_served_no_array_of_this_code(monkeypatch):
+    assert [was_computed(), was_computed()] == [True, False]
+    monkeypatch.setattr(caching, "code_digest", lambda: "after an upgrade")
+    assert was_computed()
+
+
+@pytest.mark.parametrize("text", ["12", "12GB", " 12 gb ", "12G", "1.2e1", ""])
+def test_the_size_limit_may_name_its_unit(monkeypatch, text):
+    monkeypatch.setenv("PUCORE_CACHE_GB", text)
+    assert caching.size_limit() == 12e9
+
+
+@pytest.mark.parametrize("text", ["500MB", "-1", "nan", "lots", "1,5"])
+def test_any_other_size_limit_is_refused_before_the_work(monkeypatch, text):
+    monkeypatch.setenv("PUCORE_CACHE_GB", text)
+    with pytest.raises(InputError, match=f"PUCORE_CACHE_GB must be a number .* not '{text}'"):
+        cached_array("kernel", "key", pytest.fail)

@@ -81,3 +81,10 @@ def test_missing_parents_are_reported(file):
 def test_another_format_is_refused(file):
     with pytest.raises(InputError, match="not an OBO file"):
         read_ontology(file('{"graphs": []}'))
+
+
+def test_a_circle_of_terms_is_refused_by_name(file):
+    links = {"A:1": "A:2", "A:2": "A:3", "A:3": "A:1", "A:4": "A:1"}
+    text = "".join(f"[Term]\nid: {term}\nis_a: {parent}\n\n" for term, parent in links.items())
+    with pytest.raises(InputError, match="circle: A:1 under A:2 under A:3 under A:1"):
+        read_ontology(file(text, "go.obo"))

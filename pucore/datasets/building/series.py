@@ -45,7 +45,7 @@ def _holds_levels(table: pd.DataFrame) -> bool:
 
 
 def _spread(table: pd.DataFrame) -> float:
-    return float(np.nanstd(table.to_numpy()))
+    return float(np.nanstd(table.to_numpy(np.float64)))
 
 
 def _alike(first: pd.DataFrame, second: pd.DataFrame) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pucore import __version__
 from pucore.datasets.cache import cached_array
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
@@ -54,7 +53,7 @@ def score(task: Task, settings: Settings) -> Scores:
         settings.values,
         "trees" in settings.parameters and settings.seed,
     )
-    key = digest(dataset.digest, choices, __version__)
+    key = digest(dataset.digest, choices)
 
     def scores_and_cut() -> tuple[np.ndarray, float]:
         scores = cached_array(settings.method_name, key, lambda: _network(dataset, settings))
