@@ -60,9 +60,9 @@ def _interactions(dataset: Dataset, source: str) -> Observer:
     return observe
 
 
-def _embeddings(dataset: Dataset, _: str) -> Observer:
-    unit = unit_embeddings(dataset)
-    return lambda row, other: f"embedding similarity {unit[row] @ unit[other]:.2f}"
+def _embeddings(dataset: Dataset, source: str) -> Observer:
+    unit, name = unit_embeddings(dataset, source), source.partition(":")[2] or "embedding"
+    return lambda row, other: f"{name} similarity {unit[row] @ unit[other]:.2f}"
 
 
 def _distances(dataset: Dataset, _: str) -> Observer:

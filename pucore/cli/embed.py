@@ -9,7 +9,7 @@ from pucore.datasets.language_model import embed
 
 @click.command("embed")
 @click.argument("dataset")
-@click.option("--overwrite", is_flag=True, help="Replace embeddings from another source.")
+@click.option("--overwrite", is_flag=True, help="Drop the features from other sources.")
 def command(dataset: str, overwrite: bool) -> None:
     """Add ESM-2 embeddings of its proteins to DATASET.
 
@@ -18,6 +18,6 @@ def command(dataset: str, overwrite: bool) -> None:
     """
     before = load(dataset)
     after = embed(before, overwrite)
-    proteins, features = after.table("embeddings").shape
+    proteins, features = after.features["embeddings"].shape
     verb = "already has" if after.digest == before.digest else "now has"
     say(f"{after.name} {verb} embeddings of {proteins:,} proteins, with {features} features each.")

@@ -12,9 +12,11 @@ from pucore.datasets.building.assembly import Assembly
 from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.features import feature_tables
 from pucore.datasets.folder import check_destination, write_dataset
 from pucore.datasets.gene_ids import MatchReport
-from pucore.datasets.manifest import Manifest
+from pucore.datasets.language_model import ESM_TABLE, SOURCE
+from pucore.datasets.manifest import Manifest, Source
 from pucore.datasets.tables import genes_in
 from pucore.errors import InputError
 
@@ -111,9 +113,8 @@ def _add(given: Input, assembly: Assembly) -> FileReport:
 
 def _manifest(plan: Plan, used: list[Input], tables: dict[str, pd.DataFrame]) -> Manifest:
     base = Manifest("") if plan.base is None else plan.base.manifest
-    new_kinds = {given.kind for given in used}
-    replaced = new_kinds & {"embeddings", "ontology"}
-    inherited = [s for s in base.sources if plan.inherits(s.kind) and s.kind not in replaced]
+    added = [given.recorded() for given in used]
+    inherited = [s for s in base.sources if plan.inherits(s.kind) and _stays(s, added, tables)]
     releases = [given.name for given in used if given.kind == "annotations"]
     keeps_labels = plan.inherits("annotations") and "annotations" in tables
     return Manifest(
@@ -125,5 +126,15 @@ def _manifest(plan: Plan, used: list[Input], tables: dict[str, pd.DataFrame]) ->
         # As long as predicted labels can be chosen, sequence must stay off by default.
         labels_from_sequence=plan.labels_from_sequence
         or (keeps_labels and base.labels_from_sequence),
-        sources=(*inherited, *(given.recorded() for given in used)),
+        sources=tuple(dict.fromkeys([*inherited, *added])),
     )
+
+
+def _stays(source: Source, added: list[Source], tables: dict[str, pd.DataFrame]) -> bool:
+    """Whether a source of the base dataset still has a part in the new one."""
+    if source == SOURCE:
+        return "embeddings" in tables and ESM_TABLE in feature_tables(tables["embeddings"])
+    alike = [new.name for new in added if new.kind == source.kind]
+    if source.kind == "embeddings":
+        return source.name not in alike
+    return not (source.kind == "ontology" and alike)

@@ -39,6 +39,11 @@ def _source_rows(dataset: Dataset, kind: str, table: pd.DataFrame) -> list[tuple
             (_titled(kind, name), len(genes_in(kind, pairs)), count(len(pairs), "pair"))
             for name, pairs in table.groupby("network")
         ]
+    if kind == "embeddings":
+        return [
+            (_titled(kind, source.partition(":")[2] or kind), len(t), count(t.shape[1], "feature"))
+            for source, t in dataset.features.items()
+        ]
     if kind == "annotations":
         return [_release_row(dataset, release) for release in dataset.manifest.releases]
     return [(kind.capitalize(), len(genes_in(kind, table)), _detail(kind, table))]
@@ -59,8 +64,6 @@ def _detail(kind: str, table: pd.DataFrame) -> str:
     if kind == "expression":
         missing = table.isna().to_numpy().mean()
         return count(table.shape[1], "sample") + (f", {missing:.0%} missing" if missing else "")
-    if kind == "embeddings":
-        return count(table.shape[1], "feature")
     if kind == "regulations":
         return (
             f"{count(len(table), 'link')} from {count(table['regulator'].nunique(), 'regulator')}"

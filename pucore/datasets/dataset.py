@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pucore.datasets.annotations import DEFAULT_EXCLUDED_EVIDENCE, check_evidence_codes, term_labels
+from pucore.datasets.features import feature_tables
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import Manifest
 from pucore.datasets.ontology import Ontology
@@ -77,6 +78,14 @@ class Dataset:
         groups = np.arange(len(self))
         groups[self.rows(operons["gene"])] = len(self) + pd.factorize(operons["operon"])[0]
         return pd.factorize(groups)[0]
+
+    @cached_property
+    def features(self) -> dict[str, pd.DataFrame]:
+        """The tables of embeddings or other features, by the name of the source that each is."""
+        tables = feature_tables(self.table("embeddings")).items()
+        return {
+            f"embeddings:{name}" if at else "embeddings": t for at, (name, t) in enumerate(tables)
+        }
 
     @cached_property
     def ontology(self) -> Ontology:

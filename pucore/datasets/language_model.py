@@ -12,6 +12,7 @@ from pucore import progress
 from pucore.datasets.cache import cached_array
 from pucore.datasets.catalogue import bundled_with, load
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.features import feature_tables, joined_features
 from pucore.datasets.folder import add_tables, check_destination
 from pucore.datasets.manifest import Source
 from pucore.errors import InputError
@@ -29,6 +30,8 @@ SOURCE = Source(
     credit="Lin et al. 2023, Meta AI",
     note=f"The last layer's mean over each protein's first {MAX_RESIDUES:,} residues.",
 )
+#: Among a dataset's tables of features, ESM-2's comes first and has no name.
+ESM_TABLE = ""
 #: Each batch is cached, so a run that is stopped loses less than this many proteins.
 _BATCH = 64
 
@@ -36,7 +39,7 @@ _BATCH = 64
 def embed(dataset: str | Path | Dataset, overwrite: bool = False) -> Dataset:
     """Add the embedding of each protein to a dataset, in its folder.
 
-    Embeddings or features from another source are kept unless `overwrite` is set.
+    Embeddings or features from elsewhere stay as further sources, unless `overwrite` is set.
     """
     dataset = load(dataset)
     if not dataset.has("proteins"):
@@ -44,19 +47,20 @@ def embed(dataset: str | Path | Dataset, overwrite: bool = False) -> Dataset:
             f"The dataset {dataset.name} has no protein sequences to embed. Build it with "
             "--proteins first."
         )
-    if dataset.has("embeddings") and not _has_esm(dataset) and not overwrite:
-        raise InputError(
-            f"The dataset {dataset.name} has embeddings or features from another source. Add "
-            "--overwrite to put ESM-2's in their place."
-        )
-    if not _has_esm(dataset):
+    if not has_esm(dataset):
         check_destination(dataset.folder)
-    table = protein_embeddings(dataset.table("proteins"))
-    if _has_esm(dataset) and table.equals(dataset.table("embeddings")):
+    others = {} if overwrite else feature_tables(dataset.table("embeddings"))
+    if ESM_TABLE in others and not has_esm(dataset):
+        others["features"] = others[ESM_TABLE]
+    others.pop(ESM_TABLE, None)
+    table = joined_features({ESM_TABLE: protein_embeddings(dataset.table("proteins"))} | others)
+    if has_esm(dataset) and table.equals(dataset.table("embeddings")):
         return dataset
     earlier = dataset.manifest
-    sources = (*(source for source in earlier.sources if source.kind != "embeddings"), SOURCE)
-    add_tables(dataset.folder, earlier, replace(earlier, sources=sources), {"embeddings": table})
+    kept = (s for s in earlier.sources if s != SOURCE and not (overwrite and s.kind == SOURCE.kind))
+    add_tables(
+        dataset.folder, earlier, replace(earlier, sources=(*kept, SOURCE)), {"embeddings": table}
+    )
     return load(dataset.folder)
 
 
@@ -115,12 +119,18 @@ def _as_read(proteins: pd.DataFrame) -> pd.Series:
     return proteins.set_index("gene")["sequence"].str[:MAX_RESIDUES]
 
 
-def _has_esm(dataset: Dataset) -> bool:
+def has_esm(dataset: Dataset) -> bool:
     return SOURCE in dataset.manifest.sources
 
 
+def still_embedded(dataset: Dataset, proteins: pd.DataFrame) -> pd.Index:
+    """The genes whose ESM-2 embedding in `dataset` also holds for their sequence in `proteins`."""
+    before = _as_read(dataset.table("proteins"))
+    return before.index[before == _as_read(proteins).reindex(before.index)]
+
+
 def _bundled_vectors() -> Iterator[tuple[str, np.ndarray]]:
-    for dataset in filter(_has_esm, bundled_with("embeddings")):
-        table = dataset.table("embeddings")
+    for dataset in filter(has_esm, bundled_with("embeddings")):
+        table = dataset.features["embeddings"]
         sequences = _as_read(dataset.table("proteins"))[table.index]
         yield from zip(sequences, table.to_numpy(), strict=True)

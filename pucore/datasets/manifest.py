@@ -10,7 +10,7 @@ import tomli_w
 from pucore.datasets.tables import TABLES, file_name
 from pucore.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST_FILE = "dataset.toml"
 
 

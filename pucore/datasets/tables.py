@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from pucore.datasets.features import column_labels, table_names
 from pucore.errors import InputError
 
 #: Column types of the long tables. A text column that holds several values joins them with "|".
@@ -72,6 +73,7 @@ def encode_table(table: str, frame: pd.DataFrame) -> bytes:
         np.savez_compressed(
             buffer,
             genes=frame.index.to_numpy(str),
+            tables=table_names(frame.columns),
             values=halved if np.array_equal(halved, values, equal_nan=True) else values,
         )
         return buffer.getvalue()
@@ -109,7 +111,9 @@ def decode_blocks(table: str, content: bytes, rows: int = 2**31 - 1) -> Iterator
     """The table as it is stored, so many `rows` at a time."""
     if table == "embeddings":
         with np.load(io.BytesIO(content), allow_pickle=False) as stored:
-            yield pd.DataFrame(stored["values"].astype(np.float32), index=stored["genes"])
+            # Format 1 holds one table, with no name.
+            labels = column_labels(stored["tables"].tolist()) if "tables" in stored else None
+            yield pd.DataFrame(stored["values"].astype(np.float32), stored["genes"], labels)
         return
     options = {"sep": "\t", "compression": "gzip", "keep_default_na": False, "lineterminator": "\n"}
     if table in MATRICES:

@@ -42,7 +42,7 @@ def _measure(dataset: Dataset, source: str) -> Callable[[np.ndarray], np.ndarray
     if kind == "sequence":
         strengths = hit_strengths(dataset)
         return lambda rows: _from(strengths[rows].toarray(), np.log(10 / LARGEST_EVALUE))
-    unit = unit_profiles(dataset) if kind == "expression" else unit_embeddings(dataset)
+    unit = unit_profiles(dataset) if kind == "expression" else unit_embeddings(dataset, source)
     return lambda rows: _from(unit[rows] @ unit.T, LEAST_CORRELATION)
 
 
@@ -50,9 +50,9 @@ def _from(values: np.ndarray, least: float) -> np.ndarray:
     return np.where(values >= least, values, 0)
 
 
-def unit_embeddings(dataset: Dataset) -> np.ndarray:
+def unit_embeddings(dataset: Dataset, source: str) -> np.ndarray:
     """Standardised and of length 1, with zeros for a gene that has none."""
-    rows, features = standardised_embeddings(dataset)
+    rows, features = standardised_embeddings(dataset, source)
     unit = np.zeros((len(dataset), features.shape[1]), np.float32)
     unit[rows] = features / np.linalg.norm(features, axis=1, keepdims=True).clip(min=1e-9)
     return unit

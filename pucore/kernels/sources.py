@@ -28,7 +28,7 @@ _combined = Memo(2)
 
 
 def source_kind(source: str) -> str:
-    """With several networks, each is a source of its own named "interactions:NETWORK"."""
+    """Each of several networks is a source "interactions:NAME", and further features likewise."""
     return source.partition(":")[0]
 
 
@@ -38,6 +38,8 @@ def available_sources(dataset: Dataset) -> tuple[str, ...]:
     for kind, table in TABLES.items():
         if kind == "interactions" and len(networks) > 1:
             sources += [f"{kind}:{network}" for network in networks]
+        elif kind == "embeddings":
+            sources += dataset.features
         elif dataset.has(table):
             sources.append(kind)
     return tuple(sources)
@@ -63,12 +65,12 @@ def source_kernel(dataset: Dataset, source: str, laplacian: str = "normalised") 
         if kind == "interactions":
             links = adjacency(dataset, network_name(dataset, source))
             rows, similarity = network_similarity(links, normalised)
+        elif kind == "embeddings":
+            rows, similarity = embedding_similarity(dataset, source)
+        elif kind == "sequence":
+            rows, similarity = sequence_similarity(dataset)
         else:
-            rows, similarity = {
-                "sequence": sequence_similarity,
-                "expression": expression_similarity,
-                "embeddings": embedding_similarity,
-            }[kind](dataset)
+            rows, similarity = expression_similarity(dataset)
         if len(rows) < 2:
             raise InputError(f"Fewer than two genes have usable {kind} data in {dataset.name}.")
         return standardise(similarity, rows, len(dataset))

@@ -46,7 +46,7 @@ def _varies(dataset: Dataset, source: str) -> bool:
             profiles = profiles[profiles.any(axis=1)]
             return bool((abs(profiles - profiles[:1]) > _ROUNDING).any())
         case "embeddings":
-            return bool(standardised_embeddings(dataset)[1].any())
+            return bool(standardised_embeddings(dataset, source)[1].any())
         case "sequence":
             return _links_vary(hit_strengths(dataset))
         case _:

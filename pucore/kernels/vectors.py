@@ -47,8 +47,8 @@ def expression_vectors(dataset: Dataset) -> np.ndarray:
     return whitened(unit_profiles(dataset), _EXPRESSION_COMPONENTS, 0.75)
 
 
-def embedding_vectors(dataset: Dataset) -> np.ndarray:
-    rows, standardised = standardised_embeddings(dataset)
+def embedding_vectors(dataset: Dataset, source: str) -> np.ndarray:
+    rows, standardised = standardised_embeddings(dataset, source)
     if 0 < standardised.shape[1] < _FEW_FEATURES:
         # A direction in so few dimensions says too little, so distances are turned into angles.
         standardised = RBFSampler(gamma="scale", random_state=0).fit_transform(standardised)

@@ -113,6 +113,6 @@ def _vectors(dataset: Dataset, source: str) -> Sequence[Vectors]:
         case "interactions":
             return vectors.partner_vectors(adjacency(dataset, network_name(dataset, source)))
         case "embeddings":
-            return [vectors.embedding_vectors(dataset)]
+            return [vectors.embedding_vectors(dataset, source)]
         case _:
             return genome.position_vectors(dataset)

@@ -52,7 +52,7 @@ def test_a_dry_run_reports_and_writes_nothing(run_cli, tmp_path):
         ([], "nothing to learn from"),
         (["--expression", "absent.csv"], "absent.csv"),
         (["--proteins", "arrays.csv"], "not FASTA"),
-        (["--embeddings", "arrays.csv", "--embeddings", "arrays.csv"], "only one file"),
+        (["--operons", "arrays.csv", "--operons", "arrays.csv"], "only one file"),
         (["--expression", "arrays.csv", "--release", "2020"], "as many names"),
         (["--expression", "arrays.csv", "--sources", "sets.gmt"], "sets.gmt should have"),
         (["--expression", "arrays.csv", "--base", "yeast"], "match the genes of the dataset yeast"),

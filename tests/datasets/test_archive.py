@@ -64,7 +64,7 @@ def test_a_zip_that_reaches_outside_its_folder_is_refused(toy, tmp_path, name):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (in_manifest(b"format_version = 1", b"format_version = 2"), "format version 2"),
+        (in_manifest(b"format_version = ", b"format_version = 99 #"), "format version 99"),
         (in_manifest(b'"hits.tsv.gz"', b'"../hits.tsv.gz"'), "not a table"),
         (in_manifest(b'gene_url = ""', b'gene_url = "javascript:{id}"'), "https://"),
         (in_manifest(b'name = "toy"', b"name = 3"), "must be text"),

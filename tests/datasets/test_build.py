@@ -2,11 +2,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import pucore
+from pucore.auto.evidence import evidence
 from pucore.datasets.build import build, preview
 from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.coverage import coverage
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
+from pucore.kernels.sources import available_sources
+from tests import simulated
 
 GENES = (
     "gene\tname\taliases\ttype\n"
@@ -199,3 +203,29 @@ def test_the_same_files_give_the_same_dataset_in_any_row_order(built):
     header, *rows = expression([f"g{row}" for row in range(20)]).splitlines()
     first = built(expression="\n".join([header, *rows])).digest
     assert built(expression="\n".join([header, *reversed(rows)])).digest == first
+
+
+def test_a_table_of_features_is_a_further_source_for_methods_and_evidence(plan, toy, tmp_path):
+    fitness = pd.get_dummies(simulated.MODULE, dtype=float).set_axis(simulated.GENES)[:200]
+    added = plan(base=toy, embeddings=fitness.add_prefix("screen|").to_csv(index_label="gene"))
+    dataset, source = build(tmp_path / "made", added), "embeddings:embeddings0"
+    assert available_sources(dataset) == (*available_sources(toy), source)
+    np.testing.assert_array_equal(dataset.features["embeddings"], toy.table("embeddings"))
+    np.testing.assert_array_equal(dataset.features[source], fitness)
+    for method in ("twoclassbal", "auto"):
+        result = pucore.rank_genes(dataset, simulated.GENES[:15], method, sources=[source])
+        assert set(result.candidates[:10]) == set(range(15, 25))
+    assert evidence(result, 20).at[0, "detail"] == "embeddings0 similarity 1.00"
+
+
+def test_features_of_the_same_name_replace_only_those(built, toy):
+    first = built(base=toy, embeddings=expression(simulated.GENES))
+    second = built(base=first, embeddings=expression(simulated.GENES[:100], seed=1))
+    assert [table.shape for table in second.features.values()] == [(300, 16), (100, 4)]
+    assert len(second.manifest.sources) == 1
+
+
+def test_a_network_or_features_given_twice_count_once(built):
+    links = "gene_a\tgene_b\nYAL001C\tYAL002W\nYAL003W\tYAL002W\n"
+    dataset = built(interactions=[links, links], embeddings=[expression(ORF_TABLE)] * 2)
+    assert available_sources(dataset) == ("interactions", "embeddings")

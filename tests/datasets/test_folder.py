@@ -14,7 +14,7 @@ import pytest
 from pucore.datasets.building.roster import plain_genes
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import delete_dataset, write_dataset
-from pucore.datasets.manifest import Manifest
+from pucore.datasets.manifest import FORMAT_VERSION, Manifest
 from pucore.errors import InputError
 
 
@@ -87,7 +87,9 @@ def test_two_builds_at_once_leave_one_of_them(folder):
 
 def test_a_newer_format_is_refused_by_name_and_not_overwritten(folder):
     manifest = folder / "dataset.toml"
-    newer = manifest.read_text().replace("format_version = 1", "format_version = 7\nnovelty = 1")
+    newer = manifest.read_text().replace(
+        f"format_version = {FORMAT_VERSION}", "format_version = 7\nnovelty = 1"
+    )
     manifest.write_text(newer)
     for attempt in (lambda: Dataset(folder), lambda: write(folder, "new")):
         with pytest.raises(InputError, match="format version 7"):

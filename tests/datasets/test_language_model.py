@@ -7,9 +7,10 @@ import pytest
 
 from pucore import extras
 from pucore.datasets import language_model
+from pucore.datasets.build import build, preview
+from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.catalogue import load
 from pucore.datasets.language_model import SOURCE, embed, protein_embeddings
-from pucore.errors import InputError
 from pucore.paths import APP_FOLDER
 from tests.simulated import write_simulated
 
@@ -51,10 +52,31 @@ def test_a_users_own_features_are_kept_unless_overwriting_is_asked(toy, tmp_path
     monkeypatch.setenv("PUCORE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(language_model, "load_model", lambda: composition)
     folder = shutil.copytree(toy.folder, tmp_path / "toy")
-    with pytest.raises(InputError, match="--overwrite"):
-        embed(folder)
-    assert load(folder).digest == toy.digest
+    features = embed(folder).features
+    assert [table.shape for table in features.values()] == [(300, 4), (300, 16)]
+    np.testing.assert_array_equal(features["embeddings:features"], toy.table("embeddings"))
+    assert embed(folder).digest == embed(folder).digest
     assert embed(folder, overwrite=True).table("embeddings").shape == (300, 4)
+
+
+def test_a_changed_protein_loses_its_embedding_until_it_is_embedded_again(
+    unembedded, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(language_model, "load_model", lambda: composition)
+    before = embed(unembedded)
+    sequences = before.table("proteins").set_index("gene")["sequence"]
+    fasta = tmp_path / "new.fasta"
+    fasta.write_text(f">G001\n{'MAACDLKE' * 9}\n>G002\n{sequences['G002']}\n")
+    plan = Plan("new", (Input("proteins", fasta),), base=before)
+    assert "1 ESM-2 embedding whose protein has changed: G001" in preview(plan).reports[0].notes[-1]
+    after = build(tmp_path / "new", plan)
+    assert after.table("embeddings").equals(before.table("embeddings").drop("G001"))
+    assert embed(after).table("embeddings").loc["G001"].tolist() == [18, 9, 9, 9]
+
+    fasta.write_text("".join(f">{gene}\nM{text}\n" for gene, text in sequences.items()))
+    after = build(tmp_path / "new", plan)
+    assert not after.has("embeddings")
+    assert SOURCE not in after.manifest.sources
 
 
 def test_a_missing_library_names_the_command_for_this_checkout(unembedded, run_cli, monkeypatch):

@@ -10,6 +10,8 @@ from pucore.datasets.building.links import described_regulators, merged_links, n
 from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
 from pucore.datasets.building.roster import Matching, Roster
 from pucore.datasets.building.series import join_series
+from pucore.datasets.features import feature_tables, joined_features
+from pucore.datasets.language_model import ESM_TABLE, has_esm, still_embedded
 from pucore.datasets.ontology import Ontology
 from pucore.datasets.tables import MATRICES, TABLES, empty_table, gene_columns, genes_in
 from pucore.errors import InputError
@@ -102,21 +104,50 @@ class Assembly:
         return [note for note in notes if note not in earlier]
 
     def _add_embeddings(self, given: Input, frame: pd.DataFrame) -> list[str]:
-        replaced = "embeddings" in self._tables
-        self._tables["embeddings"] = frame.groupby(level=0).mean()
-        return ["These take the place of the base dataset's embeddings."] if replaced else []
+        tables, table = feature_tables(self._table("embeddings")), frame.groupby(level=0).mean()
+        if any(_same_numbers(table, other) for other in tables.values()):
+            return ["The dataset has these features already, so they were not added again."]
+        notes = []
+        if given.name in tables:
+            notes.append(f"These take the place of the base dataset's features {given.name!r}.")
+        elif tables:
+            notes.append(f"These are a further source, named embeddings:{given.name}.")
+        self._tables["embeddings"] = joined_features(tables | {given.name: table})
+        return notes
 
     def _add_proteins(self, given: Input, frame: pd.DataFrame) -> list[str]:
         longest_first = frame.sort_values("sequence", key=lambda s: -s.str.len(), kind="stable")
         self._put_first("proteins", longest_first, ["gene"])
         self._tables.pop("hits", None)
-        return []
+        return self._drop_outdated_embeddings()
+
+    def _drop_outdated_embeddings(self) -> list[str]:
+        base = self._plan.base
+        if base is None or not self._plan.inherits("embeddings"):
+            return []
+        if not has_esm(base):
+            return [
+                "The base dataset's features stay. If they describe old sequences, give new ones."
+            ]
+        tables = feature_tables(self._tables["embeddings"])
+        current = tables[ESM_TABLE].index.isin(still_embedded(base, self._tables["proteins"]))
+        outdated = tables[ESM_TABLE].index[~current]
+        tables[ESM_TABLE] = tables[ESM_TABLE][current]
+        kept = {name: table for name, table in tables.items() if len(table)}
+        self._tables["embeddings"] = joined_features(kept) if kept else empty_table("embeddings")
+        why = f"whose protein has changed: {examples(outdated)}. `pucore embed` makes new ones"
+        return left_out(len(outdated), "ESM-2 embedding", why)
 
     def _add_interactions(self, given: Input, frame: pd.DataFrame) -> list[str]:
         a, b = frame["gene_a"], frame["gene_b"]
         pairs = frame.assign(gene_a=a.where(a < b, b), gene_b=b.where(a < b, a), network=given.name)
         key = ["network", "gene_a", "gene_b"]
         pairs = pairs[a != b].sort_values("weight", ascending=False).drop_duplicates(key)
+        for name, links in self._table("interactions").groupby("network"):
+            if _same_numbers(
+                *(t.set_index(key[1:])[["weight"]].sort_index() for t in (pairs, links))
+            ):
+                return [f"The dataset has these pairs already, as the network {name!r}."]
         self._put_first("interactions", pairs, key)
         return [f"The network {given.name!r} gets {count(len(pairs), 'pair')}."]
 
@@ -156,6 +187,12 @@ class Assembly:
 def mostly_electronic(annotations: pd.DataFrame) -> bool:
     """As is usual outside the model organisms. The default evidence filter would leave little."""
     return bool(annotations["evidence"].isin(DEFAULT_EXCLUDED_EVIDENCE).mean() > 0.9)
+
+
+def _same_numbers(one: pd.DataFrame, other: pd.DataFrame) -> bool:
+    """For the same rows. A source that is given twice would count double."""
+    values = (table.to_numpy(np.float32) for table in (one, other))
+    return one.index.equals(other.index) and np.array_equal(*values, equal_nan=True)
 
 
 def _translated(kind: str, frame: pd.DataFrame, genes: dict[str, str]) -> pd.DataFrame:

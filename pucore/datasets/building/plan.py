@@ -42,7 +42,7 @@ KINDS = {
     "genes": Kind("Gene names", "Ids with their names, aliases and descriptions.", read_genes),
     "expression": Kind("Expression", "A table of genes by samples.", read_expression, True),
     "embeddings": Kind(
-        "Embeddings or other features", "Any table of numbers about genes.", read_features
+        "Embeddings or other features", "Any table of numbers about genes.", read_features, True
     ),
     "proteins": Kind("Proteins", "Amino-acid sequences, as FASTA.", read_proteins),
     "interactions": Kind(
@@ -72,7 +72,7 @@ DATA_KINDS = ("expression", "embeddings", "proteins", "interactions", "promoters
 class Input:
     kind: str
     path: Path
-    #: The name of this network, annotation release or expression series. By default the file's.
+    #: The name of this network, release, series or table of features. By default the file's.
     label: str = ""
     #: Arguments for the kind's reader, in place of what it would find out.
     options: Mapping[str, Any] = field(default_factory=dict)

@@ -23,7 +23,11 @@ _PAIRS = {
     "annotations": ("Gene", "Term or set"),
     "regulations": ("Regulator", "Target"),
 }
-_LABELS = {"interactions": "Name of the network", "annotations": "Name of the release"}
+_LABELS = {
+    "embeddings": "Name of the features",
+    "interactions": "Name of the network",
+    "annotations": "Name of the release",
+}
 #: A table with genes in columns has too many of them for a menu.
 _MOST_COLUMNS = 400
 _MOST_DOUBTS = 300

@@ -1,0 +1,43 @@
+"""A dataset saved in any format version opens whole. Each zip holds 50 simulated genes."""
+
+import io
+import tomllib
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pucore
+from pucore.datasets.archive import export_zip, import_zip
+from pucore.datasets.manifest import FORMAT_VERSION
+from pucore.datasets.tables import TABLES
+from pucore.kernels.sources import available_sources
+from tests.simulated import module_term
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("way", ["folder", "zip", "zip exported again"])
+def test_it_opens_with_every_value_and_ranks(tmp_path, version, way):
+    packed = Path(__file__).with_name("formats") / f"format-{version}.zip"
+    zipfile.ZipFile(packed).extractall(tmp_path)
+    folder = tmp_path / packed.stem
+    stated = tomllib.loads((folder / "dataset.toml").read_text())
+    assert stated["format_version"] == version
+    dataset = import_zip(packed, tmp_path / "in") if way == "zip" else pucore.load(folder)
+    if way == "zip exported again":
+        dataset = import_zip(io.BytesIO(export_zip(dataset)), tmp_path / "in")
+
+    assert (dataset.manifest.simulated, dataset.manifest.releases) == (True, ("old", "new"))
+    assert [vars(source) for source in dataset.manifest.sources] == stated["sources"]
+    for name in set(TABLES) - {"embeddings"}:
+        stored = pd.read_csv(next(folder.glob(f"{name}.*")), sep="\t", dtype={"chromosome": str})
+        opened = dataset.table(name).reset_index(drop=name != "expression").replace("", np.nan)
+        pd.testing.assert_frame_equal(opened, stored, check_dtype=False)
+    with np.load(next(folder.glob("embeddings.*"))) as stored:
+        np.testing.assert_array_equal(dataset.table("embeddings"), stored["values"])
+    further = ("embeddings:fitness",) if version > 1 else ()
+    assert available_sources(dataset)[3:] == ("embeddings", *further)
+    best = pucore.predict_function(dataset, module_term(0)).candidates[:5]
+    assert (best < 25).sum() >= 4
