@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from pucore.cli.output import check_output, output_option, write_tables
 from pucore.cli.progress_bars import clear_bar, say
-from pucore.cli.ranking_options import writable, write_tables
 
 
 @click.command("assign")
@@ -27,18 +27,13 @@ from pucore.cli.ranking_options import writable, write_tables
 @click.option("--release", help="The annotation release.  [default: the dataset's first]")
 @click.option("--seed", default=0, show_default=True, help="Fixes random choices.")
 @click.option("--cafa", is_flag=True, help="Write a CAFA submission in place of a table.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=lambda _context, _option, path: writable(path),
-    help="The file to write.  [default: standard output]",
-)
+@output_option("-o", "--output", help="The file to write.  [default: standard output]")
 def command(dataset_name: str, cafa: bool, output: Path | None, **options: Any) -> None:
     """List the new GO terms that `auto` gives to any gene, most likely first."""
     from pucore.formats.export import write_whole
     from pucore.genome.assignments import as_cafa, assign_terms
 
+    check_output(output)
     table = assign_terms(dataset_name, **options)
     say(f"{len(table):,} assignments to {table['gene'].nunique():,} genes.")
     if not cafa:

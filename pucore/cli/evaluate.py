@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from pucore.cli.cluster_option import scheduler_option
+from pucore.cli.output import check_output, output_option
 from pucore.cli.progress_bars import clear_bar
-from pucore.cli.ranking_options import writable
+from pucore.errors import InputError
 from pucore.evaluation.experiments.table import EXPERIMENTS, Experiment
 from pucore.methods.table import methods_for
 
@@ -61,15 +62,10 @@ def _option_specs(kind: str) -> dict[str, dict[str, Any]]:
 
 
 def _subcommand(experiment: Experiment) -> click.Command:
-    output: dict[str, Any] = {
-        "type": click.Path(dir_okay=False, path_type=Path),
-        "callback": lambda _context, _option, path: writable(path),
-    }
-
     @click.command(experiment.name, help=experiment.question, short_help=experiment.question)
     @click.argument("dataset", metavar="DATASET")
-    @click.option("-o", "--output", help="Save every row as .tsv, .csv or .xlsx.", **output)
-    @click.option("--save", help="Save the findings as the Evaluate page stores them.", **output)
+    @output_option("-o", "--output", help="Save every row as .tsv, .csv or .xlsx.")
+    @output_option("--save", help="Save the findings as the Evaluate page stores them.")
     @click.option("--fresh", is_flag=True, help="Fit everything again instead of resuming.")
     @scheduler_option
     def run(
@@ -78,6 +74,10 @@ def _subcommand(experiment: Experiment) -> click.Command:
         from pucore.evaluation.experiments.conduct import explain, run_experiment
         from pucore.formats.export import write_table_file, write_whole
 
+        for path in (output, save):
+            check_output(path, *map(options.get, ("terms", "folds", "later")))
+        if output and save and output.resolve() == save.resolve():
+            raise InputError("Give -o and --save different files.")
         findings = run_experiment(dataset, experiment.name, resume=not fresh, **options)
         summary = explain(findings).to_markdown()
         if output:

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from pucore.cli.cluster_option import scheduler_option
-from pucore.cli.ranking_options import ranking_options, results_table, settings_from, write_tables
+from pucore.cli.output import check_output, write_tables
+from pucore.cli.ranking_options import ranking_options, results_table, settings_from
 from pucore.errors import InputError
 
 
@@ -43,6 +44,7 @@ def command(
     from pucore.function.terms import FEWEST_GENES, term_task, usable_terms
     from pucore.ranking.run import run_all
 
+    check_output(output, terms_file)
     settings = settings_from(**options)
     dataset = load(dataset_name)
     excluded = None

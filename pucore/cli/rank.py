@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pucore.cli.output import check_output, write_tables
 from pucore.cli.progress_bars import say
-from pucore.cli.ranking_options import ranking_options, results_table, settings_from, write_tables
+from pucore.cli.ranking_options import ranking_options, results_table, settings_from
 from pucore.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ def command(
     from pucore.gene_lists.predict import list_task, match_list, report_lines
     from pucore.ranking.run import run
 
+    check_output(output, genes_file, negatives)
     settings = settings_from(**options)
     dataset = load(dataset_name)
     files = (genes_file, negatives)

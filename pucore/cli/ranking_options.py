@@ -1,13 +1,12 @@
-"""What `function`, `targets` and `rank` share: their options, and writing their table."""
+"""What `function`, `targets` and `rank` share: their options, and their table."""
 
-import sys
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from pucore.cli.progress_bars import clear_bar, say
+from pucore.cli.output import output_option
+from pucore.cli.progress_bars import say
 from pucore.errors import InputError
 from pucore.methods.spec import Parameter
 from pucore.methods.table import DEFAULT_METHOD, methods_for
@@ -49,12 +48,8 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
             callback=lambda _context, _option, text: _top(text),
             help="Candidates in each list; all lists every gene, known ones too.",
         ),
-        click.option(
-            "-o",
-            "--output",
-            type=click.Path(dir_okay=False, path_type=Path),
-            callback=lambda _context, _option, path: writable(path),
-            help="A .tsv, .csv or .xlsx file.  [default: standard output]",
+        output_option(
+            "-o", "--output", help="A .tsv, .csv or .xlsx file.  [default: standard output]"
         ),
     ]
     parameters = {p.name: p for method in reversed(methods) for p in method.parameters}
@@ -95,20 +90,6 @@ def _with_notes_said(result: "Result") -> "Result":
     return result
 
 
-def write_tables(tables: Iterable["pd.DataFrame"], output: Path | None) -> None:
-    """Write once all tables are there, so that a failure leaves no partial output."""
-    import pandas as pd
-
-    from pucore.formats.export import table_bytes, write_table_file
-
-    table = pd.concat(tables, ignore_index=True)
-    clear_bar()
-    if output is None:
-        sys.stdout.buffer.write(table_bytes(table, "tsv"))
-    else:
-        write_table_file(table, output)
-
-
 def _parameter_option(parameter: Parameter, users: list[str]) -> Callable[[Command], Command]:
     number = int if parameter.whole else float
     choice = str if parameter.several else click.Choice(parameter.choices)
@@ -130,12 +111,3 @@ def _top(text: str) -> int | None:
     if not text.isdecimal() or int(text) < 1:
         raise InputError(f"--top takes a number from 1 up or `all`, not {text!r}.")
     return int(text)
-
-
-def writable(path: Path | None) -> Path | None:
-    """Checked first, so that a long run does not end on a mistyped folder."""
-    if path is not None and not path.parent.is_dir():
-        raise InputError(
-            f"The folder {path.parent} does not exist, so {path.name} cannot be saved."
-        )
-    return path

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pucore.cli.cluster_option import scheduler_option
+from pucore.cli.output import check_output, write_tables
 from pucore.cli.progress_bars import say
-from pucore.cli.ranking_options import ranking_options, settings_from, write_tables
+from pucore.cli.ranking_options import ranking_options, settings_from
 from pucore.methods.parameters import KNOWN_SHARE
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def command(
     from pucore.regulation.predict import run_targets, target_table
     from pucore.regulation.regulators import regulator_task
 
+    check_output(output)
     settings = settings_from(**options)
     dataset = load(dataset_name)
     labels = regulator_labels(dataset)

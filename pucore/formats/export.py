@@ -2,7 +2,10 @@
 
 import gzip
 import io
+import os
+import shutil
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -54,16 +57,34 @@ def write_whole(content: bytes, path: Path | str) -> None:
             with path.open("ab") as stream:
                 stream.write(content)
             return
-        partial = path.resolve().with_name(f".{uuid.uuid4().hex}.partial")
-        try:
-            partial.write_bytes(content)
-            partial.replace(path.resolve())
-        finally:
-            partial.unlink(missing_ok=True)
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"{path} is read-only, so it was left as it is.")
+        path = path.resolve()
+        replace_file(path, content, path.with_name(f".{uuid.uuid4().hex}.partial"), like=path)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def replace_file(path: Path, content: bytes, partial: Path, like: Path) -> None:
+    """Write `partial` and rename it, with the mode and owner of `like` if there is such a file."""
+    try:
+        partial.unlink(missing_ok=True)
+        with partial.open("xb") as file:
+            if like.exists():
+                if hasattr(os, "chown"):
+                    # Anyone may keep a group of theirs, but only root another user's ownership.
+                    with suppress(PermissionError):
+                        os.chown(partial, -1, like.stat().st_gid)
+                        os.chown(partial, like.stat().st_uid, -1)
+                shutil.copymode(like, partial)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _as_text(cell: object) -> object:

@@ -1,4 +1,5 @@
 import io
+import os
 
 import openpyxl
 import pandas as pd
@@ -40,11 +41,10 @@ def test_text_that_a_spreadsheet_would_run_is_marked_and_numbers_are_not(format,
 def test_a_failed_write_leaves_the_earlier_file(tmp_path, monkeypatch):
     (path := tmp_path / "out.tsv").write_text("earlier")
 
-    def fill_the_disk(partial, content):
-        partial.write_text("half")
+    def fill_the_disk(_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(type(path), "write_bytes", fill_the_disk)
+    monkeypatch.setattr(os, "fsync", fill_the_disk)
     with pytest.raises(InputError, match="No space left"):
         write_table_file(TABLE, path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
@@ -63,3 +63,15 @@ def test_cafa_has_its_frame_two_decimals_and_no_zero():
     ]
     with pytest.raises(InputError, match="between 0 and 1"):
         cafa_bytes(frame.assign(score=2))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_replaced_file_keeps_its_mode_and_a_link_to_it(tmp_path, mode):
+    path, link = tmp_path / "out.tsv", tmp_path / "link.tsv"
+    path.touch()
+    path.chmod(mode)
+    link.symlink_to(path)
+    write_table_file(TABLE, link)
+    assert (path.stat().st_mode & 0o777, link.is_symlink()) == (mode, True)
+    assert path.read_bytes() == table_bytes(TABLE, "tsv")
