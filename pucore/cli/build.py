@@ -11,10 +11,9 @@ import click
 from pucore.auto.single import prepare
 from pucore.cli.build_report import print_built, print_reports
 from pucore.cli.cluster_option import scheduler_option
-from pucore.datasets.build import preview, write
+from pucore.datasets.build import Draft, in_turn, preview, write
 from pucore.datasets.building.plan import KINDS, Input, Plan
 from pucore.datasets.catalogue import load
-from pucore.datasets.folder import check_destination
 from pucore.datasets.manifest import Source
 from pucore.errors import InputError
 from pucore.formats.layout import Layout
@@ -86,15 +85,20 @@ def command(
         labels_from_sequence=labels_from_sequence,
         base=load(base) if base else None,
     )
-    if not dry_run:
-        check_destination(folder)
+    if dry_run:
+        _reported(plan)
+        return
+    with in_turn(folder, plan) as current:
+        dataset = write(folder, _reported(current))
+        print_built(dataset)
+        prepare(dataset)
+
+
+def _reported(plan: Plan) -> Draft:
     draft = preview(plan)
     draft.check()
     print_reports(draft)
-    if not dry_run:
-        dataset = write(folder, draft)
-        print_built(dataset)
-        prepare(dataset)
+    return draft
 
 
 def _inputs(

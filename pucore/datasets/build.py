@@ -1,6 +1,7 @@
 """Building a dataset from files: `preview` reads and matches, `write` aligns and saves."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,10 +14,10 @@ from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.features import feature_tables
-from pucore.datasets.folder import check_destination, write_dataset
+from pucore.datasets.folder import check_destination, only_writer, update_dataset, write_dataset
 from pucore.datasets.gene_ids import MatchReport
 from pucore.datasets.language_model import ESM_TABLE, SOURCE
-from pucore.datasets.manifest import Manifest, Source
+from pucore.datasets.manifest import MANIFEST_FILE, Manifest, Source
 from pucore.datasets.tables import genes_in
 from pucore.errors import InputError
 
@@ -47,6 +48,7 @@ class Draft:
     manifest: Manifest
     tables: dict[str, pd.DataFrame]
     reports: tuple[FileReport, ...]
+    base: Dataset | None
 
     def check(self) -> None:
         for report in self.reports:
@@ -56,8 +58,20 @@ class Draft:
 
 def build(folder: str | Path, plan: Plan) -> Dataset:
     """Build the planned dataset in `folder`, in place of any dataset that is there."""
-    check_destination(Path(folder))
-    return write(Path(folder), preview(plan))
+    with in_turn(Path(folder), plan) as current:
+        return write(Path(folder), preview(current))
+
+
+@contextmanager
+def in_turn(folder: Path, plan: Plan) -> Iterator[Plan]:
+    """Keep other builds out of `folder`. If it is the plan's base, add to what it now holds."""
+    check_destination(folder)
+    if not (folder / MANIFEST_FILE).exists():
+        yield plan
+        return
+    with only_writer(folder):
+        in_place = plan.base is not None and plan.base.folder == folder.resolve()
+        yield replace(plan, base=load(folder)) if in_place else plan
 
 
 def preview(plan: Plan) -> Draft:
@@ -73,7 +87,7 @@ def preview(plan: Plan) -> Draft:
         reports.append(_add(given, assembly))
     tables = assembly.tables()
     used = [report.given for report in reports if not report.error]
-    return Draft(_manifest(plan, used, tables), tables, tuple(reports))
+    return Draft(_manifest(plan, used, tables), tables, tuple(reports), plan.base)
 
 
 def write(folder: Path, draft: Draft) -> Dataset:
@@ -82,7 +96,10 @@ def write(folder: Path, draft: Draft) -> Dataset:
     tables = draft.tables
     if "proteins" in tables and "hits" not in tables:
         tables = tables | {"hits": protein_hits(tables["proteins"])}
-    write_dataset(folder, draft.manifest, tables)
+    if draft.base is not None and draft.base.folder == folder.resolve():
+        update_dataset(folder, draft.base.manifest, draft.manifest, tables)
+    else:
+        write_dataset(folder, draft.manifest, tables)
     return load(folder)
 
 

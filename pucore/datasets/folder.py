@@ -5,7 +5,6 @@ Each table's file is named after its checksum, so new tables go in beside the ol
 """
 
 import hashlib
-import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -13,12 +12,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from pucore import progress
 from pucore.datasets.manifest import MANIFEST_FILE, Manifest
 from pucore.datasets.tables import STORED_NAME, encode_table, file_name, stored_name
 from pucore.errors import InputError
+from pucore.formats.export import replace_file
 
 _LOCK_FILE = ".pucore-lock"
 _PARTIAL_FILE = ".pucore-partial"
@@ -29,10 +29,10 @@ def write_dataset(folder: Path, manifest: Manifest, tables: Mapping[str, pd.Data
     write_files(folder, replace(manifest, files={}), _encoded(tables))
 
 
-def add_tables(
+def update_dataset(
     folder: Path, earlier: Manifest, manifest: Manifest, tables: Mapping[str, pd.DataFrame]
 ) -> None:
-    """Add or replace tables of the dataset in `folder`, if it is still as `earlier` describes."""
+    """Keep the files that `manifest` lists and write `tables`, if `folder` is still `earlier`."""
     with _writing(folder):
         if Manifest.read(folder) != earlier:
             raise InputError(f"The dataset in {folder} was built again meanwhile. Try once more.")
@@ -64,6 +64,21 @@ def check_destination(folder: Path) -> None:
         tempfile.TemporaryFile(dir=nearest).close()
 
 
+@contextmanager
+def only_writer(folder: Path) -> Iterator[None]:
+    """Wait for the turn to change an existing folder. Such blocks may be nested."""
+    lock = FileLock(folder.resolve() / _LOCK_FILE, is_singleton=True)
+    while True:
+        with _plain_errors(folder), suppress(Timeout):
+            lock.acquire(timeout=0.5)
+            break
+        progress.report("Waiting for another build of this dataset")
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def _encoded(tables: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, bytes]]:
     for done, (table, frame) in enumerate(tables.items()):
         progress.report("Saving the dataset", done, len(tables))
@@ -86,7 +101,7 @@ def _writing(folder: Path) -> Iterator[None]:
     with _plain_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            with FileLock(folder / _LOCK_FILE):
+            with only_writer(folder):
                 try:
                     yield
                 finally:
@@ -108,12 +123,9 @@ def _switch(folder: Path, manifest: Manifest, files: Iterable[tuple[str, bytes]]
 
 
 def _put(path: Path, content: bytes) -> None:
-    partial = path.with_name(_PARTIAL_FILE)
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    """A new table is as private as the dataset that it joins."""
+    partial, manifest = path.with_name(_PARTIAL_FILE), path.with_name(MANIFEST_FILE)
+    replace_file(path, content, partial, like=manifest)
 
 
 def _sweep(folder: Path) -> None:

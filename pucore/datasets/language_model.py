@@ -13,7 +13,7 @@ from pucore.datasets.cache import cached_array
 from pucore.datasets.catalogue import bundled_with, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.features import feature_tables, joined_features
-from pucore.datasets.folder import add_tables, check_destination
+from pucore.datasets.folder import check_destination, update_dataset
 from pucore.datasets.manifest import Source
 from pucore.errors import InputError
 from pucore.extras import require_extra
@@ -58,7 +58,7 @@ def embed(dataset: str | Path | Dataset, overwrite: bool = False) -> Dataset:
         return dataset
     earlier = dataset.manifest
     kept = (s for s in earlier.sources if s != SOURCE and not (overwrite and s.kind == SOURCE.kind))
-    add_tables(
+    update_dataset(
         dataset.folder, earlier, replace(earlier, sources=(*kept, SOURCE)), {"embeddings": table}
     )
     return load(dataset.folder)

@@ -1,10 +1,13 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import pucore
 from pucore.auto.evidence import evidence
-from pucore.datasets.build import build, preview
+from pucore.datasets.build import build, preview, write
 from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.coverage import coverage
 from pucore.datasets.gene_ids import gene_matcher
@@ -171,10 +174,54 @@ def test_levels_are_centred_before_they_join_log_ratios(built):
 
 def test_batches_of_one_experiment_are_joined_as_they_are(built):
     ids = [f"g{row}" for row in range(30)]
-    batch = expression(ids, level=10)
-    joined = built(expression=[batch, batch]).table("expression").to_numpy()
-    assert joined.min() > 5
-    np.testing.assert_array_equal(joined[:, :4], joined[:, 4:])
+    levels = np.random.default_rng(0).normal(10, 2, (30, 1))
+    values = (levels + np.random.default_rng(1).normal(0, 0.01, (30, 8))).round(3)
+    batches = [pd.DataFrame(half, ids, list("abcd")) for half in np.hsplit(values, 2)]
+    joined = built(expression=[batch.to_csv(index_label="gene") for batch in batches])
+    np.testing.assert_allclose(joined.table("expression").loc[ids], values, rtol=1e-6)
+
+
+@pytest.mark.parametrize("level", [0, 10])
+@pytest.mark.parametrize("on_top", [False, True])
+def test_samples_that_the_dataset_has_are_not_added_again(built, plan, toy, level, on_top):
+    """On top of the toy's ratios, levels are stored centred, and so not as in their file."""
+    text = expression(simulated.GENES, level=level)
+    once = built(base=toy if on_top else None, expression=text)
+    notes = preview(plan(base=once, expression=text)).reports[0].notes
+    assert notes[-1] == "Left out 4 samples that the dataset has: a, b, c, d."
+
+    table = pd.read_csv(io.StringIO(text), sep="\t", index_col=0).add_prefix("renamed ")
+    table[["e", "f"]] = np.random.default_rng(5).normal(level, size=(300, 2))
+    longer = preview(plan(base=once, expression=table[::-1].to_csv())).tables["expression"]
+    assert list(longer.columns) == [*once.table("expression").columns, "e", "f"]
+    assert built(base=once, expression=[text, text]).digest == once.digest
+
+
+def test_the_same_samples_for_more_genes_are_refused_and_not_dropped(built):
+    whole = expression(simulated.GENES)
+    with pytest.raises(InputError, match="samples a, b, c, d already, but for fewer genes"):
+        built(expression=["\n".join(whole.splitlines()[:200]), whole])
+
+
+def test_a_draft_is_not_saved_over_what_was_added_to_its_base_meanwhile(built, plan):
+    first = built(expression=expression(simulated.GENES))
+    draft = preview(plan(base=first, expression=expression(simulated.GENES, seed=1)))
+    second = built(base=first, expression=expression(simulated.GENES, seed=2))
+    with pytest.raises(InputError, match="built again meanwhile"):
+        write(first.folder, draft)
+    assert pucore.load(first.folder) == second
+
+
+def test_builds_on_top_of_one_folder_take_turns_and_lose_nothing(built, tmp_path):
+    first = built(expression=expression(simulated.GENES))
+
+    def add(seed):
+        (path := tmp_path / f"series{seed}.tsv").write_text(expression(simulated.GENES, seed))
+        build(first.folder, Plan("made", (Input("expression", path),), base=first))
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(add, [1, 2, 3]))
+    assert pucore.load(first.folder).table("expression").shape == (300, 16)
 
 
 def test_files_on_top_of_a_dataset_leave_its_genes_and_other_tables_as_they_are(built, toy):

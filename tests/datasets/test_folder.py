@@ -109,3 +109,11 @@ def test_deleting_spares_the_users_own_files(folder, tmp_path):
     write(tmp_path / "bare", "old")
     delete_dataset(tmp_path / "bare")
     assert not (tmp_path / "bare").exists()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_a_private_dataset_stays_private_when_it_is_built_again(folder):
+    (folder / "dataset.toml").chmod(0o600)
+    write(folder, "new")
+    files = [folder / "dataset.toml", *folder.glob("*.gz")]
+    assert [path.stat().st_mode & 0o777 for path in files] == [0o600] * 3

@@ -8,6 +8,7 @@ import pandas as pd
 from pucore.datasets.annotations import DEFAULT_EXCLUDED_EVIDENCE
 from pucore.datasets.building.links import described_regulators, merged_links, name_regulators
 from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
+from pucore.datasets.building.repeats import repeated_samples
 from pucore.datasets.building.roster import Matching, Roster
 from pucore.datasets.building.series import join_series
 from pucore.datasets.features import feature_tables, joined_features
@@ -98,10 +99,23 @@ class Assembly:
         return []
 
     def _add_expression(self, given: Input, frame: pd.DataFrame) -> list[str]:
-        earlier = join_series(self._series)[1] if self._series else []
-        self._series.append((given.name, frame.groupby(level=0).mean()))
-        self._tables["expression"], notes = join_series(self._series)
-        return [note for note in notes if note not in earlier]
+        table, earlier, notes = frame.groupby(level=0).mean(), [], []
+        if self._series:
+            joined, earlier = join_series(self._series)
+            twins = repeated_samples(table, joined)
+            lacking = joined.reindex(table.index)[twins].isna().to_numpy(bool)
+            if (lacking & table[twins.index].notna().to_numpy(bool)).any():
+                raise InputError(
+                    f"{given.path.name}: The dataset has the samples {examples(twins.index)} "
+                    "already, but for fewer genes. Build from this file without the earlier one."
+                )
+            notes = left_out(len(twins), "sample", f"that the dataset has: {examples(twins.index)}")
+            table = table.drop(columns=twins.index)
+        if table.empty:
+            return notes
+        self._series.append((given.name, table))
+        self._tables["expression"], joining = join_series(self._series)
+        return notes + [note for note in joining if note not in earlier]
 
     def _add_embeddings(self, given: Input, frame: pd.DataFrame) -> list[str]:
         tables, table = feature_tables(self._table("embeddings")), frame.groupby(level=0).mean()
