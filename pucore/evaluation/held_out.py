@@ -10,6 +10,7 @@ from pucore.evaluation.quality import Quality
 from pucore.learners.splits import assign_folds
 from pucore.ranking.result import Result
 from pucore.ranking.run import run
+from pucore.regulation.links import withheld_targets
 
 FOLDS = {"term": 5, "regulator": 3, "list": 5}
 
@@ -31,7 +32,10 @@ def held_out(result: Result) -> HeldOut:
     """Hide each fold of the genes in turn, run the whole method again, and pool their scores."""
     task, settings = result.task, result.settings
     rows = np.flatnonzero(task.positive | task.unlabeled)
-    truth = task.positive[rows]
+    known = truth = task.positive[rows]
+    remark = ""
+    if task.kind == "regulator" and (withheld := withheld_targets(task)[rows]).any():
+        truth, remark = known | withheld, " The targets that you withheld count as right."
     groups = None if task.groups is None else task.groups[rows]
     unit = "gene" if groups is None else "operon"
     if not truth.any():
@@ -41,11 +45,11 @@ def held_out(result: Result) -> HeldOut:
         if not settings.method.supervised:
             protocol = "This method does not use the known genes, so all of them test it."
         scores = result.scores.tested or result.scores
-        return HeldOut(truth, scores.score[rows], scores.predicted[rows], rows, protocol)
+        return HeldOut(truth, scores.score[rows], scores.predicted[rows], rows, protocol + remark)
 
     count = FOLDS[task.kind]
-    folds = assign_folds(truth, groups, count, np.random.default_rng(settings.seed))
-    if len(set(folds[truth])) < 2:
+    folds = assign_folds(known, groups, count, np.random.default_rng(settings.seed))
+    if len(set(folds[known])) < 2:
         raise InputError(f"The known genes are all one {unit}, so none can be held out for a test.")
     score, predicted = np.empty(len(rows)), np.empty(len(rows), bool)
     for fold in range(count):
@@ -59,4 +63,4 @@ def held_out(result: Result) -> HeldOut:
     protocol = (
         f"The {unit}s were split in {count} parts, and each was scored with its labels hidden."
     )
-    return HeldOut(truth, score, predicted, rows, protocol)
+    return HeldOut(truth, score, predicted, rows, protocol + remark)

@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics.pairwise import rbf_kernel
 
+import pucore
 from pucore import InputError, predict_network, predict_targets
 from pucore.memo import Memo
 from pucore.ranking.reproduction import command_lines, python_lines
@@ -170,3 +171,15 @@ def test_a_dataset_without_links_says_what_to_add(tmp_path, run_cli):
     code, _, err = run_cli("targets", tmp_path)
     assert code == 2
     assert "--regulations" in err
+
+
+def test_withheld_targets_count_as_right_when_held_out():
+    whole, half = (
+        pucore.held_out(pucore.predict_targets("ecoli", "Fur", "clr", known_share=share))
+        for share in (1, 0.5)
+    )
+    assert (half.ap, half.auroc, half.f1) == (whole.ap, whole.auroc, whole.f1)
+    for method in ("sirene", "auto"):
+        test = pucore.held_out(pucore.predict_targets("ecoli", "Fur", method, known_share=0.5))
+        np.testing.assert_array_equal(test.truth, whole.truth)
+        assert "withheld count as right" in test.protocol
