@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pucore.ui.hosting import ROUTES, lifespan
 from pucore.ui.shell import show_current_page
 
 
@@ -9,4 +10,4 @@ def main() -> None:
     show_current_page()
 
 
-app = st.App(main)
+app = st.App(main, lifespan=lifespan, routes=ROUTES)

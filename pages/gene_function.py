@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pucore.function.terms import term_task
 from pucore.ui.answer import show_answer
 from pucore.ui.assignments import show_assignments
 from pucore.ui.controls import method_controls
@@ -12,14 +13,15 @@ from pucore.ui.terms import annotation_controls, pick_term
 
 st.title("Which other genes have this function?")
 dataset = pick_dataset(needs="annotations")
-task = pick_term(dataset, annotation_controls(dataset))
+labels = annotation_controls(dataset)
+term = pick_term(dataset, labels)
 if dataset.manifest.labels_from_sequence:
     st.caption(
         "These GO labels were predicted from sequence, not found by experiment. Sequence and "
         "embeddings are off by default, since they would only repeat that prediction."
     )
-settings = method_controls(task, also_reset=("release", "evidence"))
-result = result_of(task, settings)
+settings = method_controls(dataset, "term", also_reset=("release", "evidence"))
+result = result_of(term_task(dataset, labels, term), settings)
 show_answer(
     result,
     views={

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pucore.gene_lists.predict import list_task
 from pucore.ui.answer import show_answer
 from pucore.ui.controls import method_controls
 from pucore.ui.dataset_picker import pick_dataset
@@ -11,8 +12,11 @@ from pucore.ui.neighbourhood import show_neighbourhood
 from pucore.ui.results import result_of
 
 st.title("Which genes belong with yours?")
-task = pick_list(pick_dataset())
-result = result_of(task, method_controls(task))
+dataset = pick_dataset()
+genes, negatives = pick_list(dataset)
+settings = method_controls(dataset, "list")
+task = list_task(dataset, genes, negatives)
+result = result_of(task, settings)
 show_answer(
     result,
     views={

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from pucore.ranking.settings import Settings
+from pucore.function.terms import term_task
 from pucore.ui import regulatory_views, url
+from pucore.ui.controls import auto_controls
 from pucore.ui.dataset_picker import pick_dataset
 from pucore.ui.neighbourhood import show_neighbourhood
 from pucore.ui.regulatory_links import chosen_links
@@ -23,7 +24,8 @@ titles = {key: title for key, (title, _) in VIEWS.items()}
 view, tab = url.open_tab(titles | {"term": "GO term" if dataset.has("ontology") else "Gene set"})
 with tab:
     if view == "term":
-        task = pick_term(dataset, annotation_controls(dataset))
-        show_neighbourhood(result_of(task, Settings.of("auto")))
+        labels = annotation_controls(dataset)
+        term, settings = pick_term(dataset, labels), auto_controls(dataset, "term")
+        show_neighbourhood(result_of(term_task(dataset, labels, term), settings))
     else:
         VIEWS[view][1](dataset, chosen_links(dataset, whole=view != "regulators"))

@@ -18,12 +18,12 @@ dataset = pick_dataset(needs="regulations")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     with st.container(width=520):
         task = pick_regulator(dataset)
-    new_operons_only = operon_toggle(dataset)
+    hide_mates = operon_toggle(dataset)
 with st.sidebar:
     share = url.parameter(KNOWN_SHARE, format="percent")
-chosen = method_controls(task, also_reset=(KNOWN_SHARE.name,))
+chosen = method_controls(dataset, "regulator", also_reset=(KNOWN_SHARE.name,))
 task = with_known_share(task, share, chosen.seed)
 settings, fallback_note = usable_settings(task, chosen)
 if fallback_note:
     st.info(plain(fallback_note))
-show_targets(result_of(task, settings), new_operons_only)
+show_targets(result_of(task, settings).filtered(hide_operon_mates=hide_mates))

@@ -1,5 +1,8 @@
 """Driving the dashboard in Streamlit's AppTest."""
 
+from urllib.parse import parse_qsl
+
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from pucore.ui.shell import page_path
@@ -25,3 +28,19 @@ def open_page(name, **query):
 def words(elements):
     """What a visitor reads in these elements, without Markdown escapes."""
     return " ".join(element.value for element in elements).replace("\\", "").replace("\u2060", "")
+
+
+def followed(app, label):
+    """The page that the link starting with `label` opens."""
+    links = (element.proto for element in app.get("page_link"))
+    link = next(link for link in links if link.label.replace("\\", "").startswith(label))
+    return open_page(link.page, **dict(parse_qsl(link.query_string, keep_blank_values=True)))
+
+
+def downloads(monkeypatch):
+    """By file name, a function that makes the content, for each download offered from now on."""
+    offered = {}
+    monkeypatch.setattr(
+        st, "download_button", lambda _, make, name, **__: offered.update({name: make})
+    )
+    return offered

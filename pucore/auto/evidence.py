@@ -80,6 +80,8 @@ def _reasons(result: Result, rows: list[int], top: int) -> list[list[Reason]]:
         other, source = own[0].row, own[0].source or views[0].source
         pull = next((one.contribution for one in own if not one.source), np.nan)
         alike = [_seen(dataset, view, rows[at], other) for view in views]
+        # A promoter's phrase has a comma of its own, so it reads best at the end.
+        own.sort(key=lambda one: one.source == PROMOTERS)
         phrases = (phrase for one in own for phrase in one.phrases or alike)
         detail = ", ".join(dict.fromkeys(phrases))
         reasons[at].append(Reason(other, ids[other], names[other], pull, share, source, detail))

@@ -20,7 +20,7 @@ from pucore.kernels.views import POSITIONS, views_of
 from pucore.memo import Memo
 from pucore.ranking.result import Result, Scores
 from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
+from pucore.ranking.task import Task, default_sources
 
 #: A combiner shared by fewer classes can learn their chance patterns, which flatters its own
 #: leave-one-out scores. Their quality is then measured by fitting again on folds.
@@ -169,7 +169,7 @@ def _sources(task: Task, settings: Settings) -> tuple[str, ...]:
             f"The dataset {task.dataset.name} has no source {source!r}; it has "
             f"{', '.join(available)}."
         )
-    unrestricted = sources >= set(task.default_sources(settings))
+    unrestricted = sources >= set(default_sources(task.dataset, task.kind, settings.method))
     if task.kind == "regulator" and unrestricted:
         sources.update(filter(task.dataset.has, (POSITIONS, PROMOTERS)))
     return tuple(sorted(sources))

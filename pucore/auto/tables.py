@@ -13,10 +13,10 @@ def has_evidence(result: Result) -> bool:
     return result.settings.method_name == "auto" and result.scores.model is not None
 
 
-def with_evidence(result: Result, table: pd.DataFrame) -> pd.DataFrame:
+def with_evidence(result: Result, table: pd.DataFrame, most: int = _MOST_EXPLAINED) -> pd.DataFrame:
     """`table`, made from `result.table()`, with `evidence` for its first rows if there is any."""
     if not has_evidence(result):
         return table
-    lines = evidence_lines(result, table.index[:_MOST_EXPLAINED])
+    lines = evidence_lines(result, table.index[:most])
     explained = table.assign(evidence=lines + [""] * (len(table) - len(lines)))
     return explained[[*explained.columns.drop("description"), "description"]]

@@ -7,7 +7,7 @@ import click
 
 from pucore.cli.cluster_option import scheduler_option
 from pucore.cli.output import check_output, write_tables
-from pucore.cli.ranking_options import ranking_options, results_table, settings_from
+from pucore.cli.ranking_options import filters_from, ranking_options, results_table, settings_from
 from pucore.errors import InputError
 
 
@@ -45,6 +45,7 @@ def command(
     from pucore.ranking.run import run_all
 
     check_output(output, terms_file)
+    filters = filters_from(options)
     settings = settings_from(**options)
     dataset = load(dataset_name)
     excluded = None
@@ -58,4 +59,4 @@ def command(
         raise InputError(f"There is no term with {FEWEST_GENES} or more genes to rank for.")
     tasks = {task.key: task for task in (term_task(dataset, labels, query) for query in queries)}
     results = run_all(list(tasks.values()), settings)
-    write_tables([results_table(results, top)], output)
+    write_tables([results_table((r.filtered(**filters) for r in results), top)], output)

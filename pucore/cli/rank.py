@@ -7,7 +7,7 @@ import click
 
 from pucore.cli.output import check_output, write_tables
 from pucore.cli.progress_bars import say
-from pucore.cli.ranking_options import ranking_options, results_table, settings_from
+from pucore.cli.ranking_options import filters_from, ranking_options, results_table, settings_from
 from pucore.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,12 +42,13 @@ def command(
     from pucore.ranking.run import run
 
     check_output(output, genes_file, negatives)
+    filters = filters_from(options)
     settings = settings_from(**options)
     dataset = load(dataset_name)
     files = (genes_file, negatives)
     known = gene_matcher(dataset).knows
     reports = [match_list(dataset, read_gene_list(f, known).data if f else ()) for f in files]
-    result = run(list_task(dataset, *reports), settings)
+    result = run(list_task(dataset, *reports), settings).filtered(**filters)
     say(_trust(result))
     for file, report in zip(files, reports, strict=True):
         if file:

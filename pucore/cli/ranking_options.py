@@ -21,7 +21,7 @@ Command = Callable[..., Any]
 
 
 def ranking_options(kind: str) -> Callable[[Command], Command]:
-    """Adds `top` and `output`, and options to hand on to `settings_from`."""
+    """Adds `top` and `output`, and options to hand on to `filters_from` and `settings_from`."""
     methods = methods_for(kind)
     options: list[Callable[[Command], Command]] = [
         click.option(
@@ -52,6 +52,21 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
             "-o", "--output", help="A .tsv, .csv or .xlsx file.  [default: standard output]"
         ),
     ]
+    options += [
+        click.option(
+            "--search",
+            default="",
+            metavar="TEXT",
+            help="Only genes with this in their id, name or description.",
+        ),
+        click.option("--above-cut", is_flag=True, help="Only genes above the method's cut."),
+    ]
+    if kind == "term":
+        about = "Only genes with no known term in the aspect."
+        options.append(click.option("--unknown-only", is_flag=True, help=about))
+    if kind == "regulator":
+        about = "Leave out genes in an operon with a known target."
+        options.append(click.option("--hide-operon-mates", is_flag=True, help=about))
     parameters = {p.name: p for method in reversed(methods) for p in method.parameters}
     for name, parameter in sorted(parameters.items(), key=lambda item: item[0].lower()):
         users = [m.name for m in methods if any(p.name == name for p in m.parameters)]
@@ -63,6 +78,13 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
         return command
 
     return decorate
+
+
+def filters_from(options: dict[str, Any]) -> dict[str, Any]:
+    """Take the arguments of `Result.filtered` out of a command's options."""
+    from pucore.ranking.filters import Filters
+
+    return {name: options.pop(name) for name in vars(Filters()) if name in options}
 
 
 def settings_from(method: str, seed: int, source: tuple[str, ...], **given: Any) -> Settings:

@@ -10,7 +10,7 @@ import click
 from pucore.cli.cluster_option import scheduler_option
 from pucore.cli.output import check_output, write_tables
 from pucore.cli.progress_bars import say
-from pucore.cli.ranking_options import ranking_options, settings_from
+from pucore.cli.ranking_options import filters_from, ranking_options, settings_from
 from pucore.methods.parameters import KNOWN_SHARE
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ def command(
     from pucore.regulation.regulators import regulator_task
 
     check_output(output)
+    filters = filters_from(options)
     settings = settings_from(**options)
     dataset = load(dataset_name)
     labels = regulator_labels(dataset)
@@ -67,7 +68,10 @@ def command(
         results, notes = list(network.results.values()), network.notes.values()
     for note in (*notes, *_method_notes(results)):
         say(note)
-    write_tables((target_table(r, top, include_known=top is None) for r in results), output)
+    write_tables(
+        (target_table(r.filtered(**filters), top, include_known=top is None) for r in results),
+        output,
+    )
 
 
 def _method_notes(results: list["Result"]) -> Iterator[str]:

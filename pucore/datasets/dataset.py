@@ -32,6 +32,15 @@ class Dataset:
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self):,} genes>"
 
+    def __eq__(self, other: object) -> bool:
+        """The same folder, as it was at one time. `digest` says only that the tables agree."""
+        if not isinstance(other, Dataset):
+            return NotImplemented
+        return (self.folder, self.manifest) == (other.folder, other.manifest)
+
+    def __hash__(self) -> int:
+        return hash((self.folder, self.digest))
+
     def __len__(self) -> int:
         return len(self.genes)
 

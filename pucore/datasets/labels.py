@@ -48,7 +48,7 @@ class Labels:
     def digest(self) -> str:
         matrices = (self.positive, self.negative)
         structure = [part.astype(np.int64) for m in matrices for part in (m.indptr, m.indices)]
-        return digest(self.kind, self.classes.index.tolist(), self.hidden, *structure)
+        return digest(self.kind, self.classes.reset_index().to_numpy(), self.hidden, *structure)
 
     @cached_property
     def sizes(self) -> pd.Series:

@@ -18,17 +18,15 @@ _ROW_PIXELS, _GAP_PIXELS = 14, 30
 
 
 def expression_figure(task: Task, candidates: np.ndarray) -> go.Figure:
-    """`candidates` are gene rows, best first. Genes without a profile are left out."""
+    """`candidates` are gene rows, best first. A gene without a profile gets an empty row."""
     dataset = task.dataset
     profiles = gene_profiles(dataset)
-    own, known, candidates = (
-        rows[profiles[rows].any(axis=1)]
-        for rows in (regulator_rows(dataset)[task.key], np.flatnonzero(task.positive), candidates)
-    )
+    measured = np.count_nonzero(profiles, axis=1) > 0
+    own, known = regulator_rows(dataset)[task.key], np.flatnonzero(task.positive)
     candidates = candidates[:MOST_ROWS]
-    pattern = _main_pattern(profiles[known if len(known) else candidates])
+    pattern = _main_pattern(profiles[known if measured[known].any() else candidates])
     samples = _evenly(np.argsort(pattern), MOST_SAMPLES)
-    shown = _evenly(known[np.argsort(-profiles[known] @ pattern)], MOST_ROWS)
+    shown = _evenly(known[np.lexsort((-profiles[known] @ pattern, ~measured[known]))], MOST_ROWS)
     titled = {
         "The regulator's own transcript": own,
         f"Known targets ({len(shown)} of {task.positive.sum():,})": shown,
@@ -44,10 +42,12 @@ def expression_figure(task: Task, candidates: np.ndarray) -> go.Figure:
         vertical_spacing=_GAP_PIXELS / height,
         subplot_titles=list(panels),
     )
-    names = dataset.genes["name"].to_numpy()
+    names = (dataset.genes["name"] + np.where(measured, "", " (no profile)")).to_numpy()
+    scale = np.where(measured, np.sqrt(profiles.shape[1]), np.nan).astype(np.float32)
     for place, rows in enumerate(panels.values(), 1):
         heat = go.Heatmap(
-            z=profiles[np.ix_(rows, samples)] * np.float32(np.sqrt(profiles.shape[1])),
+            z=profiles[np.ix_(rows, samples)] * scale[rows, None],
+            hoverongaps=False,
             x=_distinct(sample_names(dataset)[samples]),
             y=_distinct(names[rows]),
             coloraxis="coloraxis",
@@ -55,7 +55,9 @@ def expression_figure(task: Task, candidates: np.ndarray) -> go.Figure:
         )
         figure.add_trace(heat, place, 1)
     figure.update_annotations(x=0, xanchor="left", font_size=13)
-    figure.update_yaxes(type="category", autorange="reversed", dtick=1, tickfont_size=11)
+    figure.update_yaxes(
+        type="category", autorange="reversed", dtick=1, tickfont_size=11, showgrid=False
+    )
     figure.update_xaxes(type="category", showticklabels=False, ticks="")
     figure.update_xaxes(title="Samples", row=len(panels))
     bar = {"title": "Against the<br>gene's mean", "thickness": 10, "lenmode": "pixels", "len": 180}

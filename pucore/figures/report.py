@@ -12,6 +12,7 @@ from pucore.figures import document as html
 from pucore.figures.curves import pr_figure
 from pucore.figures.iteration import SLICE_NOTE, iteration_figure
 from pucore.figures.rounds import trace_panels
+from pucore.formats.reading import count
 from pucore.ranking.comparison import described
 from pucore.ranking.reproduction import command_lines, python_lines
 from pucore.ranking.result import Result
@@ -45,6 +46,7 @@ def result_report(
         [
             *_trust(result, test),
             html.heading("Candidates"),
+            html.paragraph(_listed_in_words(result)),
             html.table(shown.rename(columns=lambda name: name.replace("_", " ").capitalize())),
             *_learning(result),
             html.heading("Methods"),
@@ -58,6 +60,13 @@ def result_report(
             html.code(python_lines(result, TOP), "python"),
         ],
     )
+
+
+def _listed_in_words(result: Result) -> str:
+    total = len(result.candidates)
+    listed = f"{f'The best {TOP} of' if total > TOP else 'All'} {count(total, 'candidate')}"
+    filters = result.filters.in_words()
+    return f"{listed}, after these filters: {filters}." if filters else f"{listed}."
 
 
 def _trust(result: Result, make_test: Callable[[], HeldOut]) -> list[str]:

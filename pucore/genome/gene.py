@@ -9,8 +9,9 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.function.terms import usable_terms
 from pucore.genome.specific import most_specific
+from pucore.ranking.settings import Settings
 from pucore.ranking.task import Task
-from pucore.regulation.links import known_signs, shares_operon
+from pucore.regulation.links import known_signs
 from pucore.regulation.signs import likely_signs
 
 _EFFECTS = {1: "activates", -1: "represses", 0: "unknown"}
@@ -18,14 +19,16 @@ _MOST_REGULATORS = 30
 _BANDS = (0.3, 0.6)
 
 
-def gene_terms(dataset: Dataset, labels: Labels, row: int, least: float) -> pd.DataFrame:
+def gene_terms(
+    dataset: Dataset, labels: Labels, row: int, least: float, settings: Settings | None = None
+) -> pd.DataFrame:
     """By term, the known ones and those predicted with a probability of `least` or more.
 
     A term is `specific` if no narrower one is likewise known, or about as likely, and
     `learnable` if it has enough genes to be predicted.
     """
     usable = usable_terms(labels).index
-    table = _known_and_predicted(dataset, labels, row, least, scored=len(usable) > 0)
+    table = _known_and_predicted(dataset, labels, row, least, settings, scored=len(usable) > 0)
     columns = labels.classes.index.get_indexer(table.index)
     # A long shot must not hide its likely parent, so terms compete only within a band.
     bands = np.where(table["known"], 0, 1 + np.digitize(table["probability"], _BANDS))
@@ -35,9 +38,13 @@ def gene_terms(dataset: Dataset, labels: Labels, row: int, least: float) -> pd.D
     )
 
 
-def gene_regulators(dataset: Dataset, labels: Labels, row: int, least: float) -> pd.DataFrame:
+def gene_regulators(
+    dataset: Dataset, labels: Labels, row: int, least: float, settings: Settings | None = None
+) -> pd.DataFrame:
     """Like `gene_terms`, with each regulator's known or likely `effect` and `shares_operon`."""
-    table = _known_and_predicted(dataset, labels, row, least, scored=labels.positive.nnz > 0)
+    table = _known_and_predicted(
+        dataset, labels, row, least, settings, scored=labels.positive.nnz > 0
+    )
     table = table[table["known"] | ((~table["known"]).cumsum() <= _MOST_REGULATORS)]
     stated = known_signs(dataset, labels)[[row]].toarray()[0]
     effects, mates = [], []
@@ -45,7 +52,7 @@ def gene_regulators(dataset: Dataset, labels: Labels, row: int, least: float) ->
         task = Task(dataset, labels, regulator)
         sign = stated[labels.classes.index.get_loc(regulator)] if known else likely_signs(task)[row]
         effects.append(_EFFECTS[sign])
-        mates.append(shares_operon(task)[row])
+        mates.append(task.operon_mates[row])
     return table.assign(effect=effects, shares_operon=mates)
 
 
@@ -65,14 +72,19 @@ def evidence_codes(task: Task, row: int) -> list[str]:
 
 
 def _known_and_predicted(
-    dataset: Dataset, labels: Labels, row: int, least: float, scored: bool
+    dataset: Dataset,
+    labels: Labels,
+    row: int,
+    least: float,
+    settings: Settings | None,
+    scored: bool,
 ) -> pd.DataFrame:
     """Predictions first, best first, then known classes, smallest first."""
     known, denied = (matrix[[row]].toarray()[0] for matrix in (labels.positive, labels.negative))
     table = labels.classes.assign(genes=labels.sizes, known=known, probability=np.nan, score=np.nan)
     likely = np.zeros(len(table), bool)
     if scored:
-        scores = score_gene(dataset, labels, row).reindex(table.index)
+        scores = score_gene(dataset, labels, row, settings).reindex(table.index)
         table = table.assign(probability=scores["probability"], score=scores["score"])
         above_cut = scores["probability"].isna() & scores["predicted"].eq(True)
         likely = ((scores["probability"] >= least) | above_cut).to_numpy()

@@ -3,7 +3,8 @@
 A network is a networkx graph with a `title` and `roles`, which says in words what each role means
 in it. A node has a `name`, a `description` and a `role`, and names the `gene`, `regulator` or
 `term` that it stands for. Its `step` counts the expansions it took to appear. A link has a `kind`
-and a `status`, "known" or "predicted". A graph with a `cap` on its nodes counts those `left_out`.
+and a `status`, "known" or "predicted". A capped graph counts the further nodes that it would
+have with no cap as `left_out`.
 """
 
 from collections.abc import Mapping

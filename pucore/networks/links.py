@@ -14,7 +14,7 @@ import pandas as pd
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.ranking.result import Result
-from pucore.regulation.links import known_signs, shares_operon
+from pucore.regulation.links import known_signs
 from pucore.regulation.regulators import regulator_rows
 from pucore.regulation.signs import likely_signs
 
@@ -82,6 +82,6 @@ def _predicted(result: Result, rows: np.ndarray) -> pd.DataFrame:
             "score": scores.score[rows],
             "probability": np.nan if scores.probability is None else scores.probability[rows],
             "predicted": scores.predicted[rows].astype(int),
-            "shares_operon": shares_operon(task)[rows].astype(int),
+            "shares_operon": task.operon_mates[rows].astype(int),
         }
     )

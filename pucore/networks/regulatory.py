@@ -36,20 +36,26 @@ def regulatory_graph(
     """
     nodes = regulator_nodes(dataset)
     focus = list(dict.fromkeys([*(nodes[name] for name in regulators), *filter(None, [gene])]))
-    chosen = links["source"].isin(focus) | (links["target"] == gene)
-    nearest = _most_telling(links[chosen], focus, set(nodes.values()))
-    steps = dict.fromkeys([*focus, *nearest][: cap and max(cap, len(focus))], 0)
-    for step, node in enumerate(expanded, 1):
-        if node in steps:
-            own = (links["source"] == node) | (links["target"] == node)
-            added = _most_telling(links[own], list(steps), set(nodes.values()))
-            steps |= dict.fromkeys(added[: cap and MOST_ADDED], step)
-            chosen |= own
+    near = links["source"].isin(focus) | (links["target"] == gene)
+    nearest = _most_telling(links[near], focus, set(nodes.values()))
+
+    def reached(cap: int | None) -> tuple[dict[str, int], pd.Series]:
+        """Each node with the expansion that added it, and a mask of the links followed."""
+        steps, chosen = dict.fromkeys([*focus, *nearest][: cap and max(cap, len(focus))], 0), near
+        for step, node in enumerate(expanded, 1):
+            if node in steps:
+                own = (links["source"] == node) | (links["target"] == node)
+                added = _most_telling(links[own], list(steps), set(nodes.values()))
+                steps |= dict.fromkeys(added[: cap and MOST_ADDED], step)
+                chosen = chosen | own
+        return steps, chosen
+
+    steps, chosen = reached(cap)
     shown = links[chosen & links["source"].isin(steps) & links["target"].isin(steps)]
     names = [*regulators, *([dataset.genes.at[gene, "name"]] if gene else [])]
     graph = graph_of_links(dataset, shown, f"Regulation around {', '.join(names)}", focus)
     nx.set_node_attributes(graph, steps, "step")
-    graph.graph.update(cap=cap, left_out=len(set(nearest) - set(steps)))
+    graph.graph["left_out"] = len(reached(None)[0]) - len(steps)
     return graph
 
 

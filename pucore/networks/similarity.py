@@ -60,10 +60,12 @@ def class_graph(
             graph.add_edge(
                 ids[row], reason.gene, kind=kind, status="predicted", evidence=reason.detail
             )
+    uncapped = nx.empty_graph(ids[wanted])
     for step, gene in enumerate(expanded, 1):
         _expand(graph, dataset, sources, gene, step)
+        _expand(uncapped, dataset, sources, gene, step)
     _add_scores(graph, result)
-    graph.graph.update(cap=cap, left_out=sum(gene not in graph for gene in ids[wanted]))
+    graph.graph["left_out"] = len(uncapped) - len(graph)
     return graph
 
 

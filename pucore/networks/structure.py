@@ -34,9 +34,7 @@ def hierarchy(dataset: Dataset, links: pd.DataFrame, cap: int | None = None) -> 
     for layer, generation in enumerate(nx.topological_generations(known), 1):
         for node in generation:
             graph.nodes[node].update(layer=layer, role="regulator")
-    graph.graph.update(
-        roles={"regulator": "Regulator"}, cap=cap, left_out=len(largest) - len(graph)
-    )
+    graph.graph.update(roles={"regulator": "Regulator"}, left_out=len(largest) - len(graph))
     return graph
 
 

@@ -19,6 +19,8 @@ def described(result: Result) -> dict[str, str]:
         choices["Sources"] = ", ".join(f"{s} × {w:g}" if weighted else s for s, w in weights)
     for name, value in task.labels.origin.items():
         choices[name.replace("_", " ").capitalize()] = _in_words(value)
+    if result.filters.chosen:
+        choices["Filters"] = result.filters.in_words()
     return choices | {"Known genes": str(task.positive.sum()), "Seed": str(settings.seed)}
 
 

@@ -33,6 +33,8 @@ def command_lines(result: Result, top: int) -> str:
         words += [_FLAGS.get(name, "--" + name.replace("_", "-")), text]
     for source, weight in settings.sources or ():
         words += ["--source", f"{source}={weight}"]
+    for name, value in result.filters.chosen.items():
+        words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}"))
     return "\n".join([*lines, shlex.join([*words, "--top", str(top)])])
 
 
@@ -48,6 +50,9 @@ def python_lines(result: Result, top: int) -> str:
     arguments += [f"{name}={_literal(value)}" for name, value in keywords.items()]
     listed = "".join(f"    {argument},\n" for argument in arguments)
     call = f"result = pucore.{_FUNCTIONS[task.kind]}(\n{listed})"
+    if chosen := result.filters.chosen:
+        filters = ", ".join(f"{name}={_literal(value)}" for name, value in chosen.items())
+        call += f".filtered({filters})"
     return f"import pucore\n\n{call}\ntable = result.table({top})"
 
 
@@ -71,4 +76,4 @@ def _writing(ids: list[str], file: str) -> str:
 
 
 def _literal(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return repr(value) if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)

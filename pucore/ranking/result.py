@@ -1,7 +1,7 @@
 """What a method answers, and the table made from it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from pucore import __version__
 from pucore.errors import InputError
+from pucore.ranking.filters import Filters
 from pucore.ranking.settings import Settings
 from pucore.ranking.task import Task
 
@@ -41,6 +42,7 @@ class Result:
     settings: Settings
     scores: Scores
     version: str = __version__
+    filters: Filters = field(default_factory=Filters)
 
     def __repr__(self) -> str:
         return f"<Result of {self.settings.method_name} for {self.task.title}>"
@@ -51,14 +53,19 @@ class Result:
 
     @cached_property
     def order(self) -> np.ndarray:
-        """The rows of all genes, best first."""
-        return np.argsort(-self.scores.score, kind="stable")
+        """The rows of all genes that pass the filters, best first."""
+        order = np.argsort(-self.scores.score, kind="stable")
+        return order[self.filters.passing(self.task, self.scores.predicted)[order]]
 
     @cached_property
     def candidates(self) -> np.ndarray:
         """The rows of the genes known neither to belong nor not to, best first."""
         settled = self.task.positive | self.task.known_negative
         return self.order[~settled[self.order]]
+
+    def filtered(self, **filters: Any) -> "Result":
+        """The same scores, listing only the genes that also pass these fields of `Filters`."""
+        return replace(self, filters=replace(self.filters, **filters))
 
     def table(self, top: int | None = None, *, include_known: bool = False) -> pd.DataFrame:
         """The `top` candidates, or all of them, best first and indexed by gene row."""

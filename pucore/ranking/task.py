@@ -10,6 +10,7 @@ from pucore.datasets.labels import Kind, Labels
 from pucore.errors import InputError
 from pucore.kernels.sources import available_sources, source_kind
 from pucore.memo import digest
+from pucore.methods.spec import Method
 from pucore.ranking.settings import Settings
 
 #: A term that covers nearly every annotated gene leaves too few others to learn against.
@@ -67,30 +68,38 @@ class Task:
         """Genes of one operon share a number, and stay together in every split."""
         return self.dataset.operon_groups
 
+    @cached_property
+    def operon_mates(self) -> np.ndarray:
+        """Mask of the genes that are not known, but lie in an operon with one that is."""
+        if self.groups is None:
+            return np.zeros(len(self.dataset), bool)
+        return np.isin(self.groups, self.groups[self.positive]) & ~self.positive
+
     def hiding(self, genes: np.ndarray) -> "Task":
         """The task as it looks with the masked genes held out."""
         return replace(self, labels=self.labels.hide_genes(genes))
 
-    def default_sources(self, settings: Settings) -> tuple[str, ...]:
-        """All that apply if the method learns their weights; otherwise the papers' own."""
-        sources = available_sources(self.dataset)
-        if self.kind == "term" and self.dataset.manifest.labels_from_sequence:
-            sources = _without(sources, "sequence", "embeddings")
-        if settings.method.sources == "learned":
-            return sources
-        if self.kind == "regulator" and "expression" in sources:
-            return ("expression",)
-        return _without(sources, "embeddings")
-
     def source_weights(self, settings: Settings) -> dict[str, float]:
         if settings.sources is not None:
             return dict(settings.sources)
-        if not (sources := self.default_sources(settings)):
+        if not (sources := default_sources(self.dataset, self.kind, settings.method)):
             raise InputError(
                 f"The dataset {self.dataset.name} has nothing to compare genes by. Add "
                 "expression, proteins, interactions or embeddings."
             )
         return dict.fromkeys(sources, 1.0)
+
+
+def default_sources(dataset: Dataset, kind: Kind, method: Method) -> tuple[str, ...]:
+    """All that apply if the method learns their weights; otherwise the papers' own."""
+    sources = available_sources(dataset)
+    if kind == "term" and dataset.manifest.labels_from_sequence:
+        sources = _without(sources, "sequence", "embeddings")
+    if method.sources == "learned":
+        return sources
+    if kind == "regulator" and "expression" in sources:
+        return ("expression",)
+    return _without(sources, "embeddings")
 
 
 def _without(sources: tuple[str, ...], *kinds: str) -> tuple[str, ...]:

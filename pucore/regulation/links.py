@@ -96,13 +96,6 @@ def withheld_targets(task: Task) -> np.ndarray:
     return regulator_labels(task.dataset).positives(task.key) & ~task.positive
 
 
-def shares_operon(task: Task) -> np.ndarray:
-    """Mask of the genes that are no known target but lie in an operon with one."""
-    if task.groups is None:
-        return np.zeros(len(task.dataset), bool)
-    return np.isin(task.groups, task.groups[task.positive]) & ~task.positive
-
-
 def _read_labels(dataset: Dataset) -> Labels:
     links = dataset.table("regulations")
     names = {*links["regulator"], *dataset.table("regulators")["regulator"]}

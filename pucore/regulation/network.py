@@ -75,7 +75,7 @@ def predict_network(
 def run_network(dataset: Dataset, labels: Labels, settings: Settings) -> PredictedNetwork:
     """The network learned from `labels`. Reports progress, and is cached in memory and on disk."""
     key = digest(dataset.digest, labels.digest, labels.origin, settings)
-    return _networks.get(key, lambda: _assemble(dataset, labels, settings, key))
+    return _networks.get((dataset, key), lambda: _assemble(dataset, labels, settings, key))
 
 
 def _assemble(dataset: Dataset, labels: Labels, settings: Settings, key: str) -> PredictedNetwork:

@@ -17,7 +17,6 @@ from pucore.ranking.settings import Settings
 from pucore.ranking.task import Task
 from pucore.regulation.links import (
     regulator_labels,
-    shares_operon,
     with_known_share,
     withheld_targets,
 )
@@ -109,7 +108,7 @@ def target_table(
     table = table.drop(columns="known_negative", errors="ignore").assign(
         sign=likely_signs(task)[table.index],
         operon=operons.reindex(table["gene"], fill_value="").array,
-        shares_operon=shares_operon(task)[table.index].astype(int),
+        shares_operon=task.operon_mates[table.index].astype(int),
         method=result.settings.method_name,
     )
     if "known_share" in task.labels.origin:

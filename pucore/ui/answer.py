@@ -12,7 +12,7 @@ from pucore.errors import InputError
 from pucore.evaluation.wording import at_chance
 from pucore.formats.reading import count
 from pucore.ranking.result import Result
-from pucore.ui import url
+from pucore.ui import link, url
 from pucore.ui.candidates import show_candidates
 from pucore.ui.compare import pin_button, show_comparison
 from pucore.ui.evidence import show_what_auto_learned
@@ -33,7 +33,7 @@ def show_answer(
 ) -> None:
     """The summary line and the tabs. Only the open tab is computed. Call it last on a page.
 
-    `table` stands in for `result.table`, to add `columns` or to draw a filter of the page's own.
+    `table` stands in for `result.table`, to add `columns`.
     """
     verdict = st.empty()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -42,7 +42,7 @@ def show_answer(
             st.button(
                 "Watch SPE-RNE",
                 icon=":material/play_circle:",
-                on_click=url.write,
+                on_click=link.write,
                 kwargs={"method": "spe-rne", "view": "learning"},
                 help="Run the published method on these genes and see its boundary move.",
             )
@@ -63,9 +63,10 @@ def _summary(result: Result) -> str:
     above = int(result.scores.predicted[result.candidates].sum())
     method, known = result.settings.method, result.task.positive.sum()
     basis = f"**{count(known, 'known gene')}**"
+    mates = ", not counting operon mates" if result.filters.hide_operon_mates else ""
     return (
         f"From {basis if method.supervised else 'expression alone'}, {method.title} puts "
-        f"**{count(above, 'candidate')}** above its cut."
+        f"**{count(above, 'candidate')}** above its cut{mates}."
     )
 
 

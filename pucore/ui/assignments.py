@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from pucore.formats.reading import count
 from pucore.genome.assignments import Filters, as_cafa, assignments
 from pucore.methods.spec import Parameter
 from pucore.ranking.result import Result
@@ -20,29 +21,34 @@ _LEAST = Parameter(
     "least", "Lowest probability", "Less likely assignments are left out.", 0.5, 0.05, 0.95, 0.05
 )
 _SIZES = {"any": "Any size"} | {f"{n}": f"Up to {n:,} genes" for n in (10, 30, 100, 300, 1000)}
-_MOST_SHOWN = 1000
 _columns = st.column_config
 
 
 def show_assignments(result: Result) -> None:
     """What `auto` predicts for all terms, from the labels that `result` was learned from."""
     dataset, labels = result.task.dataset, result.task.labels
-    settings = result.settings if result.settings.method_name == "auto" else Settings.of("auto")
+    sources = list(dict(result.settings.sources or ())) or None
+    settings = Settings.of("auto", seed=result.settings.seed, sources=sources)
     filters = _filters(
         {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}
     )
-    table = compute("Scoring all terms", lambda: assignments(dataset, labels, settings, filters))
+    everything = compute(
+        "Scoring all terms", lambda: assignments(dataset, labels, settings, filters)
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
-        table = _searched(table)
+        search = url.search_box("Search assignments", "find", "Search genes and terms", width=240)
+        table = _searched(everything, search)
+        genes = count(everything["gene"].nunique(), "gene")
         st.markdown(
-            f"Auto gives **{len(table):,} new terms** to **{table['gene'].nunique():,} genes**.",
+            f"Auto gives **{count(len(everything), 'new term')}** to **{genes}**."
+            + (f" The search finds {len(table):,}." if search else ""),
             width="stretch",
         )
-        with st.popover("Save all", icon=":material/download:"):
-            stem = f"{dataset.name} assignments"
-            table_downloads(lambda: table, stem)
-            if table["probability"].notna().all():
-                download("CAFA format", lambda: as_cafa(table), stem, "txt")
+        with st.popover("Save", icon=":material/download:"):
+            _downloads(f"All {len(everything):,}", everything, f"{dataset.name} assignments")
+            if search:
+                found = f"The {len(table):,} that the search finds"
+                _downloads(found, table, f"{dataset.name} searched assignments")
     if table.empty:
         st.info("No assignment matches. Lower the probability or clear a filter.")
         return
@@ -53,12 +59,13 @@ def show_assignments(result: Result) -> None:
         "term_size": _columns.NumberColumn("Known genes", width=95),
         "unknown_function": _columns.CheckboxColumn("Unknown", width=72),
         "description": _columns.TextColumn("Description", width=420),
-        "gene": "Id",
-        "term": "Term id",
+        "gene": _columns.TextColumn("Id"),
+        "term": _columns.TextColumn("Term id"),
     }
-    shown = table.head(_MOST_SHOWN)
-    row = chosen_row(shown, config, "assignments")
-    st.caption(f"Showing {len(shown):,}; downloads hold them all. Tick a row for its evidence.")
+    # Each name and description is then sent once, however many rows have it.
+    texts = dict.fromkeys(table.select_dtypes("str"), "category")
+    row = chosen_row(table.astype(texts), config, "assignments")
+    st.caption("Tick a row for its evidence.")
     gene_details(run(Task(dataset, labels, row["term"]), settings), dataset.rows([row["gene"]])[0])
     link_to("gene_function", f"All candidates for {row['term_name']}", term=row["term"])
 
@@ -83,13 +90,14 @@ def _filters(aspects: dict[str, str]) -> Filters:
     return Filters(None if aspect == "all" else aspect, least, largest, unknown, specific)
 
 
-def _searched(table: pd.DataFrame) -> pd.DataFrame:
-    search = st.text_input(
-        "Search assignments",
-        placeholder="Search genes and terms",
-        label_visibility="collapsed",
-        width=240,
-    ).strip()
+def _downloads(title: str, table: pd.DataFrame, stem: str) -> None:
+    st.caption(title)
+    table_downloads(lambda: table, stem)
+    if table["probability"].notna().all():
+        download("CAFA format", lambda: as_cafa(table), stem, "txt")
+
+
+def _searched(table: pd.DataFrame, search: str) -> pd.DataFrame:
     if not search:
         return table
     text = table["gene"].str.cat(table[["name", "term", "term_name"]], sep="\t")

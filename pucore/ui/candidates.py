@@ -10,6 +10,8 @@ import streamlit as st
 from pucore.auto.tables import with_evidence
 from pucore.datasets.databases import database_name, gene_address
 from pucore.figures.report import result_report
+from pucore.formats.reading import count
+from pucore.ranking.filters import TITLES
 from pucore.ranking.result import Result
 from pucore.ui import url
 from pucore.ui.charts import picture_format_control
@@ -18,65 +20,61 @@ from pucore.ui.evidence import gene_details
 from pucore.ui.results import held_out_of
 from pucore.ui.tables import aspect_in_words, chosen_row
 
-_MOST_SHOWN = 200
+#: Working out the evidence of every candidate would take seconds.
+_MOST_EXPLAINED = 200
+#: Whole descriptions of the others would double what each answer sends.
+_SHORT_DESCRIPTION = 50
 _columns = st.column_config
-
-#: Each filter by its key in the link: what it is called, and the 0/1 column that it needs at 1.
-_FILTERS = {"predicted": "Above the cut", "unknown_function": "No known function"}
+#: Each filter's field, by its name in the link. That is also the column that it looks at.
+_FILTERS = {"predicted": "above_cut", "unknown_function": "unknown_only"}
 
 
 def show_candidates(result: Result, table: pd.DataFrame, columns: Mapping[str, Any]) -> None:
-    """`table` is `result.table()`, perhaps with fewer rows or more `columns`."""
-    place = np.empty(len(result.task.dataset), int)
-    place[result.candidates] = np.arange(len(result.candidates)) + 1
-    table = table.assign(rank=place[table.index])
+    """`table` is `result.table()`, perhaps with more `columns`."""
+    table = table.assign(rank=np.arange(len(table)) + 1)
     with st.container(horizontal=True, vertical_alignment="center"):
-        table = _filtered(table)
+        result = _filtered(result, table.columns)
+        table = table.loc[result.candidates]
         _downloads(result, table)
     if table.empty:
         st.info("No candidate matches. Clear the search or a filter.")
         return
-
-    shown = with_evidence(result, table.head(_MOST_SHOWN))
+    shown = with_evidence(result, table.copy(), _MOST_EXPLAINED)
+    whole = shown["description"].iloc[_MOST_EXPLAINED:]
+    long = whole[whole.str.len() > _SHORT_DESCRIPTION]
+    shown.loc[long.index, "description"] = long.str[:_SHORT_DESCRIPTION] + "…"
     dataset = result.task.dataset
     if dataset.manifest.gene_url:
-        shown["link"] = [gene_address(dataset, gene) for gene in shown["gene"]]
+        shown["link"] = [gene_address(dataset, gene) for gene in shown["gene"].tolist()]
     if "unknown_function" in shown:
         shown["status"] = shown["unknown_function"].map({0: "", 1: "unknown"})
     chosen = chosen_row(shown, _column_config(result, shown, columns), "candidates", rows=7)
     gene_details(result, chosen.name)
+    cut_short = "evidence" in shown and len(shown) > _MOST_EXPLAINED
     st.caption(
-        f"Tick a row for a closer look. The table shows {len(shown):,} of {len(table):,} "
-        "candidates; downloads hold them all."
+        f"{count(len(shown), 'candidate')}. Tick a row for a closer look."
+        + (f" The table says why for the best {_MOST_EXPLAINED}." if cut_short else "")
     )
 
 
-def _filtered(table: pd.DataFrame) -> pd.DataFrame:
-    search = st.text_input(
-        "Search candidates", placeholder="Search genes", label_visibility="collapsed", key="search"
-    ).strip()
-    offered = {column: label for column, label in _FILTERS.items() if column in table}
-    filters = url.choices(
+def _filtered(result: Result, columns: pd.Index) -> Result:
+    search = url.search_box("Search candidates", "search", "Search genes")
+    chosen = url.choices(
         "Show only",
         "only",
-        offered,
+        {column: TITLES[name] for column, name in _FILTERS.items() if column in columns},
         (),
         st.pills,
         selection_mode="multi",
         label_visibility="collapsed",
     )
-    for column in filters:
-        table = table[table[column] == 1]
-    if search:
-        text = table["gene"] + "\t" + table["name"] + "\t" + table["description"]
-        table = table[text.str.contains(search, case=False, regex=False)]
-    return table
+    return result.filtered(search=search, **{_FILTERS[column]: True for column in chosen})
 
 
 def _downloads(result: Result, table: pd.DataFrame) -> None:
     stem = f"{result.task.title} {result.settings.method_name}"
     with st.popover("Save", icon=":material/download:"):
-        st.caption("The table, as searched and filtered")
+        st.caption("The table, as searched and filtered, best first")
         table_downloads(lambda: with_evidence(result, table), stem)
         st.caption("Figures, table, methods and how to reproduce them, in one file")
         download(

@@ -1,5 +1,7 @@
 """Pinning a result, and comparing the current one with it."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
@@ -14,7 +16,9 @@ _TOP = 50
 
 def pinned_for(result: Result) -> Result | None:
     pinned = st.session_state.get(f"pinned {result.task.kind}")
-    return pinned if pinned and pinned.dataset_digest == result.dataset_digest else None
+    if pinned is None or pinned.task.dataset != result.task.dataset:
+        return None
+    return replace(pinned, filters=result.filters)
 
 
 def pin_button(result: Result) -> None:
@@ -44,7 +48,9 @@ def show_comparison(current: Result) -> None:
         st.dataframe(changes)
         ranks = rank_changes(pinned, current, _TOP)
         shared = (ranks[["pinned", "current"]] <= _TOP).fillna(False).all(axis="columns").sum()
-        st.markdown(f"**{shared} of the top {_TOP} candidates are the same**")
+        st.markdown(
+            f"**{shared} of the top {min(_TOP, len(current.candidates))} candidates are the same**"
+        )
         titles = {
             "name": "Gene",
             "pinned": "Pinned rank",

@@ -2,20 +2,23 @@
 
 import streamlit as st
 
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.labels import Kind
 from pucore.kernels.sources import available_sources
 from pucore.methods.parameters import LAPLACIAN, SEED
-from pucore.methods.spec import Parameter
+from pucore.methods.spec import Method, Parameter
 from pucore.methods.table import DEFAULT_METHOD, METHODS, methods_for
 from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
-from pucore.ui import url
+from pucore.ranking.task import default_sources
+from pucore.ui import link, url
+from pucore.ui.shell import method_keys
 from pucore.ui.text import plain
 
 
-def method_controls(task: Task, also_reset: tuple[str, ...] = ()) -> Settings:
+def method_controls(dataset: Dataset, kind: Kind, also_reset: tuple[str, ...] = ()) -> Settings:
     """`also_reset` names the page's own link keys that the reset button clears too."""
     with st.sidebar:
-        titles = {method.name: method.title for method in methods_for(task.kind)}
+        titles = {method.name: method.title for method in methods_for(kind)}
         name = url.choice(
             "Method",
             "method",
@@ -25,9 +28,9 @@ def method_controls(task: Task, also_reset: tuple[str, ...] = ()) -> Settings:
         )
         method = METHODS[name]
         st.caption(method.idea, help=f"Assumes: {method.assumption}\n\n{method.citation}")
-        idle = () if task.dataset.has("interactions") else (LAPLACIAN,)
+        idle = () if dataset.has("interactions") else (LAPLACIAN,)
         parameters = {p.name: url.parameter(p) for p in method.parameters if p not in idle}
-        sources = None if method.sources == "fixed" else _source_controls(task, Settings.of(name))
+        sources = None if method.sources == "fixed" else _source_controls(dataset, kind, method)
         seed = url.parameter(SEED, st.number_input)
         st.button(
             "Reset",
@@ -39,19 +42,27 @@ def method_controls(task: Task, also_reset: tuple[str, ...] = ()) -> Settings:
     return Settings.of(name, seed=seed, sources=sources, **parameters)
 
 
-def _source_controls(task: Task, settings: Settings) -> dict[str, float] | None:
-    defaults = task.default_sources(settings)
+def auto_controls(dataset: Dataset, kind: Kind) -> Settings:
+    """For a view that always predicts with `auto`."""
+    with st.sidebar:
+        st.caption("Predictions here come from the method Auto.")
+        sources = _source_controls(dataset, kind, METHODS["auto"])
+        return Settings.of("auto", sources=sources, seed=url.parameter(SEED, st.number_input))
+
+
+def _source_controls(dataset: Dataset, kind: Kind, method: Method) -> dict[str, float] | None:
+    defaults = default_sources(dataset, kind, method)
     chosen = url.choices(
         "Data sources",
         "sources",
-        {source: plain(source) for source in available_sources(task.dataset)},
+        {source: plain(source) for source in available_sources(dataset)},
         defaults,
         st.pills,
         selection_mode="multi",
         help="What genes are compared by. Embeddings come from a protein language model.",
     )
     weights = dict.fromkeys(chosen, 1.0)
-    if settings.method.sources == "weighted" and len(chosen) > 1:
+    if method.sources == "weighted" and len(chosen) > 1:
         with st.expander("Weights"):
             for source in chosen:
                 explanation = "How much this source counts, relative to the others."
@@ -61,6 +72,4 @@ def _source_controls(task: Task, settings: Settings) -> dict[str, float] | None:
 
 
 def _reset(page_keys: tuple[str, ...]) -> None:
-    parameters = {spec.name for method in METHODS.values() for spec in method.parameters}
-    weights = [key for key in st.query_params if key.startswith("weight_")]
-    url.write(**dict.fromkeys([*parameters, *weights, "sources", "seed", *page_keys]))
+    link.write(**dict.fromkeys([*method_keys(), "sources", "seed", *page_keys]))

@@ -1,13 +1,14 @@
 """The dataset menu in the sidebar. The choice follows the visitor from page to page."""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from pucore.datasets.catalogue import BUNDLED, load, named_folders
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.manifest import MANIFEST_FILE
-from pucore.ui import shell, url, visitor
+from pucore.ui import link, shell, url, visitor
 from pucore.ui.text import plain
 
 #: These name something in one dataset, and mean nothing in another.
@@ -34,7 +35,7 @@ def dataset_folders() -> dict[str, Path]:
 def use_dataset(name: str) -> None:
     """Make `name` the visitor's dataset, on this page and the next."""
     st.session_state["dataset"] = name
-    url.write(dataset=name, **dict.fromkeys(_DATASET_KEYS))
+    link.write(dataset=name, **dict.fromkeys(_DATASET_KEYS))
 
 
 def pick_dataset(needs: str | None = None) -> Dataset:
@@ -49,15 +50,10 @@ def pick_dataset(needs: str | None = None) -> Dataset:
         chosen = st.session_state.get("dataset", "")
         if chosen not in folders or (chosen in BUNDLED and not _offers(folders[chosen], needs)):
             chosen = next((name for name in BUNDLED if _offers(folders[name], needs)), BUNDLED[0])
-        url.write(dataset=None if chosen == BUNDLED[0] else chosen)
-    st.session_state["dataset_menu"] = chosen
-    st.sidebar.selectbox(
-        "Dataset",
-        list(folders),
-        key="dataset_menu",
-        on_change=lambda: use_dataset(st.session_state["dataset_menu"]),
-        help="Add your own on the Data page.",
-    )
+        link.write(dataset=None if chosen == BUNDLED[0] else chosen)
+        link.publish()
+    menu: dict[str, Any] = {"options": list(folders), "help": "Add your own on the Data page."}
+    url.control(st.sidebar.selectbox, "Dataset", "dataset", chosen, use_dataset, **menu)
     if chosen not in named_folders():
         shell.make_page_private()
     dataset = load(folders[chosen])

@@ -28,7 +28,7 @@ def download(label: str, make: Callable[[], bytes | str], stem: str, suffix: str
         lambda: context.copy().run(made),
         name,
         on_click="ignore",
-        key=f"download {label} {name}",
+        key=f"download {label} {stem}",
     )
 
 

@@ -18,7 +18,8 @@ def gene_details(result: Result, row: int) -> None:
         st.markdown(f"**{plain(gene['name'])}** &nbsp;{plain(gene['description'])}")
         if has_evidence(result):
             show_evidence(result, row)
-        link_to("gene", f"All about {gene['name']}", gene=gene.name)
+        view = "regulators" if result.task.kind == "regulator" else None
+        link_to("gene", f"All about {gene['name']}", gene=gene.name, view=view)
 
 
 def show_evidence(result: Result, row: int) -> None:

@@ -17,9 +17,11 @@ from pucore.ranking.run import run
 from pucore.ranking.settings import Settings
 from pucore.ranking.task import Task
 from pucore.regulation.links import regulator_labels
-from pucore.ui import url
+from pucore.ui import link, url
+from pucore.ui.controls import auto_controls
 from pucore.ui.evidence import show_evidence
 from pucore.ui.network import Expansions, show_network
+from pucore.ui.regulators import operon_toggle
 from pucore.ui.shell import link_to
 from pucore.ui.tables import aspect_in_words, chosen_row, probability_column, save_table
 from pucore.ui.terms import annotation_controls
@@ -33,25 +35,26 @@ _columns = st.column_config
 
 
 def show_terms(dataset: Dataset, row: int) -> None:
-    labels, terms = _terms(dataset, row)
     with st.sidebar:
         about = "Hide a term if a narrower one is known too, or about as likely."
-        if url.toggle("Most specific only", "specific", True, help=about):
-            terms = terms[terms["specific"]]
+        specific = url.toggle("Most specific only", "specific", True, help=about)
+    labels, settings, terms = _terms(dataset, row)
+    if specific:
+        terms = terms[terms["specific"]]
     terms = terms.drop(columns=["specific"]).assign(aspect=terms["aspect"].map(aspect_in_words))
     aspect = {"aspect": _columns.TextColumn("Aspect", width=85)} if terms["aspect"].any() else {}
-    _known_and_predicted(dataset, labels, row, terms, aspect)
+    _known_and_predicted(dataset, labels, settings, row, terms, aspect)
 
 
 def show_term_graph(dataset: Dataset, row: int) -> None:
-    _, terms = _terms(dataset, row)
+    *_, terms = _terms(dataset, row)
     aspects = {aspect: aspect_in_words(aspect) for aspect in sorted(set(terms["aspect"]))}
     if not aspects:
         st.info("No term is known or likely enough. Lower the probability in the sidebar.")
         return
     # The aspect may come from another gene's link.
-    if st.query_params.get("aspect") not in aspects:
-        url.write(aspect=None)
+    if link.current().get("aspect") not in aspects:
+        link.write(aspect=None)
     with st.container(horizontal=True, vertical_alignment="center"):
         likeliest = terms["aspect"].iloc[0]
         options = {"required": True, "label_visibility": "collapsed"}
@@ -67,14 +70,25 @@ def show_regulators(dataset: Dataset, row: int) -> None:
     labels = regulator_labels(dataset)
     with st.sidebar:
         least = url.parameter(_LEAST)
-    table = compute("Scoring all regulators", lambda: gene_regulators(dataset, labels, row, least))
+        hide_mates = operon_toggle(dataset)
+    settings = auto_controls(dataset, "regulator")
+    table = compute(
+        "Scoring all regulators", lambda: gene_regulators(dataset, labels, row, least, settings)
+    )
+    if hide_mates and (mates := table["shares_operon"].astype(bool)).any():
+        st.caption(
+            plain(
+                f"Hidden, since an operon mate is a known target: {', '.join(table.index[mates])}."
+            )
+        )
+        table = table[~mates]
     columns = {
         "effect": _columns.TextColumn("Effect", help="For a prediction, the likely effect."),
         "shares_operon": _columns.CheckboxColumn(
             "Operon mate", help="Another gene of this operon is a known target."
         ),
     }
-    _known_and_predicted(dataset, labels, row, table.drop(columns="aspect"), columns)
+    _known_and_predicted(dataset, labels, settings, row, table.drop(columns="aspect"), columns)
     gene = dataset.genes.index[row]
     link_to("networks", "See them as a network", regulators="", gene=gene, cut=least)
 
@@ -97,17 +111,24 @@ def show_neighbours(dataset: Dataset, row: int) -> None:
     link_to("gene", f"More on {other['name']}", gene=other["gene"])
 
 
-def _terms(dataset: Dataset, row: int) -> tuple[Labels, pd.DataFrame]:
+def _terms(dataset: Dataset, row: int) -> tuple[Labels, Settings, pd.DataFrame]:
     labels = annotation_controls(dataset)
     with st.sidebar:
         least = url.parameter(_LEAST)
+    settings = auto_controls(dataset, "term")
     if dataset.manifest.labels_from_sequence:
         st.caption("These known terms were themselves predicted from sequence.")
-    return labels, compute("Scoring all terms", lambda: gene_terms(dataset, labels, row, least))
+    terms = compute("Scoring all terms", lambda: gene_terms(dataset, labels, row, least, settings))
+    return labels, settings, terms
 
 
 def _known_and_predicted(
-    dataset: Dataset, labels: Labels, row: int, table: pd.DataFrame, extra: Mapping[str, Any]
+    dataset: Dataset,
+    labels: Labels,
+    settings: Settings,
+    row: int,
+    table: pd.DataFrame,
+    extra: Mapping[str, Any],
 ) -> None:
     kind = labels.kind
     table = table.reset_index(names=kind)
@@ -123,7 +144,7 @@ def _known_and_predicted(
             columns = name | probability_column(predicted) | dict(extra) | size
             chosen = chosen_row(predicted, columns, "predicted", rows=6)
             with reasons:
-                _why(Task(dataset, labels, chosen[kind]), row)
+                _why(Task(dataset, labels, chosen[kind]), settings, row)
     listing, links = st.columns([5, 3], gap="medium")
     with listing:
         st.markdown(f"**Known {kind}s**")
@@ -139,9 +160,9 @@ def _known_and_predicted(
         save_table(saved, f"{dataset.genes['name'].iloc[row]} {kind}s")
 
 
-def _why(task: Task, row: int) -> None:
+def _why(task: Task, settings: Settings, row: int) -> None:
     st.markdown(f"**Why {plain(task.title)}?** :gray[Tick a row for another.]")
-    show_evidence(run(task, Settings.of("auto")), row)
+    show_evidence(run(task, settings), row)
     _link_to_class(task)
 
 

@@ -11,8 +11,7 @@ from pucore.datasets.gene_ids import GeneMatcher, Match, MatchReport, gene_match
 from pucore.errors import InputError
 from pucore.formats.lists import read_gene_list
 from pucore.gene_lists.examples import example_list
-from pucore.gene_lists.predict import list_task, match_list
-from pucore.ranking.task import Task
+from pucore.gene_lists.predict import match_list
 from pucore.ui import shell
 from pucore.ui.text import plain
 
@@ -21,8 +20,8 @@ _BOXES = {"list_genes": "Your genes", "list_negatives": "Genes known not to belo
 _MOST_MENDED = 6
 
 
-def pick_list(dataset: Dataset) -> Task:
-    """The visitor's list or, until they give one, an example. It never enters the link."""
+def pick_list(dataset: Dataset) -> tuple[MatchReport, ...]:
+    """The visitor's list, or else an example, and their negatives. Neither enters the link."""
     example = example_list(dataset)
     box, more = st.columns([3, 1], vertical_alignment="bottom")
     with box:
@@ -49,7 +48,7 @@ def pick_list(dataset: Dataset) -> Task:
     for key, report in reports.items():
         if report.matches:
             _show_report(key, report, lead if key == "list_genes" else "Known negatives:")
-    return list_task(dataset, *reports.values())
+    return tuple(reports.values())
 
 
 def _text_box(key: str, hint: str) -> str:

@@ -3,7 +3,6 @@
 from functools import partial
 
 import networkx as nx
-import numpy as np
 import streamlit as st
 
 from pucore.networks.links import link_table
@@ -15,15 +14,14 @@ from pucore.ui.network import CAP, TOP, Expansions, show_network
 from pucore.ui.shell import link_to
 
 
-def show_neighbourhood(result: Result, candidates: np.ndarray | None = None) -> None:
-    """`candidates` are gene rows, best first, to draw in place of the result's own."""
+def show_neighbourhood(result: Result) -> None:
     task = result.task
     drawn, controls = st.container(), st.columns(3, vertical_alignment="center")
     with controls[0]:
         top = url.parameter(TOP)
     with controls[1]:
         cap = url.parameter(CAP)
-    rows = np.asarray(result.candidates if candidates is None else candidates, int)[:top]
+    rows = result.candidates[:top]
     expansions = Expansions(f"expanded {task.digest}" if task.kind == "list" else None)
     if task.kind == "regulator":
         links = link_table(task.dataset, task.labels, {result: rows})

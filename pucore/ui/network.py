@@ -16,7 +16,7 @@ from pucore.formats.graphs import edge_table, graphml_bytes, sif_bytes
 from pucore.formats.reading import count
 from pucore.methods.spec import Parameter
 from pucore.networks.graph import DEFAULT_CAP, LARGEST_CAP, MOST_ADDED, links_of
-from pucore.ui import url
+from pucore.ui import link
 from pucore.ui.downloads import download
 from pucore.ui.shell import link_to
 from pucore.ui.text import plain
@@ -24,7 +24,7 @@ from pucore.ui.text import plain
 CAP = Parameter(
     "most",
     "Most nodes drawn",
-    "A larger network is harder to read. Files for Cytoscape are not capped.",
+    "A larger network is harder to read. You can still save all of it.",
     DEFAULT_CAP,
     10,
     LARGEST_CAP,
@@ -51,7 +51,7 @@ class Expansions:
     def nodes(self) -> list[str]:
         if self.private_key:
             return st.session_state.get(self.private_key, [])
-        linked = st.query_params.get("expand", "").split("|")
+        linked = link.current().get("expand", "").split("|")
         return [node for node in linked[-_MOST_EXPANSIONS:] if node]
 
     def toggle(self, node: str) -> None:
@@ -62,7 +62,7 @@ class Expansions:
         if self.private_key:
             st.session_state[self.private_key] = nodes
         else:
-            url.write(expand=nodes or None)
+            link.write(expand=nodes or None)
 
 
 def show_network(
@@ -120,21 +120,28 @@ def _size_in_words(graph: nx.Graph) -> str:
     words = f"{count(len(graph), 'node')} and {count(graph.size(), 'link')}"
     words += f", {predicted:,} of them predicted." if predicted and graph.is_directed() else "."
     if left_out := graph.graph.get("left_out"):
-        words += f" The cap of {graph.graph['cap']} nodes leaves out {left_out:,} more."
+        words += f" To stay readable, it leaves out {count(left_out, 'more node')}."
     return words
 
 
 def _exports(graph: nx.Graph, whole: Callable[[], nx.Graph]) -> None:
     stem = graph.graph["title"]
     with st.popover("Save network", icon=":material/download:"):
-        st.caption("For Cytoscape or a spreadsheet, with any nodes that the cap leaves out")
-        with st.container(horizontal=True):
-            download("GraphML", lambda: graphml_bytes(whole()), stem, "graphml")
-            download("SIF", lambda: sif_bytes(whole()), stem, "sif")
-            download("TSV", lambda: table_bytes(edge_table(whole()), "tsv"), stem, "tsv")
+        st.markdown("For Cytoscape or a spreadsheet")
+        _network_files(f"As drawn: {count(len(graph), 'node')}", lambda: graph, f"{stem} as drawn")
+        if left_out := graph.graph.get("left_out"):
+            _network_files(f"All: {count(len(graph) + left_out, 'node')}", whole, stem)
         st.caption("The interactive drawing, as one file that opens offline")
         download("HTML", lambda: standalone_html(graph), stem, "html")
         st.caption("For a picture with its legend, use PNG or SVG above the drawing.")
+
+
+def _network_files(title: str, graph: Callable[[], nx.Graph], stem: str) -> None:
+    st.caption(title)
+    with st.container(horizontal=True):
+        download("GraphML", lambda: graphml_bytes(graph()), stem, "graphml")
+        download("SIF", lambda: sif_bytes(graph()), stem, "sif")
+        download("TSV", lambda: table_bytes(edge_table(graph()), "tsv"), stem, "tsv")
 
 
 def _details(graph: nx.Graph, node: str, expansions: Expansions | None) -> None:

@@ -9,7 +9,6 @@ from pucore.memo import Memo
 from pucore.methods.spec import Parameter
 from pucore.networks.links import link_table, within_cut
 from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.network import run_network
 from pucore.regulation.regulators import sigma_factors
@@ -31,8 +30,9 @@ def chosen_links(dataset: Dataset, whole: bool) -> pd.DataFrame:
     """The links that pass the controls. Views of the `whole` network may drop sigma factors."""
     labels = regulator_labels(dataset)
     cut_controls = st.sidebar.container()
-    task = Task(dataset, labels, labels.sizes.idxmax())
-    settings = method_controls(task, also_reset=("cut", "top", "above", "new_operons", "sigma"))
+    settings = method_controls(
+        dataset, "regulator", also_reset=("cut", "top", "above", "new_operons", "sigma_factors")
+    )
     links = _all_links(dataset, labels, settings)
     with cut_controls:
         if links["probability"].notna().any():
@@ -47,7 +47,7 @@ def chosen_links(dataset: Dataset, whole: bool) -> pd.DataFrame:
         )
         sigma = sigma_factors(dataset) if whole else frozenset()
         about = "They have so many targets that they hide the rest of the network."
-        if sigma and not url.toggle("Include sigma factors", "sigma", help=about):
+        if sigma and not url.toggle("Include sigma factors", "sigma_factors", help=about):
             links = links[~links["regulator"].isin(sigma)]
     return within_cut(links, top, least, operon_mates=not hide_mates)
 
@@ -58,7 +58,6 @@ def _all_links(dataset: Dataset, labels: Labels, settings: Settings) -> pd.DataF
         return link_table(dataset, labels, {r: r.candidates[:_CANDIDATES_KEPT] for r in results})
 
     key = (dataset.digest, labels.digest, settings)
-    if key in _tables:
-        return _tables.get(key, predict)
     queue = ANSWERS if settings.method_name == "auto" else LONG_JOBS
-    return compute("Predicting all regulators' targets", lambda: _tables.get(key, predict), queue)
+    label = "Predicting all regulators' targets"
+    return compute(label, lambda: _tables.get(key, predict), queue, ready=key in _tables)

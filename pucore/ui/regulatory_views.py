@@ -23,7 +23,6 @@ from pucore.ui.text import plain
 
 _OPENING_REGULATORS = ("fur", "oxyr", "iscr")
 _LOOPS_DRAWN = 6
-_LOOPS_LISTED = 500
 
 
 def show_regulators(dataset: Dataset, links: pd.DataFrame) -> None:
@@ -73,7 +72,7 @@ def show_degrees(dataset: Dataset, links: pd.DataFrame) -> None:
         with column:
             st.markdown(f"**{counted.capitalize()} of each {nodes[:-1]}**")
             chart(degree_figure(counts, counted, nodes), f"{counted}-of-{nodes}")
-            top = table.head(100).rename(index=dataset.genes["name"] if end == "target" else {})
+            top = table.rename(index=dataset.genes["name"] if end == "target" else {})
             st.dataframe(top.rename_axis(f"{nodes.capitalize()} with most {counted}"), height=212)
 
 
@@ -111,9 +110,10 @@ def show_loops(dataset: Dataset, links: pd.DataFrame) -> None:
     number = st.column_config.NumberColumn(format="%.2f")
     kind = st.column_config.TextColumn(help="Coherent if both paths have the same effect.")
     ticked = st.dataframe(
-        table.head(_LOOPS_LISTED),
+        table,
         column_config={"Probability": number, "Score": number, "Type": kind},
         hide_index=True,
+        lazy=False,
         on_select="rerun",
         key=f"loops {hash(tuple(loops.index))}",
     ).selection.rows

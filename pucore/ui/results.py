@@ -13,13 +13,13 @@ _tests = Memo(128)
 
 
 def result_of(task: Task, settings: Settings) -> Result:
-    key = (task.digest, repr(task.labels.origin), settings)
+    key = (task.dataset, task.digest, repr(task.labels.origin), settings)
 
     def get() -> Result:
         return _results.get(key, lambda: run(task, settings))
 
     queue = SLOW_ANSWERS if settings.method.slow else ANSWERS
-    return get() if key in _results else compute(f"Running {settings.method.title}", get, queue)
+    return compute(f"Running {settings.method.title}", get, queue, ready=key in _results)
 
 
 def held_out_of(result: Result, quietly: bool = False) -> HeldOut:
@@ -29,6 +29,5 @@ def held_out_of(result: Result, quietly: bool = False) -> HeldOut:
     def get() -> HeldOut:
         return _tests.get(key, lambda: held_out(result))
 
-    if quietly or key in _tests or not needs_folds(result):
-        return get()
-    return compute("Checking", get, FOLLOW_UPS)
+    ready = key in _tests or not needs_folds(result)
+    return get() if quietly else compute("Checking", get, FOLLOW_UPS, ready)

@@ -1,6 +1,7 @@
 """Starting the dashboard."""
 
 import os
+import signal
 import socket
 import time
 import webbrowser
@@ -19,6 +20,9 @@ _SHARED_UPLOAD_MB = 100
 
 def serve(port: int | None, host: str | None, open_browser: bool) -> None:
     """Run until interrupted. With a `host`, visitors are kept apart and away from this machine."""
+    # A closed terminal must end the server as tidily as `kill` does, unless under nohup.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     address = host or "127.0.0.1"
     port = _free_port(address, port)
     options = {"server.address": address, "server.port": port, "server.headless": "true"}

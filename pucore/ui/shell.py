@@ -7,8 +7,9 @@ from pathlib import Path
 import streamlit as st
 
 from pucore.errors import OUT_OF_MEMORY, InputError
+from pucore.methods.table import METHODS
 from pucore.paths import APP_FOLDER
-from pucore.ui import visitor
+from pucore.ui import link, visitor
 from pucore.ui.text import plain
 
 PAGES = {
@@ -22,10 +23,15 @@ PAGES = {
     "evaluate": "Evaluate",
     "data": "Data",
 }
+#: These change a gene's score or whether it is listed, and mean the same on every page.
+_SHARED_KEYS = ("dataset", "release", "evidence", "sources", "seed", "new_operons")
 _ICON = Path(__file__).with_name("icon.svg")
 _TIGHTER_PAGE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.2rem 2rem 2rem; }
 [data-testid="stSidebarHeader"] { margin-bottom: 0; }
+/* Above these tables, their own toolbar would cover the Save button. */
+:is([class*="st-key-candidates-"], [class*="st-key-assignments-"])
+  [data-testid="stElementToolbar"] { top: -0.4rem !important; }
 </style>"""
 
 _until_page_ends: ContextVar[ExitStack] = ContextVar("until_page_ends")
@@ -36,16 +42,27 @@ def page_path(name: str) -> Path:
 
 
 def link_to(page: str, label: str, **query: object) -> None:
-    """A link to another page that keeps the visit, such as `link_to("gene", "HOG1", gene=id)`."""
-    parameters = {key: str(value) for key, value in query.items()}
-    if "dataset" in st.query_params:
-        parameters.setdefault("dataset", st.query_params["dataset"])
+    """A link to a page that goes on with the same choices: `link_to("gene", "HOG1", gene=id)`."""
+    here = link.current()
+    parameters = {key: str(value) for key, value in query.items() if value is not None}
+    if "dataset" not in query:
+        shared = [*_SHARED_KEYS]
+        if {PAGES[page], link.page()} == {PAGES["regulation"], PAGES["networks"]}:
+            shared += ["method", *method_keys()]
+        parameters = {key: here[key] for key in shared if key in here} | parameters
+    link.offer(PAGES[page], parameters)
     st.page_link(
         page_path(page),
         label=plain(label),
         icon=":material/arrow_forward:",
         query_params=parameters,
     )
+
+
+def method_keys() -> list[str]:
+    """The keys of the link that hold a method's parameters and its sources' weights."""
+    parameters = {spec.name for method in METHODS.values() for spec in method.parameters}
+    return [key for key in link.current() if key in parameters or key.startswith("weight_")]
 
 
 def make_page_private() -> None:
@@ -67,7 +84,7 @@ def show_current_page() -> None:
     )
     st.html(_TIGHTER_PAGE)
     visitor.keep_visit()
-    _restore_link(page.title)
+    link.follow_visitor(page.title)
     with ExitStack() as stack:
         _until_page_ends.set(stack)
         try:
@@ -78,15 +95,4 @@ def show_current_page() -> None:
             st.error(OUT_OF_MEMORY)
         except OSError as error:
             st.error(plain(f"A file could not be read or written: {error.strerror or error}."))
-
-
-def _restore_link(page: str) -> None:
-    """Coming back to a page by the menu shows it as it was left."""
-    state = st.session_state
-    links = state.setdefault("links", {})
-    if state.get("page") != page and not st.query_params and page in links:
-        link, dataset = links[page]
-        if dataset == state.get("dataset"):
-            st.query_params.from_dict(link)
-    state["page"] = page
-    links[page] = (st.query_params.to_dict(), st.query_params.get("dataset", state.get("dataset")))
+    link.publish()

@@ -14,12 +14,16 @@ _ROW_PIXELS = 35
 def chosen_row(
     table: pd.DataFrame, columns: Mapping[str, Any], key: str, rows: int = 9
 ) -> pd.Series:
-    """Show the `columns` of a table that has rows. Returns the ticked row, or else the first."""
+    """Show the `columns` of a table that has rows. Returns the ticked row, or else the first.
+
+    Give it every row: a click on a heading sorts only those that the browser has.
+    """
     content = int(pd.util.hash_pandas_object(table[list(columns)]).cumsum().sum())
     ticked = st.dataframe(
         table[list(columns)],
         column_config=dict(columns),
         hide_index=True,
+        lazy=False,
         height="content" if len(table) <= rows else _ROW_PIXELS * (rows + 1),
         on_select="rerun",
         selection_mode="single-row",

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -11,7 +10,7 @@ from pucore.figures.expression import MOST_ROWS, expression_figure
 from pucore.formats.reading import count
 from pucore.learners.label_frequency import LabelFrequency
 from pucore.ranking.result import Result
-from pucore.regulation.links import shares_operon, withheld_targets
+from pucore.regulation.links import withheld_targets
 from pucore.regulation.motifs import motif_census
 from pucore.regulation.pair_methods import MotifPairs
 from pucore.regulation.predict import target_table
@@ -41,29 +40,25 @@ _COLUMNS = {
 }
 
 
-def show_targets(result: Result, new_operons_only: bool) -> None:
-    """With `new_operons_only`, every tab leaves out the operon mates of known targets."""
+def show_targets(result: Result) -> None:
     task, model = result.task, result.scores.model
-    candidates = result.candidates
-    if new_operons_only:
-        candidates = candidates[~shares_operon(task)[candidates]]
     if withheld_targets(task).any():
         st.markdown(_recovery(result))
     if (frequency := getattr(model, "frequency_", None)) and frequency.estimated:
         st.markdown(_estimate(frequency, result), help="The intervals are 95% intervals.")
 
-    views = {"network": ("Network", partial(show_neighbourhood, result, candidates))}
+    views = {"network": ("Network", partial(show_neighbourhood, result))}
     if task.dataset.has("expression"):
-        views = {"expression": ("Expression", partial(_expression, result, candidates)), **views}
+        views = {"expression": ("Expression", partial(_expression, result)), **views}
     if isinstance(model, MotifPairs):
         views["motifs"] = ("Motifs", partial(_motifs, result, model))
     without_operons = () if task.dataset.has("operons") else ("operon", "shares_operon")
     columns = {name: column for name, column in _COLUMNS.items() if name not in without_operons}
-    show_answer(result, partial(_table, result, candidates), columns, views)
+    show_answer(result, partial(_table, result), columns, views)
 
 
-def _table(result: Result, candidates: np.ndarray) -> pd.DataFrame:
-    table = target_table(result).loc[candidates]
+def _table(result: Result) -> pd.DataFrame:
+    table = target_table(result)
     return table.assign(sign=table["sign"].map(_SIGNS))
 
 
@@ -73,7 +68,7 @@ def _recovery(result: Result) -> str:
     return (
         f"You withheld **{count(total, 'known target')}**, and "
         f"**{withheld[:total].sum():,}** came back in the top {total:,}. Chance would bring back "
-        f"{total * withheld.mean():.1f}."
+        f"{total * withheld.mean():.1f}. Other pages use all known targets."
     )
 
 
@@ -88,13 +83,13 @@ def _estimate(frequency: LabelFrequency, result: Result) -> str:
     )
 
 
-def _expression(result: Result, candidates: np.ndarray) -> None:
+def _expression(result: Result) -> None:
     st.caption(
         "A good candidate rises and falls with the known targets, or with some of them. Samples "
         "are ordered by the known targets' main pattern. Of more than "
         f"{MOST_ROWS} known targets an even sample is drawn."
     )
-    chart(expression_figure(result.task, candidates), "expression")
+    chart(expression_figure(result.task, result.candidates), "expression")
 
 
 def _motifs(result: Result, model: MotifPairs) -> None:

@@ -6,6 +6,8 @@ a word. Here links hold ids, and a bad value is named.
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from inspect import signature
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -13,6 +15,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pucore.errors import InputError, did_you_mean
 from pucore.methods.spec import Parameter
+from pucore.ui import link
 from pucore.ui.text import plain
 
 T = TypeVar("T")
@@ -20,23 +23,33 @@ T = TypeVar("T")
 
 def read(key: str, default: T, parse: Callable[[str], T]) -> T:
     """The link's value for `key`. If `parse` refuses it, says why and falls back on `default`."""
-    if key not in st.query_params:
+    if (text := link.current().get(key)) is None:
         return default
     try:
-        return parse(st.query_params[key])
+        return parse(text)
     except InputError as error:
         st.warning(plain(f"Part of the link was left out. {error}"[:400]))
-        del st.query_params[key]
+        link.write(**{key: None})
         return default
 
 
-def write(**values: object) -> None:
-    """Set keys of the link; None removes one. Call it from a callback or before their widgets."""
-    for key, value in values.items():
-        if value is None:
-            st.query_params.pop(key, None)
-        else:
-            st.query_params[key] = _as_text(value)
+def control(
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    value: T,
+    on_change: Callable[[T], object],
+    **options: Any,
+) -> None:
+    """Any Streamlit input that shows `value`. `on_change` puts a new one in the link."""
+    labels = list(map(options.get("format_func", str), options.get("options", ())))
+    # As the widget's default: setting its state would overwrite a change that is on its way here.
+    takes = signature(widget).parameters
+    if "index" in takes:
+        options["index"] = options["options"].index(value)
+    else:
+        options["default" if "default" in takes else "value"] = value
+    widget(label, key=link.widget_key(key, value, labels, on_change), **options)
 
 
 def bound(
@@ -48,14 +61,8 @@ def bound(
     **options: Any,
 ) -> T:
     """Any Streamlit input, kept in the link under `key`. The default is left out of the link."""
-    state_key = f"url_{key}"
-    value = st.session_state[state_key] = read(key, default, parse)
-
-    def changed() -> None:
-        new = st.session_state[state_key]
-        write(**{key: None if new == default else new})
-
-    widget(label, key=state_key, on_change=changed, **options)
+    value = read(key, default, parse)
+    control(widget, label, key, value, partial(_write_unless, default, key), **options)
     return value
 
 
@@ -92,6 +99,11 @@ def choices(
     return bound(widget, label, key, list(default), parse, **options)
 
 
+def search_box(label: str, key: str, placeholder: str, **options: Any) -> str:
+    options |= {"placeholder": placeholder, "label_visibility": "collapsed"}
+    return bound(st.text_input, label, key, "", str, **options).strip()
+
+
 def toggle(label: str, key: str, default: bool = False, **options: Any) -> bool:
     flag = one_of(label, ["0", "1"])
     return bound(st.toggle, label, key, default, lambda text: flag(text) == "1", **options)
@@ -124,15 +136,15 @@ def parameter(spec: Parameter, widget: Callable[..., Any] = st.slider, **options
 
 def open_tab(titles: Mapping[str, str], key: str = "view") -> tuple[str, DeltaGenerator]:
     """Tabs of which only the open one is drawn: its id among `titles`, and its container."""
-    ids, state_key = list(titles), f"url_{key}"
+    ids = list(titles)
     opened = read(key, ids[0], one_of("the tab", ids))
-    st.session_state[state_key] = titles[opened]
+    by_title = dict(zip(titles.values(), ids, strict=True))
 
-    def changed() -> None:
-        new = ids[list(titles.values()).index(st.session_state[state_key])]
-        write(**{key: None if new == ids[0] else new})
+    def changed(title: str) -> None:
+        _write_unless(ids[0], key, by_title[title])
 
-    tabs = st.tabs(list(titles.values()), key=state_key, on_change=changed)
+    state_key = link.widget_key(key, titles[opened], by_title, changed)
+    tabs = st.tabs(list(by_title), default=titles[opened], key=state_key, on_change="rerun")
     return opened, tabs[ids.index(opened)]
 
 
@@ -148,17 +160,15 @@ def one_of(label: str, allowed: Sequence[str]) -> Callable[[str], str]:
 def _from_suggested(spec: Parameter, parse: Callable[[str], Any], options: dict[str, Any]) -> Any:
     linked = read(spec.name, spec.default, parse)
     numbers = sorted(map(float, {*spec.suggested, linked} - {None}))  # type: ignore[arg-type]
-    steps = [spec.automatic] * (spec.default is None) + [_as_text(number) for number in numbers]
-    default, value = (spec.automatic if v is None else _as_text(v) for v in (spec.default, linked))
+    steps = [spec.automatic] * (spec.default is None) + [link.as_text(number) for number in numbers]
+    default, value = (
+        spec.automatic if v is None else link.as_text(v) for v in (spec.default, linked)
+    )
     bound(
         st.select_slider, spec.label, spec.name, default, lambda _: value, options=steps, **options
     )
     return linked
 
 
-def _as_text(value: object) -> str:
-    if isinstance(value, list):
-        return "|".join(value)
-    if isinstance(value, bool):
-        return str(int(value))
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
+def _write_unless(default: object, key: str, value: object) -> None:
+    link.write(**{key: None if value == default else value})

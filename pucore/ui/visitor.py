@@ -1,8 +1,6 @@
 """Whether the server is shared, and what belongs to one visitor if it is."""
 
 import os
-import shutil
-import tempfile
 from contextlib import AbstractContextManager
 from pathlib import Path
 from threading import Timer
@@ -11,6 +9,7 @@ import streamlit as st
 
 from pucore.ownership import owned_by
 from pucore.paths import saved_folder
+from pucore.ui import visit_folders
 
 SHARED_VARIABLE = "PUCORE_SHARED"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -49,8 +48,7 @@ def keep_visit() -> None:
 
 class _Visit:
     def __init__(self) -> None:
-        self._temporary = tempfile.TemporaryDirectory(prefix="pucore-", ignore_cleanup_errors=True)
-        self.folder = Path(self._temporary.name).resolve()
+        self.folder = visit_folders.new_folder()
         self._ending: Timer | None = None
 
     def resume(self) -> None:
@@ -66,7 +64,7 @@ class _Visit:
         from pucore.memo import forget_everywhere
 
         forget_everywhere(self.folder)
-        shutil.rmtree(self.folder, ignore_errors=True)
+        visit_folders.remove(self.folder)
 
 
 def _visit() -> _Visit:

@@ -73,13 +73,16 @@ def give_way() -> None:
         time.sleep(0.05)
 
 
-def compute(label: str, work: Callable[[], T], queue: Queue = ANSWERS) -> T:
+def compute(label: str, work: Callable[[], T], queue: Queue = ANSWERS, ready: bool = False) -> T:
     """Do `work` in its turn, showing its progress here. Do not nest calls.
 
     Streamlit raises from a progress update once the visitor has moved on or left, which stops
-    the work.
+    the work. Work that is `ready` only looks up a result, and waits for nobody.
     """
+    # Taken either way: a table that moves up a place is drawn anew, and loses its sorting.
     slot = st.empty()
+    if ready:
+        return work()
     shown_at = time.monotonic()
     shown_step = ""
 

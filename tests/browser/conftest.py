@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -20,13 +22,34 @@ def server(browser, user_folders):
 
 
 @pytest.fixture
-def page(browser):
-    """A new visitor. The test fails if the page asks anything of another host."""
-    context = browser.new_context(viewport={"width": 1366, "height": 768})
-    context.set_default_timeout(PATIENCE_MS)
-    requested = []
-    context.on("request", lambda request: requested.append(request.url))
-    yield context.new_page()
-    context.close()
+def new_page(browser):
+    """Each call is a new visitor. A console error or a request to another host fails the test."""
+    contexts, requested, errors = [], [], []
+
+    def heard(message):
+        # Below the home page, Streamlit finds its own address by trying the wrong one first.
+        probe = re.search(r"/\w+/_stcore/(health|host-config)$", message.location["url"])
+        if message.type == "error" and not probe:
+            errors.append(f"{message.text} ({message.location['url']})")
+
+    def visitor():
+        contexts.append(context := browser.new_context(viewport={"width": 1366, "height": 768}))
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("request", lambda request: requested.append(request.url))
+        context.on("console", heard)
+        context.on(
+            "weberror", lambda thrown: errors.append(thrown.error.stack or str(thrown.error))
+        )
+        return context.new_page()
+
+    yield visitor
+    for context in contexts:
+        context.close()
     local = ("http://127.0.0.1:", "blob:", "data:", "file:")
     assert [address for address in requested if not address.startswith(local)] == []
+    assert errors == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

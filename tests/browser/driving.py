@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from urllib.parse import parse_qsl, urlparse
 from urllib.request import urlopen
 
 from playwright.sync_api import expect
@@ -79,7 +80,11 @@ def choose(page, label, text):
 
 
 def saved(page, button):
-    """The path of the file that the download button called `button` gives."""
+    """The path of the file that the last download button called `button` gives."""
     with page.expect_download() as download:
-        page.get_by_role("button", name=button, exact=True).click()
+        page.get_by_role("button", name=button, exact=True).last.click()
     return download.value.path()
+
+
+def link(page):
+    return dict(parse_qsl(urlparse(page.url).query))

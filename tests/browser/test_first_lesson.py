@@ -1,15 +1,13 @@
 """A lecturer gives the first lesson, and then plays with the class."""
 
 import re
-from urllib.parse import parse_qs, urlparse
 
-import pytest
 from playwright.sync_api import expect
 
 from pucore.playground.lessons import LESSONS
 from pucore.playground.points import simulate
 from pucore.playground.setup import Setup
-from tests.browser.driving import choose, saved, settle, visit
+from tests.browser.driving import choose, link, saved, settle, visit
 
 #: Where on the screen a position in the picture is.
 _ON_SCREEN = """([x, y]) => {
@@ -20,10 +18,6 @@ _ON_SCREEN = """([x, y]) => {
 
 def sentence(page):
     return page.locator(".pu-stage p")
-
-
-def link(page):
-    return {key: values[0] for key, values in parse_qs(urlparse(page.url).query).items()}
 
 
 _FITS = """() => {
@@ -37,8 +31,6 @@ _STACKED = """() => {
 }"""
 
 
-# On a busy machine one of its waits now and then runs out; the cause is not known.
-@pytest.mark.flaky(reruns=2)
 def test_giving_the_first_lesson(page, server):
     visit(page, f"{server}/playground")
     choose(page, "Guided lesson", "Why unlabeled is not negative")

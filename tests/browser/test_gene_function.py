@@ -99,3 +99,18 @@ def test_change_m_and_the_stopping_ratio_then_open_the_link_on_a_cold_server(pag
         pd.testing.assert_frame_equal(table_on_page(page), here)
     expected = pucore.predict_function("yeast", SMALL_TERM, "spe-rne", m=3.5, stop_ratio=4.5)
     assert here["gene"].head(20).tolist() == expected.table(20)["gene"].tolist()
+
+
+def test_sorting_covers_every_candidate_and_outlasts_a_tick(page, server):
+    names = pucore.predict_function("yeast", "GO:0016887").table()["name"]
+    first = min(names, key=str.casefold)
+    assert first not in names.head(200).tolist()
+    visit(page, f"{server}/gene_function?term=GO:0016887")
+    table = page.get_by_test_id("stDataFrame").first
+    corner, top_gene = table.bounding_box(), table.get_by_test_id("glide-cell-2-0")
+    page.mouse.click(corner["x"] + 100, corner["y"] + 18, delay=50)
+    expect(top_gene).to_have_text(first)
+    page.mouse.click(corner["x"] + 15, corner["y"] + 53, delay=50)
+    expect(page.get_by_role("link", name=f"All about {first}")).to_be_visible()
+    settle(page)
+    expect(top_gene).to_have_text(first)

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ import pucore
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
 from pucore.figures.report import TOP, result_report
+from tests.apps import downloads, open_page
 from tests.simulated import GENES, module_term, simulated_tables
 
 QUESTIONS = {
@@ -77,3 +79,45 @@ def test_names_and_descriptions_stay_text(tmp_path):
     report = report_of(pucore.predict_function(tmp_path, module_term(0), "twoclassbal"))
     assert "<img src=x" not in report
     assert "&lt;img src=x" in report
+
+
+@pytest.mark.parametrize(
+    ("name", "link", "passes"),
+    [
+        ("gene_function", {"only": "unknown_function"}, "unknown_function == 1"),
+        (
+            "gene_function",
+            {"only": "predicted|unknown_function"},
+            "predicted == unknown_function == 1",
+        ),
+        ("gene_function", {"search": "OF MODULE 1"}, "description.str.contains('module 1')"),
+        ("regulation", {"new_operons": 1, "search": "sim2"}, "shares_operon == 0"),
+        ("gene_list", {"only": "predicted"}, "predicted == 1"),
+    ],
+)
+def test_a_report_saved_with_filters_reproduces_its_own_genes(
+    saved_toy, tmp_path, monkeypatch, run_cli, name, link, passes
+):
+    monkeypatch.chdir(tmp_path)
+    offered = downloads(monkeypatch)
+    shown = open_page(name, dataset="toy", **link).dataframe[-1].value["gene"].tolist()[:TOP]
+    report = next(make for file, make in offered.items() if file.endswith(".html"))()
+    assert shown
+    assert re.findall(r"<td>(G\d{3})</td>", report) == shown
+    assert "after these filters" in report
+
+    names = {}
+    exec(block(report, "python"), names)
+    assert names["table"]["gene"].tolist() == shown
+    *writing, command = map(shlex.split, block(report, "shell").splitlines())
+    for words in writing:
+        Path(words[-1]).write_text("\n".join(words[2:-2]))
+    printed = pd.read_csv(io.StringIO(run_cli(*command[1:])[1]), sep="\t")
+    assert printed["gene"].tolist() == shown
+    assert printed.eval(passes).all()
+
+
+def test_a_search_is_only_text_in_the_command_and_may_find_nothing(saved_toy, run_cli):
+    result = pucore.predict_function("toy", module_term(2)).filtered(search="--x 'a' $(b) [")
+    code, output, _ = run_cli(*shlex.split(block(report_of(result), "shell"))[1:])
+    assert (code, len(output.splitlines())) == (0, 1)

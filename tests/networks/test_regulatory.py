@@ -115,3 +115,14 @@ def test_completed_loops_are_those_that_trying_every_triple_finds(tmp_path, seed
     first = loop_graph(dataset, links, loops.head(1))
     assert sorted(s for *_, s in first.edges(data="status")) == ["known", "known", "predicted"]
     assert completed_loops(dataset, links.assign(known=1)).empty
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_what_is_drawn_and_left_out_add_up_to_the_whole_after_expansions(toy, links, seed):
+    rng, expanded = np.random.default_rng(seed), []
+    cap = int(rng.integers(3, 40))
+    for _ in range(4):
+        expanded.append(rng.choice(list(regulatory_graph(toy, links, ["Reg0"], cap, expanded))))
+        drawn, whole = (regulatory_graph(toy, links, ["Reg0"], c, expanded) for c in (cap, None))
+        assert set(drawn) <= set(whole)
+        assert len(drawn) + drawn.graph["left_out"] == len(whole)

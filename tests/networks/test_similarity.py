@@ -56,3 +56,9 @@ def test_neighbours_are_the_partners_and_the_best_alignments_in_order(toy):
     before = gene_graph(toy, "G010")
     assert set(before["G010"]) == set(before) - {"G010"}
     assert set(before) < set(gene_graph(toy, "G010", list(before)[1:4]))
+
+
+@pytest.mark.parametrize("expanded", [["G070"], ["G050", "G060", "G069"], ["G299"]])
+def test_what_is_drawn_and_left_out_add_up_to_the_whole_after_expansions(result, expanded):
+    drawn, whole = (class_graph(result, result.candidates[:5], cap, expanded) for cap in (10, None))
+    assert len(drawn) + drawn.graph["left_out"] == len(set(drawn) | set(whole))

@@ -123,5 +123,5 @@ def test_on_a_shared_server_datasets_are_private_bounded_and_nothing_is_fetched(
     # Every AppTest has the same session id. This gives the next a visit of its own.
     st.cache_resource.clear()
     other = open_page("data", dataset="toy", view="fetch")
-    assert other.selectbox(key="dataset_menu").options == ["yeast", "ecoli", "toy"]
+    assert other.selectbox(key="url_dataset").options == ["yeast", "ecoli", "toy"]
     assert not other.button

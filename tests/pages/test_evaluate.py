@@ -6,7 +6,7 @@ from pucore.evaluation.experiments.conduct import explain
 from pucore.evaluation.experiments.stored import stored_findings
 from pucore.evaluation.experiments.table import EXPERIMENTS
 from pucore.ui import background
-from tests.apps import open_page, words
+from tests.apps import downloads, followed, open_page, words
 
 
 def button(app, label):
@@ -26,7 +26,7 @@ def test_every_tab_opens_on_its_stored_result(name):
 def test_new_settings_are_run_on_request_and_outlast_a_page_switch(saved_toy):
     link = {"dataset": "toy", "function.methods": "twoclassbal", "function.sample": 2}
     app = open_page("evaluate", **link)
-    assert "have not been run on toy" in words(app.markdown)
+    assert "no result for these settings on toy" in words(app.markdown)
     button(app, "Run").click().run()
     deadline = time.monotonic() + 120
     while background.is_running() and time.monotonic() < deadline:
@@ -41,3 +41,18 @@ def test_new_settings_are_run_on_request_and_outlast_a_page_switch(saved_toy):
 def test_a_bad_sweep_value_is_named_before_any_run():
     app = open_page("evaluate", view="sweep", **{"sweep.enlarge": "1, many"})
     assert "not 'many'" in words(app.warning)
+
+
+@pytest.mark.parametrize("link", [{"function.seed": 3}, {"dataset": "ecoli"}])
+def test_other_settings_neither_show_nor_save_the_stored_result(monkeypatch, link):
+    offered, verdict = downloads(monkeypatch), explain(stored_findings("function")).verdict
+    app = open_page("evaluate", **link)
+    assert button(app, "Run")
+    assert not (offered or app.dataframe or app.code)
+    assert verdict in words(followed(app, "See the stored result").markdown)
+
+
+def test_with_no_method_chosen_the_other_controls_stay():
+    app = open_page("evaluate", **{"function.methods": ""})
+    assert words(app.warning) == "Choose at least one method in the sidebar."
+    assert button(app, "Reset")

@@ -1,7 +1,11 @@
+import io
+import re
+
+import pandas as pd
 import pytest
 
 import pucore
-from tests.apps import open_page, words
+from tests.apps import downloads, open_page, words
 from tests.simulated import module_term
 
 TERM = module_term(2)
@@ -18,7 +22,7 @@ def shown_genes(app):
 
 
 def expected_genes(method, **options):
-    return pucore.predict_function("toy", TERM, method, **options).table(200)["gene"].tolist()
+    return pucore.predict_function("toy", TERM, method, **options).table()["gene"].tolist()
 
 
 def test_opens_on_autos_answer_with_evidence_and_its_test():
@@ -42,7 +46,7 @@ def test_a_control_changes_the_answer_and_the_link_and_reset_undoes_it():
 
 def test_search_and_filter_narrow_the_table():
     app = page(only="unknown_function")
-    app.text_input(key="search").set_value("OF MODULE 2").run()
+    app.text_input(key="url_search").set_value("OF MODULE 2").run()
     assert sorted(shown_genes(app)) == [f"G0{row}" for row in range(70, 75)]
 
 
@@ -79,3 +83,30 @@ def test_nonsense_in_the_link_is_named_and_the_page_still_answers(query, named):
     app = page(**query)
     assert named in words(app.warning)
     assert shown_genes(app)
+
+
+def test_a_release_that_leaves_the_term_too_small_keeps_it_and_every_control():
+    app = open_page("gene_function", term="GO:0031072")
+    expected = shown_genes(app)
+    app.selectbox(key="url_release").set_value("2017").run()
+    assert re.fullmatch(
+        r"heat shock protein binding \(GO:0031072\) has [1-4] known genes? in yeast "
+        r"\(release 2017\), and learning needs at least 5\.",
+        words(app.warning),
+    )
+    assert app.main.selectbox[0].value == "GO:0031072"
+    assert app.sidebar.selectbox(key="url_method")
+    assert shown_genes(app.selectbox(key="url_release").set_value("2022").run()) == expected
+
+
+def test_saving_all_assignments_saves_those_outside_the_search_too(monkeypatch):
+    offered = downloads(monkeypatch)
+    app = page(view="all", least=0.3, find="module 2 ")
+    everything = pucore.assign_terms("toy", min_probability=0.3, max_term_size=300)
+    found = everything[everything["term"] == TERM]
+    assert 0 < len(found) < len(everything)
+    assert f"{len(everything)} new terms" in words(app.markdown)
+    assert shown_genes(app) == found["gene"].tolist()
+    for name, expected in (("toy", everything), ("toy-searched", found)):
+        saved = pd.read_csv(io.BytesIO(offered[f"{name}-assignments.csv"]()))
+        assert saved["gene"].tolist() == expected["gene"].tolist()

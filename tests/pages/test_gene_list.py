@@ -26,7 +26,7 @@ def test_a_wrong_id_is_mended_in_one_click_and_no_gene_enters_the_link():
     app = pasted([*GENES[50:58], "simm58"])
     assert "simm58**: Not in this dataset. Left out." in words(app.markdown)
     next(button for button in app.button if button.label == "Use sim58").click().run()
-    expected = pucore.rank_genes("toy", GENES[50:59]).table(200)["gene"].tolist()
+    expected = pucore.rank_genes("toy", GENES[50:59]).table()["gene"].tolist()
     assert table_with(app, "evidence")["gene"].tolist() == expected
     assert set(app.query_params) == {"dataset"}
 
@@ -41,8 +41,8 @@ def test_on_a_shared_server_nothing_of_a_list_outlasts_its_visitor(monkeypatch, 
     monkeypatch.setenv("PUCORE_SHARED", "1")
     genes = GENES[100:107]
     visit = pasted(genes, view="network").session_state["visit"]
-    task = pucore.rank_genes(toy, genes).task
-    key = (task.digest, repr(task.labels.origin), Settings.of())
+    task = pucore.rank_genes("toy", genes).task
+    key = (task.dataset, task.digest, repr(task.labels.origin), Settings.of())
     assert key in results._results
     forget_everywhere(visit.folder)
     assert key not in results._results
@@ -73,3 +73,9 @@ def test_one_expression_table_is_enough_for_an_example(tmp_path, view):
     app = open_page("gene_list", dataset="toy", view=view)
     assert "15 known genes" in words(app.markdown)
     assert not app.warning
+
+
+def test_a_list_that_is_refused_leaves_the_controls():
+    app = pasted(GENES[:2])
+    assert "learning needs 3 or more" in words(app.warning)
+    assert app.sidebar.selectbox(key="url_method")

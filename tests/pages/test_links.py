@@ -2,8 +2,12 @@
 
 import pytest
 
+from pucore.datasets.folder import write_dataset
+from pucore.datasets.manifest import Manifest
+from pucore.paths import saved_folder
 from pucore.ui.shell import PAGES
-from tests.apps import open_page, words
+from tests.apps import followed, open_page, words
+from tests.simulated import module_term, simulated_tables
 
 KEYS = "term regulator regulators gene method view seed cut lesson shape size sources release"
 
@@ -18,4 +22,47 @@ def test_every_page_survives_nonsense(saved_toy, name):
 def test_a_link_cannot_name_a_folder(toy):
     app = open_page("data", dataset=toy.folder)
     assert "is not a choice" in words(app.warning)
-    assert app.session_state["dataset_menu"] == "yeast"
+    assert app.session_state["url_dataset"] == "yeast"
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "back"),
+    [
+        (
+            "gene_function",
+            {
+                "term": module_term(2),
+                "release": "old",
+                "evidence": "",
+                "sources": "expression|sequence",
+                "seed": 2,
+            },
+            "All candidates",
+        ),
+        (
+            "regulation",
+            {"regulator": "Reg2", "sources": "expression|sequence", "seed": 2, "new_operons": 1},
+            "All targets",
+        ),
+    ],
+)
+def test_a_gene_has_one_probability_in_the_table_on_its_page_and_back(
+    saved_toy, name, question, back
+):
+    manifest = Manifest("later", simulated=True, releases=("new", "old"))
+    write_dataset(saved_folder() / "later", manifest, simulated_tables())
+    listing = open_page(name, dataset="later", **question)
+    best = listing.dataframe[0].value.iloc[0]
+    gene_page = followed(listing, "All about")
+    assert not gene_page.warning
+    predicted = gene_page.dataframe[0].value.iloc[0]
+    assert predicted["probability"] == pytest.approx(best["probability"], abs=1e-6)
+    assert followed(gene_page, back).dataframe[0].value.equals(listing.dataframe[0].value)
+
+
+def test_the_networks_page_is_opened_with_the_same_method(saved_toy):
+    link = {"regulator": "Reg1", "method": "sirene", "sigma": 12, "new_operons": 1}
+    networks = followed(open_page("regulation", dataset="toy", view="network", **link), "Add other")
+    assert networks.selectbox(key="url_method").value == "sirene"
+    assert networks.select_slider(key="url_sigma").value == "12"
+    assert networks.toggle(key="url_new_operons").value

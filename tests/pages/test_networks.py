@@ -1,8 +1,10 @@
+import re
 import shutil
 
 import pytest
 
-from tests.apps import open_page, words
+from pucore.ui import regulatory_links
+from tests.apps import downloads, open_page, words
 from tests.simulated import module_term, write_simulated
 
 pytestmark = pytest.mark.usefixtures("saved_toy")
@@ -15,7 +17,7 @@ def page(**query):
 def test_the_regulators_the_cut_and_the_cap_decide_what_is_drawn():
     assert "20 nodes and 19 links." in words(page(regulators="reg3", top=0).caption)
     capped = words(page(regulators="Reg3|Reg4", top=0, most=10).caption)
-    assert "10 nodes and 8 links. The cap of 10 nodes leaves out 30 more." in capped
+    assert "10 nodes and 8 links. To stay readable, it leaves out 30 more nodes." in capped
     assert "10 of them predicted" in words(page(regulators="Reg3", cut=0, top=10).caption)
 
 
@@ -46,3 +48,21 @@ def test_a_dataset_without_links_says_what_to_add_and_still_draws_a_term(tmp_pat
     write_simulated(tmp_path / "saved" / "toy", without=("regulations", "regulators"))
     assert "Add a table of regulators" in words(page().warning)
     assert "25 nodes" in words(page(view="term", term=module_term(1), top=5).caption)
+
+
+@pytest.mark.parametrize("link", [{"regulators": "Fur", "expand": "b4062"}, {"view": "hierarchy"}])
+def test_each_cytoscape_file_has_the_nodes_that_the_page_counts(monkeypatch, link):
+    offered = downloads(monkeypatch)
+    captions = words(open_page("networks", dataset="ecoli", **link).caption)
+    counted = re.search(r"As drawn: (\d+) nodes All: (\d+) nodes", captions).groups()
+    files = [make() for name, make in offered.items() if name.endswith(".graphml")]
+    assert [str(file.count(b"<node ")) for file in files] == list(counted)
+
+
+def test_the_kernels_sigma_and_the_sigma_factors_are_two_controls(saved_toy, monkeypatch):
+    monkeypatch.setattr(regulatory_links, "sigma_factors", lambda _: frozenset({"Reg0"}))
+    app = open_page("networks", dataset="toy", view="degrees", method="sirene", sigma=12)
+    assert "Reg0" not in app.dataframe[0].value.index
+    app.toggle(key="url_sigma_factors").set_value(True).run()
+    assert "Reg0" in app.dataframe[0].value.index
+    assert app.select_slider(key="url_sigma").value == "12"

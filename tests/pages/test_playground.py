@@ -46,7 +46,8 @@ def test_next_leads_through_every_lesson_and_each_part_starts_afresh():
         for part in lesson.parts:
             assert not app.exception
             assert part.finding(part.setup) in words(app.markdown)
-            app.query_params["noise"] = "0.5"
+            for slider in app.sidebar.slider[:1]:
+                slider.set_value(slider.max).run()
             next(one for one in app.button if one.proto.type == "primary").click().run()
     assert not app.query_params
 

@@ -3,6 +3,8 @@ import json
 import pytest
 
 import pucore
+from pucore.regulation.links import with_known_share
+from pucore.regulation.predict import target_table
 from tests.apps import open_page, words
 
 pytestmark = pytest.mark.usefixtures("saved_toy")
@@ -17,7 +19,7 @@ def page(**query):
 def test_lists_the_candidates_with_their_sign_and_hides_operon_mates():
     app = page()
     table = app.dataframe[0].value
-    expected = pucore.predict_targets("toy", "Reg1", "sirene").table(200)
+    expected = pucore.predict_targets("toy", "Reg1", "sirene").table()
     assert table["gene"].tolist() == expected["gene"].tolist()
     assert table["sign"].iloc[0] == "activated"
     assert table.loc[table["shares_operon"] == 1, "gene"].tolist() == ["G025"]
@@ -52,3 +54,28 @@ def test_the_motifs_tab_counts_triads_and_ticks_the_chosen():
 
 def test_an_unknown_regulator_in_the_link_suggests_near_ones():
     assert "Did you mean" in words(page(regulator="Rge1").warning)
+
+
+def test_hidden_operon_mates_leave_the_headline_and_the_comparison():
+    result = pucore.predict_targets("ecoli", "Fur")
+    table = target_table(result)
+    mates, above = table["shares_operon"] == 1, table["predicted"] == 1
+    assert (mates & above).any()
+    app = open_page("regulation", regulator="Fur", view="compare")
+    next(button for button in app.button if button.label == "Pin this run").click().run()
+    app.toggle(key="url_new_operons").set_value(True).run()
+    assert f"**{(above & ~mates).sum()} candidates** above its cut, not" in words(app.markdown)
+    app.slider(key="url_known_share").set_value(0.9).run()
+    compared = app.dataframe[1].value
+    assert len(compared) >= 50
+    withheld_too = with_known_share(result.task, 0.9, 0)
+    assert not withheld_too.operon_mates[compared.index].any()
+
+
+def test_the_heat_maps_top_25_are_the_top_25_with_or_without_a_profile():
+    app = open_page("regulation", regulator="CaiF", view="expression")
+    rows = json.loads(app.get("plotly_chart")[0].proto.spec)["data"][-1]["y"]
+    best = pucore.predict_targets("ecoli", "CaiF").table(25)
+    measured = best["gene"].isin(pucore.load("ecoli").table("expression").index)
+    assert not measured.all()
+    assert rows == best["name"].where(measured, best["name"] + " (no profile)").tolist()

@@ -99,7 +99,9 @@ class Assembly:
         return []
 
     def _add_expression(self, given: Input, frame: pd.DataFrame) -> list[str]:
-        table, earlier, notes = frame.groupby(level=0).mean(), [], []
+        table = frame.groupby(level=0).mean()
+        earlier: list[str] = []
+        notes = []
         if self._series:
             joined, earlier = join_series(self._series)
             twins = repeated_samples(table, joined)
@@ -205,8 +207,8 @@ def mostly_electronic(annotations: pd.DataFrame) -> bool:
 
 def _same_numbers(one: pd.DataFrame, other: pd.DataFrame) -> bool:
     """For the same rows. A source that is given twice would count double."""
-    values = (table.to_numpy(np.float32) for table in (one, other))
-    return one.index.equals(other.index) and np.array_equal(*values, equal_nan=True)
+    first, second = (table.to_numpy(np.float32) for table in (one, other))
+    return one.index.equals(other.index) and np.array_equal(first, second, equal_nan=True)
 
 
 def _translated(kind: str, frame: pd.DataFrame, genes: dict[str, str]) -> pd.DataFrame:

@@ -30,7 +30,7 @@ def repeated_samples(table: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:
 
 def _twins(new: np.ndarray, old: np.ndarray, fewest: int) -> dict[int, int]:
     """By column of `new`, one of `old` that is proportional to it wherever both have values."""
-    twins = {}
+    twins: dict[int, int] = {}
     in_old, old = np.isfinite(old), np.nan_to_num(old)
     for start in range(0, new.shape[1], _SAMPLES_AT_ONCE):
         block = new[:, start : start + _SAMPLES_AT_ONCE].T

@@ -79,7 +79,7 @@ function showNetwork(root, data, on) {
   finder.onchange = () => select(finder.value);
   network.on("click", ({ pointer }) => select(network.getNodeAt(pointer.DOM)));
   network.on("doubleClick", ({ nodes: [id] }) => id !== undefined && on.expand?.(nodeWith(id)));
-  network.on("resize", () => setTimeout(fit));
+  network.on("resize", () => setTimeout(() => network.view && fit())); // Unless destroyed by then.
   // A bare wheel scrolls the page, and is not trapped by the network.
   canvas.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), true);
   highlight(data.selected);

@@ -92,7 +92,7 @@ def _drop_zone() -> None:
 
 def _draft(plan: Plan) -> Draft:
     """The files as read. They are read again only when a choice about them changes."""
-    key = (plan.inputs, plan.base and plan.base.digest, plan.labels_from_sequence)
+    key = (plan.inputs, plan.base, plan.labels_from_sequence)
     if st.session_state.get("draft", (None,))[0] != key:
         st.session_state["draft"] = (key, compute("Checking", lambda: preview(plan), _queue(plan)))
     return st.session_state["draft"][1]

@@ -73,7 +73,7 @@ def _where_kept() -> str:
 
 
 def _show_coverage(dataset: Dataset) -> None:
-    table = compute("Counting", lambda: _coverages.get(dataset.digest, lambda: coverage(dataset)))
+    table = compute("Counting", lambda: _coverages.get(dataset, lambda: coverage(dataset)))
     columns: dict[str, Any] = {
         "source": "Data",
         "genes": st.column_config.NumberColumn("Genes covered", format="localized", width=110),

@@ -10,7 +10,7 @@ from pucore.auto.single import prepare
 from pucore.datasets.catalogue import BUNDLED, named_folders
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
-from pucore.ui import url, visitor
+from pucore.ui import link, visitor
 from pucore.ui.dataset_picker import dataset_folders, use_dataset
 from pucore.ui.text import plain
 from pucore.ui.work import LONG_JOBS, Queue, compute
@@ -70,5 +70,5 @@ def make_and_open(label: str, make: Callable[[], Dataset], queue: Queue = LONG_J
 
     dataset = compute(label, work, queue)
     use_dataset(dataset.folder.name)
-    url.write(view=None)
+    link.write(view=None)
     st.session_state["just_saved"] = dataset.folder.name

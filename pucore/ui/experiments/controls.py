@@ -17,7 +17,7 @@ from pucore.methods.parameters import SEED
 from pucore.methods.spec import Parameter
 from pucore.methods.table import METHODS, methods_for
 from pucore.regulation.links import regulator_labels
-from pucore.ui import url
+from pucore.ui import link, url
 
 _MOST_SAMPLED = 300
 
@@ -48,6 +48,11 @@ def request_controls(dataset: Dataset, usual: Request) -> Request:
             )
         options["seed"] = _number(usual, SEED, st.number_input)
         st.button("Reset", on_click=partial(_reset, name), icon=":material/restart_alt:")
+    for option, noun in (("method", "method"), ("share", "share of known links")):
+        if options.get(option) == []:
+            raise InputError(f"Choose at least one {noun} in the sidebar.")
+    if name == "sweep" and not 1 <= len(options["vary"]) <= 2:
+        raise InputError("Choose one or two parameters to vary in the sidebar.")
     request = Request.of(name, **options)
     if name == "sweep":
         # Names a bad value now, and not only once the run has waited for its turn.
@@ -66,10 +71,7 @@ def _number(usual: Request, spec: Parameter, widget: Any = st.slider) -> int:
 def _methods(usual: Request) -> list[str]:
     titles = {method.name: method.title for method in methods_for(usual.experiment.kind)}
     help_text = "The others are compared with the first."
-    chosen = url.choices("Methods", _key(usual, "methods"), titles, usual.method, help=help_text)
-    if not chosen:
-        raise InputError("Choose at least one method in the sidebar.")
-    return chosen
+    return url.choices("Methods", _key(usual, "methods"), titles, usual.method, help=help_text)
 
 
 def _classes(dataset: Dataset, usual: Request, release: str | None) -> dict[str, Any]:
@@ -102,8 +104,6 @@ def _varied(usual: Request) -> list[str]:
         list(usual_values),
         help="One gives a curve, and two a heat map.",
     )
-    if not 1 <= len(chosen) <= 2:
-        raise InputError("Choose one or two parameters to vary in the sidebar.")
     varied = []
     for name in chosen:
         default = usual_values.get(name) or ",".join(map(str, USUAL_VALUES[name]))
@@ -118,8 +118,6 @@ def _shares(usual: Request) -> list[int]:
     default = [str(share) for share in usual.share]
     key = _key(usual, "shares")
     chosen = url.choices("Links known", key, menu, default, st.pills, selection_mode="multi")
-    if not chosen:
-        raise InputError("Choose at least one share of known links in the sidebar.")
     return sorted(map(int, chosen))
 
 
@@ -132,5 +130,5 @@ def _releases(dataset: Dataset) -> dict[str, str]:
 
 
 def _reset(experiment: str) -> None:
-    keys = [key for key in st.query_params if key.startswith(f"{experiment}.")]
-    url.write(**dict.fromkeys(keys))
+    keys = [key for key in link.current() if key.startswith(f"{experiment}.")]
+    link.write(**dict.fromkeys(keys))

@@ -57,4 +57,9 @@ def _show_each_class(findings: Findings, dataset_name: str) -> None:
     st.markdown(f"**{MEASURES[measure]} for each {kind}**")
     key = chosen_row(table, dict.fromkeys(table), f"each {kind}").name
     page, label = "gene_function" if kind == "term" else "regulation", about.loc[key].iloc[0]
-    link_to(page, f"Candidates for {label}", dataset=dataset_name, **{kind: key})
+    choices = {
+        kind: key,
+        "release": findings.request.release,
+        "seed": findings.request.seed or None,
+    }
+    link_to(page, f"Candidates for {label}", dataset=dataset_name, **choices)

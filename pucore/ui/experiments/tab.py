@@ -15,6 +15,7 @@ from pucore.memo import Memo
 from pucore.ui import background
 from pucore.ui.experiments.controls import request_controls
 from pucore.ui.experiments.findings import show_findings
+from pucore.ui.shell import link_to
 from pucore.ui.text import plain
 
 TABS = {
@@ -39,7 +40,7 @@ def show_experiment(dataset: Dataset, name: str) -> None:
         st.caption(plain(f"On {stored.dataset_name}, since {dataset.name} has {gap}."))
         dataset = load(stored.dataset_name)
     request = request_controls(dataset, stored.request)
-    key = (dataset.digest, request)
+    key = (dataset, request)
 
     def findings() -> Findings:
         return _finished.get(key, partial(conduct, dataset, request))
@@ -53,18 +54,16 @@ def show_experiment(dataset: Dataset, name: str) -> None:
     if key in _finished:
         show_findings(findings(), dataset.folder.name)
         return
-    is_stored = key == (stored.dataset_digest, stored.request)
-    if not is_stored and not background.is_running():
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(plain(f"These settings have not been run on {dataset.name} yet."))
-            run_button("Run", type="primary")
-    if not is_stored:
-        st.caption(
-            plain(f"Until this is run, here is the stored result for {stored.dataset_name}.")
-        )
-    show_findings(stored, stored.dataset_name)
-    if is_stored:
+    if key == (load(stored.dataset_name), stored.request):
+        st.caption("This result comes with pucore. Change a setting to run your own.")
+        show_findings(stored, stored.dataset_name)
         run_button("Run it again here")
+        return
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(plain(f"There is no result for these settings on {dataset.name} yet."))
+        run_button("Run", type="primary")
+    label = f"See the stored result, for {stored.dataset_name} with the usual settings"
+    link_to("evaluate", label, dataset=stored.dataset_name, view=name)
 
 
 def _lacking(dataset: Dataset, name: str) -> str:

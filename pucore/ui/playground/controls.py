@@ -15,7 +15,7 @@ from pucore.playground.network import MOTIFS
 from pucore.playground.points import relabelled
 from pucore.playground.setup import CONTROLS, LEARNERS, MOST_POINTS, Setup
 from pucore.playground.shapes import SHAPES
-from pucore.ui import url
+from pucore.ui import link, url
 
 #: Every key of the link that the controls own.
 KEYS = (*(field.name for field in fields(Setup)), "step", "lasso")
@@ -67,20 +67,20 @@ def lasso_control() -> bool:
 
 def relabel(setup: Setup, lasso_labels: bool, rows: list[int], clicked: bool) -> None:
     edited = relabelled(setup, rows, None if clicked else lasso_labels)
-    url.write(label=_as_text(edited.label), unlabel=_as_text(edited.unlabel))
+    link.write(label=_as_text(edited.label), unlabel=_as_text(edited.unlabel))
 
 
 def undo_buttons(setup: Setup) -> None:
     with st.container(horizontal=True):
         st.button(
             "Reset",
-            on_click=url.write,
+            on_click=link.write,
             kwargs={key: None for key in KEYS if key != "view"},
             icon=":material/restart_alt:",
         )
         if edits := len(setup.label | setup.unlabel):
             label = f"Undo {count(edits, 'label')}"
-            st.button(label, on_click=url.write, kwargs={"label": None, "unlabel": None})
+            st.button(label, on_click=link.write, kwargs={"label": None, "unlabel": None})
 
 
 def _is_idle(name: str, setup: Setup) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from pucore.playground.lessons import LESSONS, Part
-from pucore.ui import url
+from pucore.ui import link, url
 from pucore.ui.playground.controls import KEYS
 
 
@@ -13,13 +13,14 @@ def pick_lesson() -> tuple[str, int] | None:
     """The lesson's number and the index of its part, or None in free play."""
     number = url.read("lesson", "", url.one_of("the lesson", list(LESSONS)))
     titles = {key: f"Lesson {key}: {lesson.title}" for key, lesson in LESSONS.items()}
-    st.session_state["lesson"] = number
-    st.selectbox(
+    url.control(
+        st.selectbox,
         "Guided lesson",
-        ["", *titles],
+        "lesson",
+        number,
+        _go,
+        options=["", *titles],
         format_func=lambda key: titles.get(key, "Free play" if number else "Take a guided lesson…"),
-        key="lesson",
-        on_change=lambda: _go(st.session_state["lesson"]),
         label_visibility="collapsed",
         width=330,
     )
@@ -36,7 +37,9 @@ def lesson_card(number: str, at: int) -> tuple[Part, Callable[[str], object]]:
         text = st.container(gap=None)
         text.markdown(parts[at].text)
         with st.container(horizontal=True, width="content", vertical_alignment="center"):
-            st.button("Back", on_click=_go, args=(number, at - 1), disabled=at == 0)
+            places = [(key, i) for key, one in LESSONS.items() for i in range(len(one.parts))]
+            before = places.index((number, at)) - 1
+            st.button("Back", on_click=_go, args=places[before], disabled=before < 0)
             st.caption(f"{at + 1} of {len(parts)}", width="content")
             following = str(int(number) + 1)
             if at + 1 < len(parts):
@@ -50,5 +53,5 @@ def lesson_card(number: str, at: int) -> tuple[Part, Callable[[str], object]]:
 
 def _go(number: str, at: int = 0) -> None:
     """Every part starts from its own settings. Only the seed is carried along."""
-    url.write(**{key: None for key in KEYS if key != "seed"})
-    url.write(lesson=number or None, part=at + 1 if at else None)
+    link.write(**{key: None for key in KEYS if key != "seed"})
+    link.write(lesson=number or None, part=at + 1 if at else None)

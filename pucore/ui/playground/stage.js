@@ -6,23 +6,17 @@ const SAVED_SIZE = { width: 1280, height: 720 };
 const CONFIG = { displayModeBar: false, doubleClick: false };
 const stages = new WeakMap();
 
-let Plotly;
+// plotly.js pauses its player by rejecting a promise with no reason, which would be logged as an error.
+addEventListener("unhandledrejection", (event) => event.reason === undefined && event.preventDefault());
 
-export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+
+export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".pu-stage");
-  if (!stages.has(root)) stages.set(root, new Stage(root, library(setStateValue)));
+  if (!stages.has(root)) stages.set(root, new Stage(root));
   const stage = stages.get(root);
   stage.report = (picked) => setTriggerValue("picked", picked);
   stage.show(data.picture);
   return () => stage.close();
-}
-
-async function library(setStateValue) {
-  if (Plotly) return;
-  setStateValue("waiting", true);
-  const sent = await new Promise((hear) => addEventListener("plotly-sent", hear, { once: true }));
-  Plotly = sent.detail;
-  setStateValue("waiting", false);
 }
 
 // plotly.js makes room for a legend above the panels, but not for their titles under it.
@@ -32,11 +26,12 @@ function legendHeight(data, width) {
 }
 
 class Stage {
-  constructor(root, ready) {
+  constructor(root) {
     this.root = root;
     this.page = root.closest("[data-testid=stMainBlockContainer]");
     this.plot = root.querySelector(".pu-plot");
-    this.queue = ready
+    this.frames = 0;
+    this.queue = import(new URL("plotly-library.js", location)) // See hosting.py.
       .then(() => Plotly.newPlot(this.plot, [], {}, CONFIG))
       .then(() => this.listen());
     this.refit = () => this.enqueue(() => this.size !== String(this.fit()) && this.draw());
@@ -78,7 +73,7 @@ class Stage {
   }
 
   show(picture) {
-    if (picture === this.picture) return this.describe();
+    if (picture === this.picture) return this.enqueue(() => this.describe());
     this.picture = picture;
     const data = JSON.parse(picture);
     if (data.name !== this.data?.name) this.moved = undefined;
@@ -114,6 +109,7 @@ class Stage {
   }
 
   async draw() {
+    const { frames = [] } = this.data.figure;
     this.playable = this.data;
     this.describe();
     const { data, layout } = this.current();
@@ -126,9 +122,11 @@ class Stage {
     if (layout.sliders) layout.sliders[0].active = this.at;
     this.plot.style.height = `${height}px`;
     await Plotly.animate(this.plot, [], { mode: "immediate" }); // Stops the player.
-    await Plotly.deleteFrames(this.plot);
+    // One by one: given eleven or more, plotly.js sorts their numbers as text and throws.
+    while (this.frames > 0) await Plotly.deleteFrames(this.plot, [--this.frames]);
     await Plotly.react(this.plot, data, layout, CONFIG);
-    await Plotly.addFrames(this.plot, structuredClone(this.data.figure.frames ?? []));
+    await Plotly.addFrames(this.plot, structuredClone(frames));
+    this.frames = frames.length;
     this.root.dispatchEvent(new Event("drawn", { bubbles: true }));
   }
 

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-from plotly.offline import get_plotlyjs
+
+from pucore.ui import link
 
 _HTML = """<figure class="pu-stage">
 <div class="pu-plot" role="img"></div>
@@ -19,9 +20,6 @@ _HTML = """<figure class="pu-stage">
 <div><button value="svg">Save SVG</button><button value="png">Save PNG</button></div></figcaption>
 </figure>"""
 _SCRIPT, _STYLE = (Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".js", ".css"))
-_HAND_OVER = """
-const library = window.Plotly;
-export default () => void dispatchEvent(new CustomEvent("plotly-sent", { detail: library }));"""
 
 
 def stage(
@@ -48,13 +46,6 @@ def stage(
     # A new link alone must reach the script too, which adds the player's step to it.
     data = {
         "picture": json.dumps(picture, default=np.ndarray.tolist),
-        "link": st.query_params.to_dict(),
+        "link": link.current(),
     }
-    browser = mount(key="stage", data=data, on_picked_change=selected, on_waiting_change=_nothing)
-    if browser.waiting:
-        # Sent only on request: its megabytes would slow every redraw.
-        st.components.v2.component("plotly", js=get_plotlyjs() + _HAND_OVER)(key="plotly")
-
-
-def _nothing() -> None:
-    """Streamlit passes on only the values that have a callback."""
+    mount(key="stage", data=data, on_picked_change=selected)

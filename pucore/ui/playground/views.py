@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import streamlit as st
-
 from pucore.figures.iteration import shown_rounds
 from pucore.figures.motif_steps import motif_figure
 from pucore.figures.playground import panels_figure, steps_figure
@@ -17,6 +15,7 @@ from pucore.playground.runs import run
 from pucore.playground.scene import Scene
 from pucore.playground.setup import Setup
 from pucore.playground.steps import bare_points, four_steps, step_named, steps
+from pucore.ui import link
 
 #: A figure, and its sentences by step.
 Drawing = tuple[dict[str, Any], dict[str, str]]
@@ -74,7 +73,7 @@ def _leaks(setup: Setup, _: str) -> Drawing:
 
 def _opening(names: list[str], usual: str) -> int:
     """The link's step, which the player writes there. A changed run may no longer have it."""
-    linked = st.query_params.get("step")
+    linked = link.current().get("step")
     return names.index(linked if linked in names else usual)
 
 
