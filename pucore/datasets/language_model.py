@@ -51,7 +51,10 @@ def embed(dataset: str | Path | Dataset, overwrite: bool = False) -> Dataset:
         check_destination(dataset.folder)
     others = {} if overwrite else feature_tables(dataset.table("embeddings"))
     if ESM_TABLE in others and not has_esm(dataset):
-        others["features"] = others[ESM_TABLE]
+        name = "features"
+        while name in others:
+            name = f"earlier {name}"
+        others[name] = others[ESM_TABLE]
     others.pop(ESM_TABLE, None)
     table = joined_features({ESM_TABLE: protein_embeddings(dataset.table("proteins"))} | others)
     if has_esm(dataset) and table.equals(dataset.table("embeddings")):

@@ -276,3 +276,12 @@ def test_a_network_or_features_given_twice_count_once(built):
     links = "gene_a\tgene_b\nYAL001C\tYAL002W\nYAL003W\tYAL002W\n"
     dataset = built(interactions=[links, links], embeddings=[expression(ORF_TABLE)] * 2)
     assert available_sources(dataset) == ("interactions", "embeddings")
+
+
+def test_a_control_of_ones_in_two_series_is_no_repeat(built):
+    tables = (
+        pd.read_csv(io.StringIO(expression(simulated.GENES[:size], size)), sep="\t")
+        for size in (200, 300)
+    )
+    dataset = built(expression=[table.assign(control=1).to_csv(index=False) for table in tables])
+    assert dataset.table("expression").shape == (300, 10)

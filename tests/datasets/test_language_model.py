@@ -93,3 +93,11 @@ def test_bundled_sequences_need_no_model(run_cli, monkeypatch):
     vectors = protein_embeddings(some.assign(gene=["a", "b"]))
     np.testing.assert_array_equal(vectors, yeast.table("embeddings").loc[some["gene"]])
     assert "already has embeddings of 5,892 proteins" in run_cli("embed", "yeast")[2]
+
+
+def test_an_unnamed_table_makes_room_without_displacing_another(toy, tmp_path, monkeypatch):
+    monkeypatch.setenv("PUCORE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(language_model, "load_model", lambda: composition)
+    toy.table("expression").to_csv(path := tmp_path / "features.csv")
+    both = build(tmp_path / "both", Plan("both", (Input("embeddings", path),), base=toy))
+    assert [table.shape[1] for table in embed(both).features.values()] == [4, 40, 16]

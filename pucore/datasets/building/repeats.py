@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from pucore.formats.variation import varying_rows
+
 _MOST_GENES = 2000
 #: Samples are not told apart by fewer values than this, unless the table has no more.
 _FEWEST_VALUES = 10
@@ -34,9 +36,11 @@ def _twins(new: np.ndarray, old: np.ndarray, fewest: int) -> dict[int, int]:
     in_old, old = np.isfinite(old), np.nan_to_num(old)
     for start in range(0, new.shape[1], _SAMPLES_AT_ONCE):
         block = new[:, start : start + _SAMPLES_AT_ONCE].T
+        # Two series may each have a control of all ones, and share nothing.
+        varying = varying_rows(block)[0][:, None]
         in_block, block = np.isfinite(block), np.nan_to_num(block)
         lengths = np.sqrt((block**2 @ in_old) * (in_block @ old**2))
         telling = (block != 0).astype(np.float32) @ in_old >= fewest
-        same = telling & (block @ old > (1 - _ROUNDING) * lengths)
-        twins |= {start + at: same[at].argmax() for at in np.flatnonzero(same.any(axis=1))}
+        same = varying & telling & (block @ old > (1 - _ROUNDING) * lengths)
+        twins |= {start + at: int(row.argmax()) for at, row in enumerate(same) if row.any()}
     return twins
