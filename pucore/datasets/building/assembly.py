@@ -109,7 +109,8 @@ class Assembly:
             if (lacking & table[twins.index].notna().to_numpy(bool)).any():
                 raise InputError(
                     f"{given.path.name}: The dataset has the samples {examples(twins.index)} "
-                    "already, but for fewer genes. Build from this file without the earlier one."
+                    "already, but for fewer genes. Build without their earlier file, or remove "
+                    "them from this one."
                 )
             notes = left_out(len(twins), "sample", f"that the dataset has: {examples(twins.index)}")
             table = table.drop(columns=twins.index)
