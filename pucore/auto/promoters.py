@@ -54,7 +54,7 @@ class Promoters:
         sequences = [""] * (self._groups.max() + 1)
         for at in np.argsort(np.isin(rows, leaders), kind="stable"):
             sequences[self._groups[rows[at]]] = table["sequence"].array[at]
-        self._leaders = leaders
+        self._leads = np.isin(np.arange(len(dataset)), leaders)
         self._by_operon = _word_matrix(sequences)
         self._by_word = sparse.csc_array(self._by_operon)
         self._frequency = np.diff(self._by_word.indptr) / sum(map(bool, sequences))
@@ -84,16 +84,21 @@ class Promoters:
         """The most surprising word before a gene's operon. `targets` masks the known genes."""
         operon = self._groups[row]
         surprises = found.for_known if found.known[operon] else found.for_unlabeled
-        surprises = surprises * np.isin(found.words, self._by_operon[[operon]].indices)
+        surprises = surprises * self._has(operon, found.words)
         if not surprises.any():
             return None
         word = found.words[surprises.argmax()]
         having = self._by_word.indices[slice(*self._by_word.indptr[word : word + 2])]
         others = having[found.known[having] & (having != operon)]
-        closest = others[np.argmax(self._by_word[:, found.words][others] @ surprises)]
+        words, weights = found.words[surprises > 0], surprises[surprises > 0]
+        closest = max(others, key=lambda other: weights @ self._has(other, words))
         genes = np.flatnonzero(targets & (self._groups == closest))
         # The promoter stands before the operon's first gene.
-        return Site(_spelled(word), len(others), genes[np.isin(genes, self._leaders).argmax()])
+        return Site(_spelled(word), len(others), genes[self._leads[genes].argmax()])
+
+    def _has(self, operon: int, words: np.ndarray) -> np.ndarray:
+        own = self._by_operon.indices[slice(*self._by_operon.indptr[operon : operon + 2])]
+        return own.searchsorted(words, "right") > own.searchsorted(words)
 
 
 def _surprise(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:

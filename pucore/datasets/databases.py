@@ -2,9 +2,14 @@
 
 from urllib.parse import quote, urlsplit
 
+import pandas as pd
+
 from pucore.datasets.dataset import Dataset
+from pucore.memo import Memo
 
 _NAMES = {"yeastgenome.org": "SGD", "ecocyc.org": "EcoCyc", "biocyc.org": "EcoCyc"}
+
+_addresses = Memo(6)
 
 
 def database_name(dataset: Dataset) -> str:
@@ -12,6 +17,9 @@ def database_name(dataset: Dataset) -> str:
     return _NAMES.get(".".join(host.split(".")[-2:]), "Database")
 
 
-def gene_address(dataset: Dataset, gene: str) -> str:
-    """Empty if the dataset names no database."""
-    return dataset.manifest.gene_url.replace("{id}", quote(gene, safe=""))
+def gene_addresses(dataset: Dataset) -> pd.Series:
+    """By gene row. Empty text if the dataset names no database."""
+    pattern, ids = dataset.manifest.gene_url, dataset.genes.index
+    return _addresses.get(
+        dataset, lambda: pd.Series([pattern.replace("{id}", quote(gene, safe="")) for gene in ids])
+    )

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from pucore.auto.tables import with_evidence
-from pucore.datasets.databases import database_name, gene_address
+from pucore.datasets.databases import database_name, gene_addresses
 from pucore.figures.report import result_report
 from pucore.formats.reading import count
 from pucore.ranking.filters import TITLES
@@ -39,13 +39,13 @@ def show_candidates(result: Result, table: pd.DataFrame, columns: Mapping[str, A
     if table.empty:
         st.info("No candidate matches. Clear the search or a filter.")
         return
-    shown = with_evidence(result, table.copy(), _MOST_EXPLAINED)
-    whole = shown["description"].iloc[_MOST_EXPLAINED:]
-    long = whole[whole.str.len() > _SHORT_DESCRIPTION]
-    shown.loc[long.index, "description"] = long.str[:_SHORT_DESCRIPTION] + "…"
+    shown = with_evidence(result, table, _MOST_EXPLAINED)
+    text = shown["description"]
+    whole = (np.arange(len(shown)) < _MOST_EXPLAINED) | (text.str.len() <= _SHORT_DESCRIPTION)
+    shown = shown.assign(description=text.where(whole, text.str[:_SHORT_DESCRIPTION] + "…"))
     dataset = result.task.dataset
     if dataset.manifest.gene_url:
-        shown["link"] = [gene_address(dataset, gene) for gene in shown["gene"].tolist()]
+        shown["link"] = gene_addresses(dataset)[shown.index]
     if "unknown_function" in shown:
         shown["status"] = shown["unknown_function"].map({0: "", 1: "unknown"})
     chosen = chosen_row(shown, _column_config(result, shown, columns), "candidates", rows=7)

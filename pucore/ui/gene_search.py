@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pucore.datasets.databases import database_name, gene_address
+from pucore.datasets.databases import database_name, gene_addresses
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import Match, gene_matcher
 from pucore.regulation.regulators import regulator_rows
@@ -60,7 +60,7 @@ def _introduce(dataset: Dataset, row: int, note: str) -> None:
         st.markdown(f"**{plain(gene['name'])}**" + (f" &nbsp;:gray[{plain(also)}]" if also else ""))
         st.caption(plain(f"{note} {gene['description']}"))
         with st.container(horizontal=True):
-            if address := gene_address(dataset, gene.name):
+            if address := gene_addresses(dataset)[row]:
                 st.page_link(address, label=database_name(dataset), icon=":material/open_in_new:")
             if dataset.has("regulations"):
                 for regulator, rows in regulator_rows(dataset).items():

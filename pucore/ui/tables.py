@@ -18,7 +18,8 @@ def chosen_row(
 
     Give it every row: a click on a heading sorts only those that the browser has.
     """
-    content = int(pd.util.hash_pandas_object(table[list(columns)]).cumsum().sum())
+    # The index and the first two columns say which row is which.
+    content = int(pd.util.hash_pandas_object(table[list(columns)[:2]]).cumsum().sum())
     ticked = st.dataframe(
         table[list(columns)],
         column_config=dict(columns),
