@@ -1,5 +1,6 @@
 """Visitors' temporary folders. Each is locked while its server lives, however that one ends."""
 
+import atexit
 import shutil
 import tempfile
 from contextlib import suppress
@@ -25,6 +26,7 @@ def remove(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
+@atexit.register
 def remove_own() -> None:
     for folder in list(_own):
         remove(folder)

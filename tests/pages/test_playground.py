@@ -4,11 +4,15 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+import streamlit as st
 
 from pucore.errors import InputError
 from pucore.playground.lessons import LESSONS
+from pucore.playground.points import simulate
 from pucore.playground.runs import run
 from pucore.playground.setup import CONTROLS, LEARNERS, Setup
+from pucore.ui import link
+from pucore.ui.playground.controls import relabel
 from pucore.ui.playground.views import TABS, VIEWS
 from tests.apps import open_page, words
 
@@ -91,3 +95,11 @@ def test_any_settings_give_a_picture_in_plain_json_or_a_message(seed):
             assert not re.search(r"\bnan\b", text)
             drawn += 1
     assert drawn >= len(VIEWS) - 1
+
+
+def test_a_second_label_before_the_redraw_keeps_the_first(monkeypatch):
+    monkeypatch.setattr(st, "session_state", {})
+    rows = np.flatnonzero(~simulate(Setup()).labelled)[:2].tolist()
+    for row in rows:
+        relabel(Setup(), True, [row], clicked=True)
+    assert link.current() == {"label": f"{rows[0]}-{rows[1]}"}

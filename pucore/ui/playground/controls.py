@@ -66,7 +66,8 @@ def lasso_control() -> bool:
 
 
 def relabel(setup: Setup, lasso_labels: bool, rows: list[int], clicked: bool) -> None:
-    edited = relabelled(setup, rows, None if clicked else lasso_labels)
+    # The link may hold an edit that came after `setup` was drawn.
+    edited = relabelled(with_linked_labels(setup), rows, None if clicked else lasso_labels)
     link.write(label=_as_text(edited.label), unlabel=_as_text(edited.unlabel))
 
 
