@@ -38,6 +38,8 @@ def check_dashboard(command: Path, folder: Path) -> None:
         expect(page.get_by_role("tab", selected=True)).to_have_css("color", THEME_COLOUR)
         visit(page, f"{address}/networks")
         expect(page.locator("canvas").first).to_be_visible()
+        visit(page, f"{address}/playground")
+        expect(page.locator(".pu-plot .legend")).to_be_visible()
 
 
 with tempfile.TemporaryDirectory() as name:
