@@ -97,6 +97,7 @@ def test_change_m_and_the_stopping_ratio_then_open_the_link_on_a_cold_server(pag
     with running_server() as (cold, _):
         page.goto(cold + link)
         pd.testing.assert_frame_equal(table_on_page(page), here)
+        page.close()
     expected = pucore.predict_function("yeast", SMALL_TERM, "spe-rne", m=3.5, stop_ratio=4.5)
     assert here["gene"].head(20).tolist() == expected.table(20)["gene"].tolist()
 

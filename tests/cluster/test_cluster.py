@@ -63,9 +63,10 @@ def test_results_equal_one_machines_and_no_worker_computes_a_kernel(
         spread = [evaluate(protocol, ["spe-rne", "twoclass"], resume=False) for _ in range(2)]
         held = watcher.run(lambda dask_worker: [n for n in dask_worker.plugins if ".npy" in n])
     assert_same_scores(evaluate(protocol, ["spe-rne", "twoclass"], resume=False), spread[1])
-    assert [len(kernels) for kernels in held.values()] == [3, 3]
+    sent = ["expression", "interactions", "profiles", "sequence"]
+    assert [sorted(name.split("-")[2] for name in names) for names in held.values()] == [sent] * 2
     # Computing an array leaves a lock file beside it.
-    assert [path.suffix for path in (workers_cache / "arrays").iterdir()] == [".npy"] * 3
+    assert [path.suffix for path in (workers_cache / "arrays").iterdir()] == [".npy"] * len(sent)
 
 
 def test_the_command_line_writes_the_same_tables(address, toy, run_cli):
