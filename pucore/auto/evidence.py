@@ -73,13 +73,14 @@ def _reasons(result: Result, rows: list[int], top: int) -> list[list[Reason]]:
             by_gene[support.row].append(support)
         gains = {other: sum(one.gain for one in own) for other, own in by_gene.items()}
         strongest = sorted(gains, key=lambda other: -gains[other])[:top]
-        shown += [(at, by_gene[other], gains[other] / sum(gains.values())) for other in strongest]
+        total = sum(gains.values())
+        shown += [(at, by_gene[other], gains[other] / total) for other in strongest]
     pairs = np.array([(rows[at], own[0].row) for at, own, _ in shown], int).reshape(-1, 2)
     reasons: list[list[Reason]] = [[] for _ in rows]
     for (at, own, share), views in zip(shown, _leading_views(result, pairs), strict=True):
         other, source = own[0].row, own[0].source or views[0].source
         pull = next((one.contribution for one in own if not one.source), np.nan)
-        alike = [_seen(dataset, view, rows[at], other) for view in views]
+        alike = (_seen(dataset, view, rows[at], other) for view in views)
         # A promoter's phrase has a comma of its own, so it reads best at the end.
         own.sort(key=lambda one: one.source == PROMOTERS)
         phrases = (phrase for one in own for phrase in one.phrases or alike)

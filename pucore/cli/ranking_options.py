@@ -51,8 +51,6 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
         output_option(
             "-o", "--output", help="A .tsv, .csv or .xlsx file.  [default: standard output]"
         ),
-    ]
-    options += [
         click.option(
             "--search",
             default="",

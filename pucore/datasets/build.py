@@ -13,7 +13,7 @@ from pucore.datasets.building.assembly import Assembly
 from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.features import feature_tables
+from pucore.datasets.features import table_names
 from pucore.datasets.folder import check_destination, only_writer, update_dataset, write_dataset
 from pucore.datasets.gene_ids import MatchReport
 from pucore.datasets.language_model import ESM_TABLE, SOURCE
@@ -150,7 +150,7 @@ def _manifest(plan: Plan, used: list[Input], tables: dict[str, pd.DataFrame]) ->
 def _stays(source: Source, added: list[Source], tables: dict[str, pd.DataFrame]) -> bool:
     """Whether a source of the base dataset still has a part in the new one."""
     if source == SOURCE:
-        return "embeddings" in tables and ESM_TABLE in feature_tables(tables["embeddings"])
+        return "embeddings" in tables and ESM_TABLE in table_names(tables["embeddings"].columns)
     alike = [new.name for new in added if new.kind == source.kind]
     if source.kind == "embeddings":
         return source.name not in alike

@@ -15,10 +15,10 @@ from pucore.datasets.manifest import Manifest
 from pucore.datasets.tables import COLUMNS, MATRICES, TABLES, decode_blocks, file_name, genes_in
 from pucore.errors import InputError
 from pucore.formats.reading import MAX_BYTES, MAX_GENES, check_genes, examples
+from pucore.formats.text import LONGEST_LINE
 
 #: Several times what the most genes allowed take, with long descriptions.
 _MAX_GENE_TABLE_BYTES = 10**8
-_LONGEST_LINE = 2**24
 _ROWS_AT_ONCE, _WIDE_ROWS_AT_ONCE = 100_000, 1000
 _RANGES = {"weight": (0, 1), "sign": (-1, 1)}
 
@@ -72,9 +72,9 @@ def _check_size(table: str, content: bytes) -> None:
     else:
         size = 0
         with gzip.open(io.BytesIO(content)) as stream:
-            while size <= limit and (block := stream.read(_LONGEST_LINE)):
+            while size <= limit and (block := stream.read(LONGEST_LINE)):
                 size += len(block)
-                if len(block) == _LONGEST_LINE and b"\n" not in block:
+                if len(block) == LONGEST_LINE and b"\n" not in block:
                     raise ValueError("it has a line far longer than any row")
     if size > limit:
         why = f", far more than the {MAX_GENES:,} genes allowed take" if table == "genes" else ""

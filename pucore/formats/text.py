@@ -23,7 +23,7 @@ BLOCK = 2**20
 #: Enough for a gene table to pick the protein-coding genes out of a whole genome's features.
 MAX_FEATURES = 3 * MAX_GENES
 
-_LONGEST_LINE = 16 * BLOCK
+LONGEST_LINE = 16 * BLOCK
 _FEWEST_HEAD_LINES, _MOST_HEAD_LINES = 12, 1000
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -72,8 +72,8 @@ class TextFile:
         lines: list[str] = []
         rows = size = whole_size = 0
         with self.open() as stream:
-            while rows < _MOST_HEAD_LINES and (line := stream.readline(_LONGEST_LINE)):
-                if len(line) == _LONGEST_LINE or max(map(line.count, "\t,;")) > MAX_FEATURES:
+            while rows < _MOST_HEAD_LINES and (line := stream.readline(LONGEST_LINE)):
+                if len(line) == LONGEST_LINE or max(map(line.count, "\t,;")) > MAX_FEATURES:
                     raise InputError(
                         f"Line {len(lines) + 1} is too long. The limits are {MAX_GENES:,} genes "
                         f"and {MAX_SAMPLES:,} samples."

@@ -69,9 +69,10 @@ def test_a_planted_site_is_found_on_either_strand(simulate):
     found = sites.enriched(planted[:10])
     scores = sites.scores(found)
     assert set(np.argsort(-scores)[:15]) == set(planted)
-    word, operons, _ = sites.shared_site(found, 280, np.isin(np.arange(300), planted[:10]))
+    word, operons, cited = sites.shared_site(found, 280, np.isin(np.arange(300), planted[:10]))
     assert pd.Series([SITE, reverse_complement(SITE)]).str.contains(word.replace("n", ".")).any()
     assert operons == 10
+    assert cited in planted[:10]
     assert scores[0] == pytest.approx(sites.scores(sites.enriched(planted[1:10]))[0])
 
 

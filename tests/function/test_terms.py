@@ -25,7 +25,10 @@ def test_a_former_id_leads_to_its_successor(find):
     ("query", "message"),
     [
         ("protein kinse activity", "Did you mean 'protein kinase activity'"),
-        ("photosynthesis", r"has 0 known genes in yeast .*, and learning needs at least 5"),
+        (
+            "photosynthesis",
+            r"has 0 known genes in yeast \(release 2022\), and learning needs at least 5",
+        ),
         ("GO:0000012", r"\(GO:0000012\) has [1-4] known genes? in yeast \(release 2022\)"),
         ("molecular_function", "covers every gene"),
         ("GO:9999999", "There is no term"),
