@@ -16,6 +16,7 @@ from scipy import special
 from benchmarks.logistic import logistic_contender
 from benchmarks.measuring import print_table
 from pucore import load
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.evaluation import summary
 from pucore.evaluation.contenders import Contender
@@ -26,7 +27,6 @@ from pucore.evaluation.protocols import cross_validation
 from pucore.evaluation.run import evaluate
 from pucore.function.terms import usable_terms
 from pucore.kernels.sources import available_sources
-from pucore.memo import digest
 from pucore.ranking.settings import Settings
 
 BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)

@@ -1,31 +1,16 @@
 """Digests of content, and a bounded in-memory store for work worth reusing."""
 
-import hashlib
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 from weakref import WeakSet, WeakValueDictionary
 
-import numpy as np
 from cachetools import LRUCache
 
 from pucore.ownership import current_owner
 
 T = TypeVar("T")
-
-
-def digest(*parts: object) -> str:
-    """A short hash of arrays, read whole, and of plain values with a stable `repr`."""
-    hasher = hashlib.sha256()
-    for part in parts:
-        if isinstance(part, np.ndarray) and part.dtype != object:
-            hasher.update(f"{part.dtype}{part.shape}".encode())
-            hasher.update(part.tobytes())
-        else:
-            hasher.update(repr(part.tolist() if isinstance(part, np.ndarray) else part).encode())
-        hasher.update(b"\0")
-    return hasher.hexdigest()[:24]
 
 
 class Memo:

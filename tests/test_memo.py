@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pucore.memo import Memo, digest, forget_everywhere
+from pucore.cache.keys import digest
+from pucore.memo import Memo, forget_everywhere
 from pucore.ownership import owned_by
 
 

@@ -18,12 +18,12 @@ from pucore.auto.ridge import ridge_scores
 from pucore.auto.unknown import discount_unknown
 from pucore.auto.votes import source_votes
 from pucore.auto.weights import FAR_FROM_PRIORS, NEAR_PRIORS, learn_weights
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.kernels.blockwise import blocks, each, serial_blas
 from pucore.kernels.bundles import cached_bundle
 from pucore.kernels.views import views_of
-from pucore.memo import digest
 
 #: What it takes to calibrate: classes with two or more known genes, and known genes in all.
 _FEWEST_CLASSES, _FEWEST_KNOWN = 10, 30

@@ -14,13 +14,14 @@ from pucore.auto.mates import mate_shares
 from pucore.auto.model import Model
 from pucore.auto.ridge import MOST_EXACT
 from pucore.auto.weights import prior_weights
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
 from pucore.kernels.blockwise import serial_blas
 from pucore.kernels.bundles import cached_bundle
 from pucore.kernels.sources import available_sources
 from pucore.kernels.views import views_of
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.ranking.task import Task
 
 #: Far more than for terms: a list names only some of its kind, so its labels are noisy.

@@ -8,10 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from pucore.auto.influence import Training, strongest
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.kernels.bundles import cached_bundle
 from pucore.kernels.views import View
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 
 VOTERS = 40
 

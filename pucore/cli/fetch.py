@@ -7,7 +7,8 @@ import click
 from pucore.auto.single import prepare
 from pucore.cli.build_report import print_built, print_reports
 from pucore.cli.cluster_option import scheduler_option
-from pucore.datasets.fetch import ORGANISMS, addresses, fetch
+from pucore.datasets.fetch.fetching import fetch
+from pucore.datasets.fetch.table import ORGANISMS, addresses
 
 
 @click.command("fetch")

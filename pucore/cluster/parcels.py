@@ -16,11 +16,11 @@ from weakref import WeakValueDictionary
 import cloudpickle
 from distributed import Worker, WorkerPlugin, get_worker
 
+from pucore.cache.keys import CODE_DIGEST
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import write_files
 from pucore.datasets.tables import read_file
 from pucore.errors import InputError
-from pucore.fingerprint import code_digest
 from pucore.paths import cache_folder
 
 #: In messages a dataset is only its digest. Each process finds its own copy here.
@@ -96,11 +96,11 @@ class WorkParcel(WorkerPlugin):
     def __init__(self, message: bytes, dataset_parcels: list[str]) -> None:
         self.message = message
         self.dataset_parcels = dataset_parcels
-        self.code = code_digest()
+        self.code = CODE_DIGEST
 
     @cached_property
     def content(self) -> Any:
-        if self.code != code_digest():
+        if self.code != CODE_DIGEST:
             raise InputError(
                 "A worker has another version of pucore, so its answers could differ. Install "
                 "the same version on every machine of the cluster."

@@ -8,10 +8,10 @@ from importlib.util import find_spec
 import numpy as np
 import pandas as pd
 
+from pucore.cache.keys import digest
 from pucore.datasets.cache import cached_array
 from pucore.datasets.catalogue import bundled_with
 from pucore.errors import InputError
-from pucore.memo import digest
 from pucore.parallel import parallel_map
 
 MAX_EVALUE = 10.0

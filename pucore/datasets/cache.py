@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
+from pucore.cache.keys import CODE_DIGEST, digest
 from pucore.errors import InputError
-from pucore.fingerprint import code_digest
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.ownership import current_owner
 from pucore.paths import cache_folder
 
@@ -32,7 +32,7 @@ def cached_array(name: str, key: str, compute: Callable[[], np.ndarray]) -> np.n
     ask at once, one computes and the others wait for it.
     """
     room = size_limit()
-    stem = cache_folder() / "arrays" / f"{name}-{digest(key, code_digest())}"
+    stem = cache_folder() / "arrays" / f"{name}-{digest(key, CODE_DIGEST)}"
     if (stored := _read(stem)) is not None:
         return stored
     if owner := current_owner():

@@ -1,20 +1,29 @@
-"""A dataset: a folder of tables about one organism's genes, each read when first needed."""
+"""A dataset: tables about one organism's genes, each read when first needed."""
 
-from collections.abc import Collection, Iterable
+import hashlib
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from pucore.cache.decorator import cached
+from pucore.cache.keys import digest
 from pucore.datasets.annotations import DEFAULT_EXCLUDED_EVIDENCE, check_evidence_codes, term_labels
 from pucore.datasets.features import feature_tables
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import Manifest
 from pucore.datasets.ontology import Ontology
-from pucore.datasets.tables import COLUMNS, MATRICES, empty_table, file_name, read_table
+from pucore.datasets.tables import (
+    decode_table,
+    empty_table,
+    encode_table,
+    file_name,
+    read_file,
+)
 from pucore.errors import InputError
-from pucore.memo import Memo, digest
 
 
 class Dataset:
@@ -23,11 +32,24 @@ class Dataset:
     The tables are shared between callers: treat them as read-only.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self,
+        folder: Path | None,
+        manifest: Manifest | None = None,
+        files: Mapping[str, bytes] | None = None,
+    ) -> None:
+        #: None for a dataset that is only in memory.
         self.folder = folder
-        self.manifest = Manifest.read(folder)
-        self._tables = Memo(len(COLUMNS) + len(MATRICES))
-        self._labels = Memo(4)
+        self.manifest = manifest or Manifest.read(Path(folder or ""))
+        self._files = files
+        self._whole = self
+
+    @classmethod
+    def in_memory(cls, manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> "Dataset":
+        """The same dataset, with the same digest, as these tables would give in a folder."""
+        files = {file_name(table): encode_table(table, frame) for table, frame in tables.items()}
+        checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        return cls(None, replace(manifest, files=checksums), files)
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self):,} genes>"
@@ -52,23 +74,43 @@ class Dataset:
     def digest(self) -> str:
         return digest(sorted(self.manifest.files.items()), self.manifest.labels_from_sequence)
 
+    @property
+    def cache_key(self) -> str:
+        return self.digest
+
+    @cached_property
+    def memory_key(self) -> str:
+        return digest(self.folder, self.manifest)
+
     def table_digest(self, *tables: str) -> str:
-        """Changes only when the genes or these tables do, so derived work survives other edits."""
-        return digest([self.manifest.files.get(file_name(name)) for name in ("genes", *tables)])
+        return self.only(*tables).digest
+
+    def only(self, *tables: str) -> "Dataset":
+        """Just the genes and these tables. What is cached for it survives edits to the others."""
+        wanted = {file_name(table) for table in ("genes", *tables)}
+        files = {name: check for name, check in self.manifest.files.items() if name in wanted}
+        part = Dataset(self.folder, Manifest(self.name, files=files), self._files)
+        part._whole = self._whole
+        return part
 
     def has(self, table: str) -> bool:
         return file_name(table) in self.manifest.files
 
+    def file(self, name: str) -> bytes:
+        """The content of one of the manifest's files."""
+        if self._files is not None:
+            return self._files[name]
+        return read_file(Path(self.folder or ""), name, self.manifest.files[name])
+
     def table(self, name: str) -> pd.DataFrame:
         """A table as `pucore.datasets.tables` describes it; empty if the dataset lacks it."""
-        if not self.has(name):
-            return empty_table(name)
-        checksum = self.manifest.files[file_name(name)]
-        return self._tables.get(name, lambda: read_table(self.folder, name, checksum))
+        return _decoded(self._whole, name) if self.has(name) else empty_table(name)
 
     @cached_property
     def genes(self) -> pd.DataFrame:
         """`name`, `aliases` and `description` by gene id. A gene without a name goes by its id."""
+        if self._whole is not self:
+            return self._whole.genes
         genes = self.table("genes")
         return genes.assign(name=genes["name"].mask(genes["name"] == "", genes["gene"])).set_index(
             "gene"
@@ -122,10 +164,17 @@ class Dataset:
             self.default_excluded_evidence if excluded_evidence is None else excluded_evidence
         )
 
-        def propagate() -> Labels:
-            rows = self.table("annotations")
-            check_evidence_codes(excluded, rows)
-            in_release = rows[rows["release"] == chosen]
-            return term_labels(in_release, self.genes.index, self.ontology, excluded)
+        return _propagated(self, chosen, excluded)
 
-        return self._labels.get((chosen, excluded), propagate)
+
+@cached(keep=64)
+def _decoded(dataset: Dataset, table: str) -> pd.DataFrame:
+    return decode_table(table, dataset.file(file_name(table)))
+
+
+@cached(keep=16)
+def _propagated(dataset: Dataset, release: str, excluded: frozenset[str]) -> Labels:
+    rows = dataset.table("annotations")
+    check_evidence_codes(excluded, rows)
+    in_release = rows[rows["release"] == release]
+    return term_labels(in_release, dataset.genes.index, dataset.ontology, excluded)

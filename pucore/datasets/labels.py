@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pucore.memo import digest
+from pucore.cache.keys import digest
 
 Kind = Literal["term", "regulator", "list"]
 
@@ -49,6 +49,10 @@ class Labels:
         matrices = (self.positive, self.negative)
         structure = [part.astype(np.int64) for m in matrices for part in (m.indptr, m.indices)]
         return digest(self.kind, self.classes.reset_index().to_numpy(), self.hidden, *structure)
+
+    @property
+    def cache_key(self) -> tuple[str, dict[str, Any]]:
+        return self.digest, self.origin
 
     @cached_property
     def sizes(self) -> pd.Series:

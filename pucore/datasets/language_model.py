@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pucore import progress
+from pucore.cache.keys import digest
 from pucore.datasets.cache import cached_array
 from pucore.datasets.catalogue import bundled_with, load
 from pucore.datasets.dataset import Dataset
@@ -17,7 +18,6 @@ from pucore.datasets.folder import check_destination, update_dataset
 from pucore.datasets.manifest import Source
 from pucore.errors import InputError
 from pucore.extras import require_extra
-from pucore.memo import digest
 
 MODEL = "facebook/esm2_t12_35M_UR50D"
 #: The model was trained on 1,024 tokens, two of which mark the ends.

@@ -86,10 +86,6 @@ def encode_table(table: str, frame: pd.DataFrame) -> bytes:
     return gzip.compress(text.encode(), compresslevel=6, mtime=0)
 
 
-def read_table(folder: Path, table: str, checksum: str) -> pd.DataFrame:
-    return decode_table(table, read_file(folder, file_name(table), checksum))
-
-
 def read_file(folder: Path, file: str, checksum: str) -> bytes:
     path = folder / stored_name(file, checksum)
     try:

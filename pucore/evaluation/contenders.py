@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 
 from pucore import __version__
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.tables import TABLES, file_name
 from pucore.evaluation.protocols import Protocol
 from pucore.kernels.sources import TABLES as SOURCE_TABLES
 from pucore.kernels.sources import source_kind
-from pucore.memo import digest
 from pucore.ranking.result import Scores
 from pucore.ranking.run import run
 from pucore.ranking.settings import Settings

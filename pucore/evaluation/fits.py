@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from pucore import progress
+from pucore.cache.keys import digest
 from pucore.errors import InputError
 from pucore.evaluation import store
 from pucore.evaluation.contenders import Contender
 from pucore.evaluation.protocols import Protocol, Split
 from pucore.evaluation.store import Scored
-from pucore.memo import digest
 from pucore.parallel import parallel_map
 
 STEP = "Testing on held-out genes"

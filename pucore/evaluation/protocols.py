@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.evaluation.folds import NO_FOLD, draw_folds
 from pucore.evaluation.held_out import FOLDS
 from pucore.learners.splits import assign_folds
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.ranking.task import Task
 
 NO_POSITIVE = "no held-out positive"

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.evaluation.summary import GROUPS, size_groups
 from pucore.function.terms import usable_terms
-from pucore.memo import digest
 from pucore.regulation.regulators import regulator_table
 
 #: How many of the 99 terms of Chen 2010 fell in each size group.

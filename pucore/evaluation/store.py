@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pucore.fingerprint import code_digest
-from pucore.memo import digest
+from pucore.cache.keys import CODE_DIGEST, digest
 from pucore.ownership import current_owner
 from pucore.paths import cache_folder
 
@@ -35,7 +34,7 @@ class Scored(NamedTuple):
 @cache
 def current_maker() -> str:
     """Scores by another maker, that is by other code or libraries, may be out of date."""
-    return digest(code_digest(), [version(name) for name in ("numpy", "scipy", "scikit-learn")])
+    return digest(CODE_DIGEST, [version(name) for name in ("numpy", "scipy", "scikit-learn")])
 
 
 def read(contender: str, job: str) -> tuple[Scored, str] | None:

@@ -8,8 +8,9 @@ from pucore.errors import InputError
 from pucore.formats import gene_sets
 from pucore.formats.gaf import NOT, gaf_rows, is_gaf
 from pucore.formats.identifiers import NO_ID, gene_column, known_share, one_spelling
+from pucore.formats.layout import AUTO, Layout
 from pucore.formats.reading import Known, Reading, count, examples, reader
-from pucore.formats.table import AUTO, Layout, Table
+from pucore.formats.table import Table
 from pucore.formats.text import TextFile
 
 GO_ID = r"GO:\d{7}"

@@ -9,8 +9,9 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.identifiers import known_share
+from pucore.formats.layout import Layout
 from pucore.formats.reading import Known
-from pucore.formats.table import Layout, Table
+from pucore.formats.table import Table
 
 _RELATIONS = (
     r"(?i)p[pdrm]|gi|mp|cr|rc|gl|[-+?]|\+-|-[>|]|genetic|physical|binds?|interact.*|regulat.*"

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.identifiers import gene_column, known_share, within_gene_limit
-from pucore.formats.layout import MAX_HEADING_ROWS, letters
+from pucore.formats.layout import AUTO, MAX_HEADING_ROWS, Layout, letters
 from pucore.formats.long_form import read_long, sample_column
 from pucore.formats.matrix import read_values, row_names, value_columns
 from pucore.formats.orientation import Axis, find_gene_axis, names_samples
@@ -23,7 +23,7 @@ from pucore.formats.reading import (
     left_out,
     reader,
 )
-from pucore.formats.table import AUTO, Layout, Table, unique_names
+from pucore.formats.table import Table, unique_names
 from pucore.formats.text import MAX_FEATURES, TextFile
 from pucore.formats.variation import varying_rows
 

@@ -7,9 +7,10 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.identifiers import gene_column
+from pucore.formats.layout import AUTO, Layout
 from pucore.formats.numbers import is_missing
 from pucore.formats.reading import Known, Reading, count, examples, reader
-from pucore.formats.table import AUTO, Layout, Table
+from pucore.formats.table import Table
 
 
 @reader

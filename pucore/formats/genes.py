@@ -8,10 +8,10 @@ import pandas as pd
 from pucore.errors import InputError
 from pucore.formats.gff import gff_genes, is_gff
 from pucore.formats.identifiers import GENE_COLUMNS, NO_ID
-from pucore.formats.layout import letters
+from pucore.formats.layout import AUTO, Layout, letters
 from pucore.formats.reading import Reading, count, examples, reader
 from pucore.formats.sgd import is_sgd, sgd_features
-from pucore.formats.table import AUTO, Layout, Table
+from pucore.formats.table import Table
 
 _CODING = r"(?i)orf|cds|gene|mrna|coding|protein|protein.coding(?:.gene)?|gene with protein product"
 _NAME_COLUMNS = (

@@ -9,9 +9,10 @@ from pucore.errors import InputError
 from pucore.formats import biogrid, string_db
 from pucore.formats.edges import is_sif, link_table, pair_columns, sif_edges
 from pucore.formats.identifiers import NO_ID, known_share
+from pucore.formats.layout import AUTO, Layout
 from pucore.formats.matrix import read_values
 from pucore.formats.reading import MAX_GENES, Known, Reading, check_genes, count, left_out, reader
-from pucore.formats.table import AUTO, Layout, Table
+from pucore.formats.table import Table
 
 _SIDES = "gene|protein|node|interactor|orf|id|symbol|name|partner"
 _FIRST = rf"({_SIDES})*(a|1)(id|name|symbol)?|source|from|bait|query"

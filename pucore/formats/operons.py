@@ -7,8 +7,9 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.identifiers import NO_ID, gene_column, one_spelling
+from pucore.formats.layout import AUTO, Layout
 from pucore.formats.reading import Known, Reading, count, examples, reader
-from pucore.formats.table import AUTO, Layout, Table
+from pucore.formats.table import Table
 
 _SEVERAL_GENES = r"[A-Za-z][\w.-]*(?:[,;|] ?[A-Za-z][\w.-]*)+,?"
 

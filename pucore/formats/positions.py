@@ -7,9 +7,10 @@ import pandas as pd
 from pucore.errors import InputError
 from pucore.formats.gff import gff_genes, is_gff
 from pucore.formats.identifiers import NO_ID, gene_column
+from pucore.formats.layout import AUTO, Layout
 from pucore.formats.reading import Known, Reading, count, left_out, reader
 from pucore.formats.sgd import is_sgd, sgd_features
-from pucore.formats.table import AUTO, Layout, Table
+from pucore.formats.table import Table
 
 _STRANDS = dict.fromkeys(["+", "w", "1", "+1", "1.0", "forward", "plus"], "+")
 _STRANDS |= dict.fromkeys(["-", "−", "c", "-1", "-1.0", "reverse", "minus"], "-")

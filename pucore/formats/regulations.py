@@ -10,10 +10,10 @@ import pandas as pd
 from pucore.errors import InputError
 from pucore.formats.edges import is_sif, link_table, pair_columns, sif_edges
 from pucore.formats.identifiers import NO_ID, gene_column, known_share
-from pucore.formats.layout import letters
+from pucore.formats.layout import AUTO, Layout, letters
 from pucore.formats.matrix import read_values, value_columns
 from pucore.formats.reading import Known, Reading, check_genes, count, left_out, reader
-from pucore.formats.table import AUTO, Layout, Table
+from pucore.formats.table import Table
 
 _REGULATOR = (
     r"\d*(regulator|tf|transcriptionfactor)(name|symbol)?",

@@ -7,8 +7,9 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.identifiers import NO_ID
+from pucore.formats.layout import AUTO, Layout
 from pucore.formats.reading import Reading, count, reader
-from pucore.formats.table import AUTO, Layout, Table
+from pucore.formats.table import Table
 
 
 @reader

@@ -7,8 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from pucore.formats.cells import PADDING
+from pucore.formats.layout import AUTO, Layout
 from pucore.formats.reading import Reading, count, reader
-from pucore.formats.table import AUTO, Layout, Table
+from pucore.formats.table import Table
 from pucore.formats.text import TextFile
 
 _GO_ID = r"[Gg][Oo][:_]\d{7}"

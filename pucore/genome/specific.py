@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 
 _lineages = Memo(6)
 

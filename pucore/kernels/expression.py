@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from pucore.cache.keys import digest
 from pucore.datasets.cache import cached_array
 from pucore.datasets.dataset import Dataset
 from pucore.formats.variation import NEGLIGIBLE, varying_rows
 from pucore.kernels.gaussian import gaussian
 from pucore.kernels.imputation import NEIGHBOURS, knn_impute
-from pucore.memo import digest
 
 GAMMA = 2.0
 

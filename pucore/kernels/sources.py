@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from pucore import progress
+from pucore.cache.keys import digest
 from pucore.datasets.cache import cached_array
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
@@ -13,7 +14,7 @@ from pucore.kernels.embedding import embedding_similarity
 from pucore.kernels.expression import expression_similarity
 from pucore.kernels.network import adjacency, network_similarity
 from pucore.kernels.sequence import sequence_similarity
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 
 #: The table that each kind of source is computed from.
 TABLES = {

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from pucore import progress
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.kernels import genome, vectors
 from pucore.kernels.blockwise import serial_blas
@@ -15,7 +16,7 @@ from pucore.kernels.bundles import cached_bundle
 from pucore.kernels.network import adjacency
 from pucore.kernels.sources import TABLES, network_name, source_kind
 from pucore.kernels.vectors import Vectors, dense
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 
 #: Positions say something about regulation alone, and so are no general source.
 POSITIONS = "positions"

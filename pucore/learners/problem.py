@@ -8,8 +8,9 @@ from typing import TypeVar
 import numpy as np
 from sklearn.utils import check_random_state
 
+from pucore.cache.keys import digest
 from pucore.learners.splits import assign_folds
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 
 T = TypeVar("T")
 

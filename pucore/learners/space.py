@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from pucore.cache.keys import digest
 from pucore.learners.synthetic import NO_SYNTHETIC, Synthetic
-from pucore.memo import digest
 
 
 class Space:

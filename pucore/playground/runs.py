@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from inspect import signature
 
+from pucore.cache.keys import digest
 from pucore.errors import InputError
 from pucore.learners.base import PULearner
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.methods.table import METHODS
 from pucore.playground.points import Points, simulate
 from pucore.playground.setup import Setup

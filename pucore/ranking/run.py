@@ -6,11 +6,12 @@ from pkgutil import resolve_name
 
 import numpy as np
 
+from pucore.cache.keys import digest
 from pucore.errors import InputError
 from pucore.kernels.sources import combined_kernel
 from pucore.kernels.variation import check_variation
 from pucore.learners.base import PULearner
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.methods.table import methods_for
 from pucore.parallel import parallel_map
 from pucore.ranking.result import Result, Scores

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind, Labels
 from pucore.errors import InputError
 from pucore.kernels.sources import available_sources, source_kind
-from pucore.memo import digest
 from pucore.methods.spec import Method
 from pucore.ranking.settings import Settings
 

@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from pucore.cache.keys import digest
 from pucore.datasets.cache import cached_array
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.methods.table import DEFAULT_METHOD
 from pucore.ranking.result import Result, Scores
 from pucore.ranking.run import run_all

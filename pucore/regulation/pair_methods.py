@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from pucore import progress
+from pucore.cache.keys import digest
 from pucore.datasets.cache import cached_array
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.learners.label_frequency import LabelFrequency, estimate_label_frequency
 from pucore.learners.splits import assign_folds
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.ranking.result import Scores
 from pucore.ranking.settings import Settings
 from pucore.ranking.task import Task

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from pucore.cache.keys import digest
 from pucore.datasets.cache import cached_array
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
 from pucore.kernels.expression import unit_profiles
 from pucore.kernels.gaussian import gaussian
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.regulation.regulators import regulator_rows
 
 #: SIRENE's kernel width refers to this many standardised arrays.

@@ -113,7 +113,7 @@ def test_a_visitors_arrays_stay_in_their_own_folder(cache, tmp_path):
 
 def test_other_code_is_served_no_array_of_this_code(monkeypatch):
     assert [was_computed(), was_computed()] == [True, False]
-    monkeypatch.setattr(caching, "code_digest", lambda: "after an upgrade")
+    monkeypatch.setattr(caching, "CODE_DIGEST", "after an upgrade")
     assert was_computed()
 
 

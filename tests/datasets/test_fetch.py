@@ -16,7 +16,9 @@ import tomli_w
 
 from pucore import progress
 from pucore.datasets.catalogue import load
-from pucore.datasets.fetch import ORGANISMS, addresses, download, fetch, fetching
+from pucore.datasets.fetch import download, fetching
+from pucore.datasets.fetch.fetching import fetch
+from pucore.datasets.fetch.table import ORGANISMS, addresses
 from pucore.errors import InputError
 from tests.simulated import GENES
 

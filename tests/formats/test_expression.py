@@ -6,7 +6,7 @@ import pytest
 
 from pucore.errors import InputError
 from pucore.formats.expression import read_expression, read_features
-from pucore.formats.table import Layout
+from pucore.formats.layout import Layout
 from tests.formats.samples import IDS, NAMES, knowing, known, said
 
 SAMPLES = ["heat", "cold", "salt"]

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from pucore.errors import InputError
 from pucore.formats.cells import Cells
-from pucore.formats.table import Layout, read_table
+from pucore.formats.layout import Layout
+from pucore.formats.table import read_table
 from tests.formats.samples import rows, said
 
 PAIRS = [("YAL001C", "TFC3"), ("YAL002W", "VPS8"), ("YAL003W", "EFB1")]

@@ -10,7 +10,8 @@ from datetime import date
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.table import Layout, read_table
+from pucore.formats.layout import Layout
+from pucore.formats.table import read_table
 from tests.formats.samples import rows, said, workbook
 
 TEXT = "gene\tnote\nYAL001C\t37 °C\nYAL002W\tµM café\n"

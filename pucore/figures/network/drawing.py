@@ -7,9 +7,10 @@ from typing import Any
 
 import networkx as nx
 
+from pucore.cache.keys import digest
 from pucore.figures import palette
 from pucore.formats.reading import count
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.networks.graph import links_of
 from pucore.networks.layout import label, places
 

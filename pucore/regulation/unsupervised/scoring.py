@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pucore.cache.keys import digest
 from pucore.datasets.cache import cached_array
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
-from pucore.memo import Memo, digest
+from pucore.memo import Memo
 from pucore.ranking.result import Scores
 from pucore.ranking.settings import Settings
 from pucore.ranking.task import Task

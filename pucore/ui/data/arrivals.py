@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from pucore.datasets.archive import import_zip
-from pucore.datasets.fetch import ORGANISMS, addresses, fetch
+from pucore.datasets.fetch.fetching import fetch
+from pucore.datasets.fetch.table import ORGANISMS, addresses
 from pucore.ui.data.saving import free_name, make_and_open, pick_destination
 
 
