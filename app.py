@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pucore.ui.hosting import ROUTES, lifespan
-from pucore.ui.shell import show_current_page
+from pucore.ui.runtime.hosting import ROUTES, lifespan
+from pucore.ui.runtime.shell import show_current_page
 
 
 def main() -> None:

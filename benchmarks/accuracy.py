@@ -18,16 +18,20 @@ from benchmarks.measuring import print_table
 from pucore import load
 from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
-from pucore.evaluation import summary
 from pucore.evaluation.contenders import Contender
-from pucore.evaluation.evaluation import Evaluation
-from pucore.evaluation.experiments.request import Request
 from pucore.evaluation.experiments.study import Study
+from pucore.evaluation.experiments.table import request_for
 from pucore.evaluation.protocols import cross_validation
 from pucore.evaluation.run import evaluate
-from pucore.function.terms import usable_terms
-from pucore.kernels.sources import available_sources
-from pucore.ranking.settings import Settings
+from pucore.evaluation.tables import (
+    Evaluation,
+    by_size,
+    differences,
+    method_means,
+)
+from pucore.methods.table import settings_for
+from pucore.sources.registry import available_sources
+from pucore.tasks.terms import usable_terms
 
 BANDS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 1)
 ASPECT_TERMS, FEWEST_ASPECT_GENES = 40, 20
@@ -37,8 +41,8 @@ def function(dataset: Dataset, folder: str) -> None:
     study = _study(dataset, folder, folds=str(Path(folder, "folds.tsv")))
     evaluation = evaluate(study.cross_validation(), _contenders(dataset))
     _print_means("The given terms and folds", evaluation)
-    print_table("Mean F1 by known genes", summary.by_size(evaluation.table).reset_index())
-    print_table("AP, each minus auto", summary.differences(evaluation.table, "auto"))
+    print_table("Mean F1 by known genes", by_size(evaluation.table).reset_index())
+    print_table("AP, each minus auto", differences(evaluation.table, "auto"))
     _print_calibration(evaluation)
 
 
@@ -47,7 +51,7 @@ def later(dataset: Dataset, folder: str) -> None:
     evaluation = evaluate(protocol, _contenders(dataset))
     _print_means("The genes unknown in 2012, judged by 2015", evaluation)
     for measure in ("auroc", "ap"):
-        gaps = summary.differences(evaluation.table, "auto", measure)
+        gaps = differences(evaluation.table, "auto", measure)
         print_table(f"{measure.upper()}, each minus auto", gaps)
 
 
@@ -70,9 +74,9 @@ def aspects(dataset: Dataset, _folder: str) -> None:
 def targets(dataset: Dataset) -> None:
     methods: list[str | Contender] = ["auto", "sirene", "label-propagation", "clr"]
     if len(available_sources(dataset)) > 1:
-        alone = Settings.of("auto", sources=["expression"])
+        alone = settings_for("auto", sources=["expression"])
         methods.insert(1, Contender.of(alone, "auto, expression alone"))
-    evaluation = evaluate(Study(dataset, Request.of("targets")).cross_validation(), methods)
+    evaluation = evaluate(Study(dataset, request_for("targets")).cross_validation(), methods)
     measures = ["method", "mean_ap", "pooled_ap", "recall_at_60", "recall_at_80"]
     for (scope, count), part in evaluation.pooled_table().groupby(["scope", "classes"], sort=False):
         print_table(f"{dataset.name}, {count} regulators ({scope})", part[measures])
@@ -80,7 +84,7 @@ def targets(dataset: Dataset) -> None:
 
 
 def _study(dataset: Dataset, folder: str, **options: Any) -> Study:
-    return Study(dataset, Request.of("function", terms=Path(folder, "terms.tsv"), **options))
+    return Study(dataset, request_for("function", terms=Path(folder, "terms.tsv"), **options))
 
 
 def _contenders(dataset: Dataset) -> list[str | Contender]:
@@ -88,9 +92,9 @@ def _contenders(dataset: Dataset) -> list[str | Contender]:
     plain = [source for source in every if source != "embeddings"]
     return [
         "auto",
-        Contender.of(Settings.of("auto", sources=plain), "auto, no embeddings"),
+        Contender.of(settings_for("auto", sources=plain), "auto, no embeddings"),
         "label-propagation",
-        Contender.of(Settings.of("label-propagation", sources=every), "the same, with embeddings"),
+        Contender.of(settings_for("label-propagation", sources=every), "the same, with embeddings"),
         logistic_contender(),
         "twoclass",
         "spe-rne",
@@ -98,7 +102,7 @@ def _contenders(dataset: Dataset) -> list[str | Contender]:
 
 
 def _print_means(title: str, evaluation: Evaluation) -> None:
-    means = summary.means(evaluation.table)
+    means = method_means(evaluation.table)
     title = f"{title}: means over {means['classes'].max()} terms"
     print_table(title, means[["method", "ap", "ap_low", "ap_high", "auroc", "f1"]])
 

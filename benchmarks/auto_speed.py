@@ -16,16 +16,14 @@ from sklearn.svm import SVC
 
 from benchmarks.measuring import print_table, timed, watching_memory
 from pucore import load, rank_genes
-from pucore.auto.influence import Training
+from pucore.api.result import rank
+from pucore.auto.features import source_neighbours
+from pucore.auto.ridge import Training
 from pucore.auto.scoring import score_all, score_gene
-from pucore.auto.tables import with_evidence
-from pucore.auto.votes import source_votes
-from pucore.function.terms import usable_terms
-from pucore.kernels.sources import available_sources, combined_kernel
-from pucore.kernels.views import views_of
-from pucore.ranking.run import run
-from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
+from pucore.methods.table import settings_for
+from pucore.sources.registry import available_sources, combined_kernel, views_of
+from pucore.tasks.task import Task
+from pucore.tasks.terms import usable_terms
 
 SAMPLED_TERMS = 8
 
@@ -45,10 +43,9 @@ def main(name: str) -> None:
             rows.append((step, np.median([timed(work)[0] for work in works]), max(memory)))
 
     def explained(task: Task) -> pd.DataFrame:
-        result = run(task, Settings.of("auto"))
-        return with_evidence(result, result.table(100))
+        return rank(task, settings_for("auto")).table(100)
 
-    measure("kernels", lambda: source_votes(dataset, views_of(dataset, sources), everyone))
+    measure("kernels", lambda: source_neighbours(dataset, views_of(dataset, sources), everyone))
     measure(f"{len(terms):,} terms", lambda: score_all(dataset, labels))
     measure("then a term, with evidence for 100 genes", *(partial(explained, t) for t in tasks))
     measure("then a gene", *(partial(score_gene, dataset, labels, row) for row in range(9)))

@@ -15,7 +15,7 @@ import pandas as pd
 import pucore
 from benchmarks.measuring import print_table, watching_memory
 from benchmarks.visitor import Answer, visiting
-from pucore.ranking.result import Result
+from pucore.api.result import Result
 from tests.browser.driving import running_server
 
 PAUSE_SECONDS = 10

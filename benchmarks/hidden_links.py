@@ -15,17 +15,17 @@ import pandas as pd
 from benchmarks.measuring import print_table
 from benchmarks.regulation_recall import UNSUPERVISED
 from pucore import load
+from pucore.api.network import rank_network
+from pucore.api.result import rank
 from pucore.datasets.dataset import Dataset
-from pucore.evaluation.quality import Quality
+from pucore.evaluation.metrics import Metrics
 from pucore.learners.contamination import contamination
-from pucore.ranking.run import run
-from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
+from pucore.methods.table import settings_for
 from pucore.regulation.links import keep_share, regulator_labels, unlabeled_pairs
 from pucore.regulation.motifs import motif_negatives
-from pucore.regulation.network import run_network
 from pucore.regulation.pairs import pair_decisions, sample_of
 from pucore.regulation.triads import TRIADS
+from pucore.tasks.task import Task
 
 SEEDS = range(10)
 Row = dict[str, Any]
@@ -36,18 +36,19 @@ class Trial:
 
     def __init__(self, dataset: Dataset, seed: int) -> None:
         self.dataset, self.seed = dataset, seed
+        self.pairs = settings_for("motif", seed=seed)
         self.known = keep_share(regulator_labels(dataset), 0.5, seed)
         self.unlabeled = unlabeled_pairs(self.known)
         self.hidden = regulator_labels(dataset).positive.toarray() & self.unlabeled
 
     def measures(self, score: np.ndarray, predicted: np.ndarray) -> Row:
-        quality = Quality(*(table[self.unlabeled] for table in (self.hidden, score, predicted)))
+        quality = Metrics(*(table[self.unlabeled] for table in (self.hidden, score, predicted)))
         found = {"AUROC": quality.auroc, "AP": quality.ap, "F-measure": quality.f1}
         return found | {"recall": quality.recall, "predicted": quality.predicted.sum()}
 
     def model(self, method: str) -> Any:
         task = Task(self.dataset, self.known, self.known.classes.index[0])
-        return run(task, Settings.of(method, seed=self.seed)).scores.model
+        return rank(task, settings_for(method, seed=self.seed)).scores.model
 
     def posonly(self) -> Iterator[Row]:
         model = self.model("posonly-pairs")
@@ -58,7 +59,7 @@ class Trial:
         yield {"method": "PosOnly", **self.measures(score, score > 0), **estimate}
         undivided = frequency.labelled_probability(score) > 0.5
         yield {"method": "plain PU: not divided by c", **self.measures(score, undivided)}
-        plain = pair_decisions(self.dataset, self.known, self.unlabeled, self.seed)
+        plain = pair_decisions(self.dataset, self.known, self.unlabeled, self.pairs)
         yield {"method": "plain PU: one SVM, its own cut", **self.measures(plain, plain > 0)}
 
     def selectors(self) -> Iterator[Row]:
@@ -73,7 +74,7 @@ class Trial:
             model.from_motifs | model.at_random
         )
         for name, chosen in choices.items():
-            score = pair_decisions(self.dataset, self.known, chosen, self.seed)
+            score = pair_decisions(self.dataset, self.known, chosen, self.pairs)
             counts = {"chosen": chosen.sum(), "contamination": contamination(chosen, self.hidden)}
             yield {"negatives": name, **counts, **self.measures(score, score > 0)}
 
@@ -82,9 +83,9 @@ def unsupervised(dataset: Dataset) -> Iterator[Row]:
     labels = regulator_labels(dataset)
     truth = labels.positive.toarray().T.ravel()
     for method in UNSUPERVISED:
-        results = run_network(dataset, labels, Settings.of(method)).results.values()
+        results = rank_network(dataset, labels, settings_for(method)).results.values()
         score = np.concatenate([result.scores.score for result in results])
-        quality = Quality(truth, score, score > 0)
+        quality = Metrics(truth, score, score > 0)
         yield {"method": method, "AUROC": quality.auroc, "AP": quality.ap, "chance": quality.chance}
 
 

@@ -10,12 +10,12 @@ import pandas as pd
 
 from benchmarks.measuring import print_table
 from pucore import load
+from pucore.evaluation.experiments.sampling import testable_regulators
 from pucore.evaluation.protocols import cross_validation
-from pucore.evaluation.selection import testable_regulators
 from pucore.regulation.links import known_signs, regulator_labels
+from pucore.regulation.predict import likely_signs
 from pucore.regulation.profiles import gene_profiles, regulator_profiles
 from pucore.regulation.regulators import sigma_factors
-from pucore.regulation.signs import likely_signs
 
 
 def main(name: str = "ecoli") -> None:

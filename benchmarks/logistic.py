@@ -5,33 +5,27 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from pucore.auto.cuts import best_cut
+from pucore.auto.model import best_cut
+from pucore.cache.decorator import cached
+from pucore.datasets.dataset import Dataset
 from pucore.evaluation.contenders import Contender
-from pucore.kernels.network import adjacency
-from pucore.kernels.sources import network_name
 from pucore.learners.scoring import average_precision
 from pucore.learners.splits import assign_folds
-from pucore.memo import Memo
-from pucore.ranking.result import Scores
-from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
+from pucore.sources.interactions import Interactions
+from pucore.tasks.method import Scores
+from pucore.tasks.task import Task
 
 COSTS = (1, 10, 100)
 INNER_FOLDS = 3
 
-_rows = Memo(1)
-
 
 def logistic_contender() -> Contender:
-    same_data = Settings.of("twoclass", sources=["interactions"])
-    return Contender(
-        "logistic regression", _score, same_data, ("calibrated logistic", COSTS, INNER_FOLDS)
-    )
+    return Contender("logistic regression", _score)
 
 
 def _score(task: Task) -> Scores:
     """C and the cut are chosen for each class, on inner folds."""
-    features = _rows.get(task.dataset.digest, lambda: _network_rows(task))
+    features = _network_rows(task.dataset)
     rows = np.flatnonzero(task.positive | task.unlabeled)
     truth = task.positive[rows]
     folds = assign_folds(truth, None, INNER_FOLDS, np.random.default_rng(0))
@@ -51,7 +45,8 @@ def _score(task: Task) -> Scores:
     return Scores(scale.decision_function(scores[:, None]), scores >= best_cut(truth, inner[best]))
 
 
-def _network_rows(task: Task) -> sparse.csr_array:
-    links = adjacency(task.dataset, network_name(task.dataset, "interactions"))
+@cached(keep=1)
+def _network_rows(dataset: Dataset) -> sparse.csr_array:
+    links = Interactions(dataset, Interactions.names(dataset)[0]).links
     rows = normalize(links + sparse.eye_array(links.shape[0]))
     return sparse.csr_array((rows.data, rows.indices.astype("i4"), rows.indptr.astype("i4")))

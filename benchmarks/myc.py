@@ -20,7 +20,7 @@ from pucore.datasets.dataset import Dataset
 from pucore.evaluation.contenders import Contender
 from pucore.evaluation.protocols import cross_validation
 from pucore.evaluation.run import evaluate
-from pucore.ranking.settings import Settings
+from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
 
 DEPTHS = (50, 100, 200, 400)
@@ -32,10 +32,10 @@ FEWEST_TARGETS = 100
 def main(folder: Path) -> None:
     dataset = _myoblasts(folder)
     labels = regulator_labels(dataset)
-    alone = Contender.of(Settings.of("auto", sources=["expression"]), "auto, expression alone")
+    alone = Contender.of(settings_for("auto", sources=["expression"]), "auto, expression alone")
     methods: list[str | Contender] = ["auto", alone, "sirene", "aracne"]
     evaluation = evaluate(cross_validation(dataset, labels, ["MYC"]), methods)
-    tests = {method: by_class["MYC"] for method, by_class in evaluation.qualities.items()}
+    tests = {method: by_class["MYC"] for method, by_class in evaluation.metrics.items()}
     # With one regulator, its size is the same score for every gene.
     del tests["regulon-size"]
     rows = [

@@ -13,11 +13,11 @@ import pucore
 from benchmarks.measuring import print_table, timed, watching_memory
 from benchmarks.plain_spe_rne import plain_spe_rne
 from benchmarks.visitor import visiting
+from pucore.api.result import Result
 from pucore.formats.terms import read_terms
 from pucore.learners.problem import Problem, drawn_seed
 from pucore.learners.synthetic import enlarging_times
-from pucore.ranking.result import Result
-from pucore.ranking.run import kernel_of
+from pucore.methods.estimators import kernel_of
 from tests.browser.driving import running_server
 
 CHANGES = ("k", "m", "stop_ratio", "enlarge")

@@ -5,6 +5,7 @@ python -m benchmarks.regulation_speed [DATASET [METHOD ...]]
 
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,7 @@ from sklearn.svm import SVC
 from benchmarks.measuring import print_table, timed
 from pucore import load, predict_network, predict_targets
 from pucore.datasets.dataset import Dataset
+from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.profiles import gene_kernel
 
@@ -34,7 +36,8 @@ WHOLE_NETWORK = (
 
 def plain_sirene(dataset: Dataset, regulator: str) -> None:
     """The baseline: scikit-learn's SVC on each two thirds of the same cached kernel."""
-    kernel, known = gene_kernel(dataset, 8.0), regulator_labels(dataset).positives(regulator)
+    kernel = gene_kernel(dataset, settings_for("sirene"))
+    known = regulator_labels(dataset).positives(regulator)
     for third in range(3):
         rows = np.flatnonzero(known | (np.arange(len(known)) % 3 != third))
         svm = SVC(C=1000, kernel="precomputed").fit(kernel[np.ix_(rows, rows)], known[rows])
@@ -46,7 +49,9 @@ def main(name: str = "ecoli", *whole_network: str) -> None:
     sizes = regulator_labels(dataset).sizes
     ranked = sizes[sizes >= 3].sort_values().index
     regulators = [ranked[int(share * (len(ranked) - 1))] for share in (0.5, 0.95, 1)]
-    runs = {method: partial(predict_targets, dataset, method=method) for method in ONE_AT_A_TIME}
+    runs: dict[str, Callable[[str], object]] = {
+        method: partial(predict_targets, dataset, method=method) for method in ONE_AT_A_TIME
+    }
     first, _ = timed(lambda: [runs[method](regulators[0]) for method in ("sirene", "bagging")])
     print(f"Reading {dataset.name} and building its two expression kernels: {first:.1f} s")
     rows = [

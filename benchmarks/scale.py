@@ -17,14 +17,13 @@ import pandas as pd
 from benchmarks.measuring import print_table, timed, watching_memory
 from pucore import load, rank_genes
 from pucore.auto.family import family_model
-from pucore.evaluation import summary
 from pucore.evaluation.contenders import Contender
-from pucore.evaluation.experiments.request import Request
 from pucore.evaluation.experiments.study import Study
+from pucore.evaluation.experiments.table import request_for
 from pucore.evaluation.run import evaluate
-from pucore.kernels.sources import available_sources
-from pucore.memo import Memo
-from pucore.ranking.task import Task
+from pucore.evaluation.tables import differences, method_means
+from pucore.sources.registry import available_sources
+from pucore.tasks.task import Task
 
 SAMPLES, LINKS_A_GENE, MODULE_SIZE, GENES_A_TERM = 300, 25, 40, 4
 
@@ -52,20 +51,20 @@ def sizes(*counts: str) -> None:
 
 
 def cost(name: str, folder: str) -> None:
-    request = Request.of("function", terms=f"{folder}/terms.tsv", folds=f"{folder}/folds.tsv")
+    request = request_for("function", terms=f"{folder}/terms.tsv", folds=f"{folder}/folds.tsv")
     protocol = Study(load(name), request).cross_validation()
-    compact = Contender("compact form", partial(_compact_scores, Memo(2)))
+    compact = Contender("compact form", _compact_scores)
     table = evaluate(protocol, ["auto", compact], baselines=False).table
-    print_table("Mean AP", summary.means(table)[["method", "ap", "auroc"]])
-    print_table("Minus the exact form", summary.differences(table, "auto"))
+    print_table("Mean AP", method_means(table)[["method", "ap", "auroc"]])
+    print_table("Minus the exact form", differences(table, "auto"))
 
 
-def _compact_scores(models: Memo, task: Task) -> np.ndarray:
+def _compact_scores(task: Task) -> np.ndarray:
     dataset, labels = task.dataset, task.labels
     keys = labels.classes.index[(labels.classes["aspect"] == task.aspect) & (labels.sizes >= 5)]
     sources = tuple(sorted(available_sources(dataset)))
-    fit = partial(family_model, dataset, labels, keys, sources, 0, exact=False)
-    return models.get(labels.digest, fit).score[keys.get_loc(task.key)]
+    model = family_model(dataset, labels, keys, sources, 0, exact=False)
+    return model.score[keys.get_loc(task.key)]
 
 
 def _command(words: list) -> tuple[float, float]:

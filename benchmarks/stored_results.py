@@ -2,8 +2,7 @@
 
     python -m benchmarks.stored_results [NAME]...
 
-Run it after a change to a method or to a bundled dataset. Finished fits that the change did not
-touch are reused.
+Run it after a change to a method or to a bundled dataset.
 """
 
 import shlex
@@ -11,7 +10,7 @@ import sys
 
 from pucore.cli.main import pucore
 from pucore.cli.progress_bars import progress_bars
-from pucore.evaluation.experiments.stored import stored_path
+from pucore.evaluation.experiments.run import stored_path
 
 #: What follows `pucore evaluate NAME`.
 ARGUMENTS = {

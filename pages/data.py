@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from pucore.ui import shell, url, visitor
-from pucore.ui.data.arrivals import show_fetch, show_import
 from pucore.ui.data.builder import show_builder
 from pucore.ui.data.overview import show_overview
-from pucore.ui.dataset_picker import pick_dataset
+from pucore.ui.data.saving import show_fetch, show_import
+from pucore.ui.runtime import shell, visitor
+from pucore.ui.widgets import url
+from pucore.ui.widgets.pickers import pick_dataset
 
 st.title("What is loaded, and how do I load my own?")
 dataset = pick_dataset()

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from pucore.ui import background, url
-from pucore.ui.dataset_picker import pick_dataset
-from pucore.ui.experiments.tab import TABS, show_experiment
+from pucore.ui.evaluate.tab import TABS, show_experiment
+from pucore.ui.runtime import background
+from pucore.ui.widgets import url
+from pucore.ui.widgets.pickers import pick_dataset
 
 st.title("Which method and settings should I trust?")
 dataset = pick_dataset()

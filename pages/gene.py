@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from pucore.ui import gene_views, url
-from pucore.ui.dataset_picker import pick_dataset
-from pucore.ui.gene_search import pick_gene
+from pucore.ui import gene
+from pucore.ui.widgets import url
+from pucore.ui.widgets.pickers import pick_dataset
 
 st.title("What might this gene do?")
 dataset = pick_dataset()
-row = pick_gene(dataset)
+row = gene.pick_gene(dataset)
 views = {}
 if dataset.manifest.releases:
-    views["terms"] = ("Function", gene_views.show_terms)
+    views["terms"] = ("Function", gene.show_terms)
     if dataset.has("ontology"):
-        views["graph"] = ("GO graph", gene_views.show_term_graph)
+        views["graph"] = ("GO graph", gene.show_term_graph)
 if dataset.has("regulations"):
-    views["regulators"] = ("Regulators", gene_views.show_regulators)
-views["neighbours"] = ("Neighbours", gene_views.show_neighbours)
+    views["regulators"] = ("Regulators", gene.show_regulators)
+views["neighbours"] = ("Neighbours", gene.show_neighbours)
 view, tab = url.open_tab({key: title for key, (title, _) in views.items()})
 with tab:
     views[view][1](dataset, row)

@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from pucore.function.terms import term_task
-from pucore.ui.answer import show_answer
+from pucore.tasks.terms import term_task
+from pucore.ui.answer.results import result_of
+from pucore.ui.answer.tabs import show_answer, show_neighbourhood
 from pucore.ui.assignments import show_assignments
-from pucore.ui.controls import method_controls
-from pucore.ui.dataset_picker import pick_dataset
-from pucore.ui.neighbourhood import show_neighbourhood
-from pucore.ui.results import result_of
-from pucore.ui.terms import annotation_controls, pick_term
+from pucore.ui.widgets.controls import method_controls
+from pucore.ui.widgets.pickers import annotation_controls, pick_dataset, pick_term
 
 st.title("Which other genes have this function?")
 dataset = pick_dataset(needs="annotations")

@@ -2,14 +2,12 @@
 
 import streamlit as st
 
-from pucore.gene_lists.predict import list_task
-from pucore.ui.answer import show_answer
-from pucore.ui.controls import method_controls
-from pucore.ui.dataset_picker import pick_dataset
-from pucore.ui.list_input import pick_list
-from pucore.ui.list_views import show_misfits, show_resemblance
-from pucore.ui.neighbourhood import show_neighbourhood
-from pucore.ui.results import result_of
+from pucore.tasks.gene_lists import list_task
+from pucore.ui.answer.results import result_of
+from pucore.ui.answer.tabs import show_answer, show_neighbourhood
+from pucore.ui.gene_list import pick_list, show_misfits, show_resemblance
+from pucore.ui.widgets.controls import method_controls
+from pucore.ui.widgets.pickers import pick_dataset
 
 st.title("Which genes belong with yours?")
 dataset = pick_dataset()

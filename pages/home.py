@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pucore.ui.shell import PAGES, link_to
+from pucore.ui.runtime.shell import PAGES, link_to
 
 st.title("pucore: learn about genes from positive examples alone")
 st.markdown(

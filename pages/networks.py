@@ -2,20 +2,19 @@
 
 import streamlit as st
 
-from pucore.function.terms import term_task
-from pucore.ui import regulatory_views, url
-from pucore.ui.controls import auto_controls
-from pucore.ui.dataset_picker import pick_dataset
-from pucore.ui.neighbourhood import show_neighbourhood
-from pucore.ui.regulatory_links import chosen_links
-from pucore.ui.results import result_of
-from pucore.ui.terms import annotation_controls, pick_term
+from pucore.tasks.terms import term_task
+from pucore.ui import networks
+from pucore.ui.answer.results import result_of
+from pucore.ui.answer.tabs import show_neighbourhood
+from pucore.ui.widgets import url
+from pucore.ui.widgets.controls import auto_controls
+from pucore.ui.widgets.pickers import annotation_controls, pick_dataset, pick_term
 
 VIEWS = {
-    "regulators": ("Regulators", regulatory_views.show_regulators),
-    "hierarchy": ("Hierarchy", regulatory_views.show_hierarchy),
-    "degrees": ("Degree distribution", regulatory_views.show_degrees),
-    "loops": ("Feed-forward loops", regulatory_views.show_loops),
+    "regulators": ("Regulators", networks.show_regulators),
+    "hierarchy": ("Hierarchy", networks.show_hierarchy),
+    "degrees": ("Degree distribution", networks.show_degrees),
+    "loops": ("Feed-forward loops", networks.show_loops),
 }
 
 st.title("How do known and predicted links fit together?")
@@ -28,4 +27,4 @@ with tab:
         term, settings = pick_term(dataset, labels), auto_controls(dataset, "term")
         show_neighbourhood(result_of(term_task(dataset, labels, term), settings))
     else:
-        VIEWS[view][1](dataset, chosen_links(dataset, whole=view != "regulators"))
+        VIEWS[view][1](dataset, networks.chosen_links(dataset, whole=view != "regulators"))

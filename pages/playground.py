@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from pucore.ui.playground.board import show_board
-from pucore.ui.playground.lessons import pick_lesson
+from pucore.ui.playground.board import pick_lesson, show_board
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("How does learning without negatives work?")

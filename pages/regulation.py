@@ -2,16 +2,15 @@
 
 import streamlit as st
 
-from pucore.methods.parameters import KNOWN_SHARE
+from pucore.methods.run import usable_settings
 from pucore.regulation.links import with_known_share
-from pucore.regulation.predict import usable_settings
-from pucore.ui import url
-from pucore.ui.controls import method_controls
-from pucore.ui.dataset_picker import pick_dataset
-from pucore.ui.regulators import operon_toggle, pick_regulator
-from pucore.ui.results import result_of
-from pucore.ui.targets import show_targets
-from pucore.ui.text import plain
+from pucore.tasks.parameters import KNOWN_SHARE
+from pucore.ui.answer.results import result_of
+from pucore.ui.regulation import show_targets
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.widgets import url
+from pucore.ui.widgets.controls import method_controls
+from pucore.ui.widgets.pickers import operon_toggle, pick_dataset, pick_regulator
 
 st.title("Which other genes does this regulator control?")
 dataset = pick_dataset(needs="regulations")
@@ -22,8 +21,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 with st.sidebar:
     share = url.parameter(KNOWN_SHARE, format="percent")
 chosen = method_controls(dataset, "regulator", also_reset=(KNOWN_SHARE.name,))
-task = with_known_share(task, share, chosen.seed)
-settings, fallback_note = usable_settings(task, chosen)
-if fallback_note:
-    st.info(plain(fallback_note))
-show_targets(result_of(task, settings).filtered(hide_operon_mates=hide_mates))
+result = result_of(with_known_share(task, share, chosen.seed), chosen)
+if stand_in := usable_settings(result.task, chosen)[1]:
+    st.info(plain(stand_in))
+show_targets(result.filtered(hide_operon_mates=hide_mates))

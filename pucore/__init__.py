@@ -1,40 +1,62 @@
 """Learn about genes from positive examples alone."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from pucore.installation import VERSION
 
-# Imported on first use: scikit-learn and pandas would triple the dashboard's time to first paint.
-_MODULE_OF = {
-    "InputError": "errors",
-    "load": "datasets.catalogue",
-    "combined_kernel": "kernels.sources",
-    "predict_function": "function.predict",
-    "predict_targets": "regulation.predict",
-    "predict_network": "regulation.network",
-    "rank_genes": "gene_lists.predict",
-    "assign_terms": "genome.assignments",
-    "held_out": "evaluation.held_out",
-    "run_experiment": "evaluation.experiments.conduct",
-    "SpeRne": "learners.spe_rne",
-    "Psol": "learners.psol",
-    "Spy": "learners.spy",
-    "Pebl": "learners.pebl",
-    "Bagging": "learners.bagging",
-    "PosOnly": "learners.posonly",
-    "Sirene": "learners.sirene",
-    "TwoClass": "learners.twoclass",
-    "TwoClassBalanced": "learners.twoclass",
-}
-__all__ = list(_MODULE_OF)
+__version__ = VERSION
 
+if TYPE_CHECKING:
+    from pucore.analysis.assignments import assign_terms as assign_terms
+    from pucore.api.questions import predict_function as predict_function
+    from pucore.api.questions import predict_network as predict_network
+    from pucore.api.questions import predict_targets as predict_targets
+    from pucore.api.questions import rank_genes as rank_genes
+    from pucore.api.result import Result as Result
+    from pucore.datasets.catalogue import load as load
+    from pucore.datasets.dataset import Dataset as Dataset
+    from pucore.errors import InputError as InputError
+    from pucore.evaluation.experiments.run import run_experiment as run_experiment
+    from pucore.evaluation.held_out import held_out as held_out
+    from pucore.learners.bagging import Bagging as Bagging
+    from pucore.learners.pebl import Pebl as Pebl
+    from pucore.learners.posonly import PosOnly as PosOnly
+    from pucore.learners.psol import Psol as Psol
+    from pucore.learners.sirene import Sirene as Sirene
+    from pucore.learners.spe_rne import SpeRne as SpeRne
+    from pucore.learners.spy import Spy as Spy
+    from pucore.learners.twoclass import TwoClass as TwoClass
+    from pucore.learners.twoclass import TwoClassBalanced as TwoClassBalanced
+    from pucore.sources.registry import combined_kernel as combined_kernel
+else:
+    # Imported on first use: scikit-learn and pandas would triple the dashboard's first paint.
+    _NAMES_IN = {
+        "analysis.assignments": ["assign_terms"],
+        "api.questions": ["predict_function", "predict_network", "predict_targets", "rank_genes"],
+        "api.result": ["Result"],
+        "datasets.catalogue": ["load"],
+        "datasets.dataset": ["Dataset"],
+        "errors": ["InputError"],
+        "evaluation.experiments.run": ["run_experiment"],
+        "evaluation.held_out": ["held_out"],
+        "learners.bagging": ["Bagging"],
+        "learners.pebl": ["Pebl"],
+        "learners.posonly": ["PosOnly"],
+        "learners.psol": ["Psol"],
+        "learners.sirene": ["Sirene"],
+        "learners.spe_rne": ["SpeRne"],
+        "learners.spy": ["Spy"],
+        "learners.twoclass": ["TwoClass", "TwoClassBalanced"],
+        "sources.registry": ["combined_kernel"],
+    }
+    _MODULE_OF = {name: module for module, names in _NAMES_IN.items() for name in names}
+    __all__ = list(_MODULE_OF)
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module 'pucore' has no attribute {name!r}")
-    return getattr(import_module(f"pucore.{_MODULE_OF[name]}"), name)
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'pucore' has no attribute {name!r}")
+        return getattr(import_module(f"pucore.{_MODULE_OF[name]}"), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

@@ -8,7 +8,7 @@ from weakref import WeakSet, WeakValueDictionary
 
 from cachetools import LRUCache
 
-from pucore.ownership import current_owner
+from pucore.cache.owner import current_owner
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ _memos: WeakSet[Memo] = WeakSet()
 _memos_lock = Lock()
 
 
-def forget_everywhere(owner: Path) -> None:
+def forget(owner: Path) -> None:
     """Drop from every store what was computed for this owner."""
     with _memos_lock:
         memos = list(_memos)

@@ -1,15 +1,16 @@
-"""Spreading independent jobs over cores, or over a cluster."""
+"""Spreading independent jobs, or blocks of a large matrix, over cores or over a cluster."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from threading import Event
+from threading import Event, Lock
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
 
 from pucore import progress
-from pucore.ownership import current_owner, owned_by
+from pucore.cache.owner import current_owner, owned_by
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -17,6 +18,9 @@ Answer = TypeVar("Answer")
 Spreader = Callable[[Callable[[Any], Any], Sequence[Any]], Generator[Any, None, None]]
 
 _spreader: ContextVar[Spreader | None] = ContextVar("spreader", default=None)
+
+_lock, _limit = Lock(), ExitStack()
+_holders: list[None] = []
 
 
 class _Abandoned(Exception):
@@ -63,6 +67,13 @@ def spreading_with(spreader: Spreader) -> Iterator[None]:
         _spreader.reset(token)
 
 
+def one_by_one(
+    work: Callable[[Item], Answer], items: Sequence[Item]
+) -> Generator[Answer, None, None]:
+    """A spreader that keeps to the calling thread."""
+    yield from map(work, items)
+
+
 def on_threads(
     work: Callable[[Item], Answer],
     items: Sequence[Item],
@@ -89,3 +100,35 @@ def on_threads(
         yield from jobs(delayed(job)(item) for item in items)
     finally:
         over.set()
+
+
+def blocks(count: int, size: int = 256) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def each(work: Callable[[Item], Answer], items: Sequence[Item], step: str) -> list[Answer]:
+    """`work` on each item, on this machine's cores."""
+    if len(items) < 2:
+        return list(map(work, items))
+    with spreading_with(on_threads):
+        return list(parallel_map(work, items, step))
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep the linear algebra libraries to one thread, until the last such block has ended.
+
+    NumPy's and SciPy's own threads would fight those of `each`, and each other. Sums also come
+    out the same whatever the number of cores.
+    """
+    with _lock:
+        if not _holders:
+            _limit.enter_context(threadpool_limits(1, "blas"))
+        _holders.append(None)
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders.pop()
+            if not _holders:
+                _limit.close()

@@ -5,12 +5,12 @@ from urllib.parse import parse_qsl
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from pucore.ui.shell import page_path
+from pucore.ui.runtime.shell import page_path
 
 
 def _script():
     # AppTest renders nothing from an `st.App`, so this calls what app.py does.
-    from pucore.ui.shell import show_current_page
+    from pucore.ui.runtime.shell import show_current_page
 
     show_current_page()
 

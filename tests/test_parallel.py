@@ -1,10 +1,11 @@
 import threading
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from pucore import progress
-from pucore.ownership import current_owner, owned_by
-from pucore.parallel import parallel_map
+from pucore.cache.owner import current_owner, owned_by
+from pucore.parallel import parallel_map, serial_blas
 
 
 def test_answers_keep_their_order_and_progress_counts_earlier_work():
@@ -41,3 +42,15 @@ def test_a_listener_stops_the_jobs():
         list(parallel_map(work, range(5000), "Waiting"))
     stopped.set()
     assert len(started) < 5000
+
+
+def test_threads_come_back_when_overlapping_limits_end_out_of_order():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        before, first, second = threads(), serial_blas(), serial_blas()
+        first.__enter__(), second.__enter__(), first.__exit__(None, None, None)
+        assert threads() <= {1}
+        second.__exit__(None, None, None)
+        assert threads() == before

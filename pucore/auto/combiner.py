@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from pucore import progress
 from pucore.auto.features import SIZE, STRENGTH, Features
-from pucore.kernels.blockwise import blocks, each
+from pucore.parallel import blocks, each
 
 CLASSES_AT_ONCE = 8
 _FOLDS = 4

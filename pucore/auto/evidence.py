@@ -8,16 +8,17 @@ import numpy as np
 import pandas as pd
 
 from pucore.auto.model import Model
-from pucore.auto.observations import observation
 from pucore.auto.promoters import PROMOTERS, Enriched, Promoters
 from pucore.datasets.dataset import Dataset
 from pucore.formats.reading import count
-from pucore.kernels.genome import operon_numbers
-from pucore.kernels.sources import source_kind
-from pucore.kernels.views import POSITIONS, View, views_of
-from pucore.ranking.result import Result
-from pucore.ranking.task import Task
 from pucore.regulation.regulators import regulator_rows
+from pucore.sources.base import DataSource
+from pucore.sources.positions import Positions, operon_numbers
+from pucore.sources.registry import sources_of, views_of
+from pucore.sources.vectors import View
+from pucore.tasks.method import Scores
+from pucore.tasks.ranking import Ranking
+from pucore.tasks.task import Task
 
 #: A second source is named if it gives this share of what the first one does.
 _ALSO = 0.4
@@ -47,29 +48,33 @@ class _Support(NamedTuple):
     phrases: tuple[str, ...] = ()
 
 
-def evidence(result: Result, row: int, top: int = 5) -> pd.DataFrame:
+def evidence(result: Ranking, row: int, top: int = 5) -> pd.DataFrame:
     """The genes that speak most for the one in `row`, each once, with `Reason`'s columns."""
-    return pd.DataFrame(_reasons(result, [row], top)[0], columns=Reason._fields)
+    return pd.DataFrame(
+        _reasons(result.task, result.scores.model, [row], top)[0], columns=Reason._fields
+    )
 
 
-def evidence_lines(result: Result, rows: Iterable[int]) -> list[str]:
+def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]:
     """The two strongest reasons for each gene, as one line of plain text."""
     return [
         "; ".join(f"{reason.name} ({reason.detail})" for reason in reasons)
-        for reasons in _reasons(result, list(rows), 2)
+        for reasons in _reasons(task, scores.model, list(rows), 2)
     ]
 
 
-def _reasons(result: Result, rows: list[int], top: int) -> list[list[Reason]]:
-    dataset = result.task.dataset
+def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[Reason]]:
+    dataset, sources = task.dataset, sources_of(task.dataset)
     ids, names = dataset.genes.index.array, dataset.genes["name"].array
     sites = None
-    if PROMOTERS in result.scores.model.sources:
-        sites = Promoters.of(dataset).enriched(np.flatnonzero(result.task.positive))
+    if PROMOTERS in model.sources:
+        sites = Promoters.of(dataset).enriched(np.flatnonzero(task.positive))
     shown = []
     for at, row in enumerate(rows):
         by_gene = defaultdict(list)
-        for support in sorted(_supports(result, row, sites), key=lambda support: -support.gain):
+        for support in sorted(
+            _supports(task, model, row, sites), key=lambda support: -support.gain
+        ):
             by_gene[support.row].append(support)
         gains = {other: sum(one.gain for one in own) for other, own in by_gene.items()}
         strongest = sorted(gains, key=lambda other: -gains[other])[:top]
@@ -77,10 +82,10 @@ def _reasons(result: Result, rows: list[int], top: int) -> list[list[Reason]]:
         shown += [(at, by_gene[other], gains[other] / total) for other in strongest]
     pairs = np.array([(rows[at], own[0].row) for at, own, _ in shown], int).reshape(-1, 2)
     reasons: list[list[Reason]] = [[] for _ in rows]
-    for (at, own, share), views in zip(shown, _leading_views(result, pairs), strict=True):
+    for (at, own, share), views in zip(shown, _leading_views(dataset, model, pairs), strict=True):
         other, source = own[0].row, own[0].source or views[0].source
         pull = next((one.contribution for one in own if not one.source), np.nan)
-        alike = (_seen(dataset, view, rows[at], other) for view in views)
+        alike = (_seen(sources[view.source], view, rows[at], other) for view in views)
         # A promoter's phrase has a comma of its own, so it reads best at the end.
         own.sort(key=lambda one: one.source == PROMOTERS)
         phrases = (phrase for one in own for phrase in one.phrases or alike)
@@ -89,10 +94,8 @@ def _reasons(result: Result, rows: list[int], top: int) -> list[list[Reason]]:
     return reasons
 
 
-def _supports(result: Result, row: int, sites: Enriched | None) -> Iterator[_Support]:
+def _supports(task: Task, model: Model, row: int, sites: Enriched | None) -> Iterator[_Support]:
     """All that speaks for a gene. Known genes split their gain by their pull on it."""
-    task = result.task
-    model: Model = result.scores.model
     at = model.keys.get_loc(task.key)
     span = slice(*model.pulls.indptr[row : row + 2])
     others, pulls = model.pulls.indices[span], model.pulls.data[span]
@@ -108,7 +111,7 @@ def _supports(result: Result, row: int, sites: Enriched | None) -> Iterator[_Sup
         groups = operon_numbers(task.dataset)
         mates = np.flatnonzero(task.positive & (groups == groups[row]))
         for mate in mates[mates != row][:1]:
-            yield _Support(mate, float(gain), np.nan, POSITIONS, ("same operon",))
+            yield _Support(mate, float(gain), np.nan, Positions.kind, ("same operon",))
 
 
 def _direct_link(
@@ -122,16 +125,15 @@ def _direct_link(
     own = regulator_rows(task.dataset)[task.key]
     if row in own:
         return row, ("the regulator's own gene",)
-    return own[0], ("the regulator", observation(task.dataset, source, row, own[0]))
+    return own[0], ("the regulator", sources_of(task.dataset)[source].describe(row, own[0]))
 
 
-def _leading_views(result: Result, pairs: np.ndarray) -> list[list[View]]:
+def _leading_views(dataset: Dataset, model: Model, pairs: np.ndarray) -> list[list[View]]:
     """For each pair of genes, the one or two sources that add most to their kernel entry.
 
     A source is given as its view of the genes themselves, unless that of their operons dwarfs it.
     """
-    model: Model = result.scores.model
-    views = views_of(result.task.dataset, model.sources)
+    views = views_of(dataset, model.sources)
     similarities = np.column_stack([view.paired(*pairs.T) for view in views])
     belongs = np.array([[view.source == source for view in views] for source in model.sources])
     totals = similarities * model.weights @ belongs.T
@@ -144,7 +146,5 @@ def _leading_views(result: Result, pairs: np.ndarray) -> list[list[View]]:
     return leading
 
 
-def _seen(dataset: Dataset, view: View, row: int, other: int) -> str:
-    if view.of_operons:
-        return f"operons alike in {source_kind(view.source)}"
-    return observation(dataset, view.source, row, other)
+def _seen(source: DataSource, view: View, row: int, other: int) -> str:
+    return f"operons alike in {source.kind}" if view.of_operons else source.describe(row, other)

@@ -6,24 +6,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pucore.auto.adjustments import discount_unknown, with_mates
 from pucore.auto.combiner import CLASSES_AT_ONCE, Combiner, fit_combiner
-from pucore.auto.cuts import expected_cut
-from pucore.auto.features import KNOWN_GENES, Features
-from pucore.auto.hierarchy import Hierarchy
-from pucore.auto.influence import Training
-from pucore.auto.mates import with_mates
-from pucore.auto.model import Model
-from pucore.auto.regulators import RegulatorFeatures
-from pucore.auto.ridge import ridge_scores
-from pucore.auto.unknown import discount_unknown
-from pucore.auto.votes import source_votes
+from pucore.auto.features import KNOWN_GENES, Features, Hierarchy, source_neighbours
+from pucore.auto.model import Model, expected_cut
+from pucore.auto.regulator_features import RegulatorFeatures
+from pucore.auto.ridge import Training, ridge_scores
 from pucore.auto.weights import FAR_FROM_PRIORS, NEAR_PRIORS, learn_weights
-from pucore.cache.keys import digest
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
-from pucore.kernels.blockwise import blocks, each, serial_blas
-from pucore.kernels.bundles import cached_bundle
-from pucore.kernels.views import views_of
+from pucore.parallel import blocks, each, serial_blas
+from pucore.sources.registry import views_of
 
 #: What it takes to calibrate: classes with two or more known genes, and known genes in all.
 _FEWEST_CLASSES, _FEWEST_KNOWN = 10, 30
@@ -46,21 +40,22 @@ def family_model(
     *,
     exact: bool,
 ) -> Model:
-    """The model of `keys`, which are of one aspect. It is cached on disk."""
-    key = digest(dataset.digest, labels.digest, keys.tolist(), sources, seed, exact)
-    arrays = cached_bundle("auto", key, lambda: _fit(dataset, labels, keys, sources, seed, exact))
+    """The model of `keys`, which are of one aspect."""
+    arrays = _fit(dataset, labels, keys.tolist(), sources, seed, exact)
     return Model(keys, sources, calibrated=True, **arrays)
 
 
+@cached(keep=1, on_disk=True)
 @serial_blas()
 def _fit(
     dataset: Dataset,
     labels: Labels,
-    keys: pd.Index,
+    classes: list[str],
     sources: tuple[str, ...],
     seed: int,
     exact: bool,
 ) -> dict[str, Any]:
+    keys = pd.Index(classes)
     rng = np.random.default_rng(seed)
     # A gene with no term in the aspect is no example of lacking one, so it is only scored.
     aspect = labels.classes.at[keys[0], "aspect"]
@@ -77,8 +72,8 @@ def _fit(
     regulators = None
     if labels.kind == "regulator":
         regulators = RegulatorFeatures(dataset, sources, keys, training)
-    votes = source_votes(dataset, views, training)
-    features = Features(known, training, ridge, votes, hierarchy, regulators)
+    neighbours = source_neighbours(dataset, views, training)
+    features = Features(known, training, ridge, neighbours, hierarchy, regulators)
 
     fitted = _combine(features, fit_combiner(features, rng), sources)
     if aspect:

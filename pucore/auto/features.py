@@ -3,15 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from graphlib import TopologicalSorter
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from pucore.auto.hierarchy import Hierarchy
-from pucore.auto.influence import Training
-from pucore.auto.regulators import RegulatorFeatures
-from pucore.auto.ridge import Ridge
-from pucore.auto.votes import Votes
+from pucore.auto.regulator_features import RegulatorFeatures
+from pucore.auto.ridge import Ridge, Training, strongest
+from pucore.cache.decorator import cached
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.ontology import Ontology
+from pucore.sources.registry import views_of
+from pucore.sources.vectors import View
+
+_NEAREST = 40
 
 #: The first two features. The combiner lets them change the weight of all others.
 SIZE, STRENGTH = 0, 1
@@ -23,13 +30,76 @@ _FAINT = 0.02
 KNOWN_GENES, CONTEXT = "known genes", "context"
 
 
+class Neighbours(NamedTuple):
+    """What one source says on its own: how many of a gene's nearest are known, and how near."""
+
+    #: Training genes by genes: cosines to the fourth power, so that a sum is near its largest term.
+    strengths: sparse.csr_array
+    #: For each gene, the sum of all strengths.
+    total: np.ndarray
+
+    @property
+    def crowding(self) -> np.ndarray:
+        return self.total**0.25
+
+    def of(self, known: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+        """Classes by genes: the nearness of the known neighbours, and their share of the vote."""
+        won = (known @ self.strengths).toarray()
+        return np.sqrt(np.sqrt(won)), np.sqrt(won / self.total)
+
+
+def source_neighbours(
+    dataset: Dataset, views: Sequence[View], training: Training
+) -> list[Neighbours]:
+    """One for each source, from its first view."""
+    neighbours = []
+    for source in dict.fromkeys(view.source for view in reversed(views)):
+        strengths = _nearest(dataset, source)["cosines"][:, training.rows].power(4)
+        neighbours.append(Neighbours(sparse.csr_array(strengths.T), strengths.sum(axis=1) + 1e-6))
+    return neighbours
+
+
+@cached(keep=12, on_disk=True)
+def _nearest(dataset: Dataset, source: str) -> dict[str, sparse.csr_array]:
+    everyone = Training.of(np.ones(len(dataset), bool), dataset.operon_groups)
+    panel = views_of(dataset, [source])[0].against(everyone.rows)
+    return {"cosines": strongest(panel.cosines, _NEAREST, everyone.own())}
+
+
+class Hierarchy:
+    """Each class's `parents` and `children`, as places in `keys`."""
+
+    def __init__(self, ontology: Ontology | None, keys: pd.Index) -> None:
+        place = {key: at for at, key in enumerate(keys)}
+        self.parents = [
+            [
+                place[parent]
+                for parent in ontology.parents(key)
+                if parent in place and ontology.is_below(key, parent)
+            ]
+            if ontology and key in ontology
+            else []
+            for key in place
+        ]
+        self.children: list[list[int]] = [[] for _ in place]
+        for child, parents in enumerate(self.parents):
+            for parent in parents:
+                self.children[parent].append(child)
+
+    def lift(self, scores: np.ndarray) -> None:
+        """Raise each class's row of `scores` to at least its descendants'."""
+        for term in TopologicalSorter(dict(enumerate(self.children))).static_order():
+            for parent in self.parents[term]:
+                np.maximum(scores[parent], scores[term], out=scores[parent])
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     #: Classes by training genes.
     known: sparse.csr_array
     training: Training
     ridge: Ridge
-    votes: Sequence[Votes]
+    neighbours: Sequence[Neighbours]
     hierarchy: Hierarchy
     regulators: RegulatorFeatures | None
 
@@ -58,7 +128,7 @@ class Features:
         ridge, known = self.ridge.scores[classes], self.known[classes]
         spread = ridge.std(axis=1, keepdims=True) + 1e-6
         of_known = [_stretched(ridge), ridge, np.arcsinh(ridge / spread)]
-        of_known += [vote for votes in self.votes for vote in votes.of(known)]
+        of_known += [value for near in self.neighbours for value in near.of(known)]
         context = list(self.of_genes)
         if any(self.hierarchy.parents):
             parent = self._related([self.hierarchy.parents[at] for at in classes], np.min, 1)
@@ -80,7 +150,7 @@ class Features:
             scores.max(axis=0, where=specific[:, None], initial=0),
             scores.sum(axis=0) * genes / self.sizes.sum(),
             self.ridge.reach,
-            *(votes.crowding for votes in self.votes),
+            *(near.crowding for near in self.neighbours),
             *(self.regulators.of_genes() if self.regulators else ()),
         ]
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.kernels.genome import operon_numbers, operon_places
-from pucore.memo import Memo
+from pucore.sources.positions import operon_numbers, operon_places
 
 PROMOTERS = "promoters"
 #: Only this many bases next to the gene are read.
@@ -20,8 +20,6 @@ _RUN, _GAPS = 4, 13
 _PLAIN_WORDS = 4 ** (2 * _RUN)
 #: The log-likelihood ratio that a word must pass to count at all.
 _CHANCE = 4.0
-
-_promoters = Memo(2)
 
 
 class Enriched(NamedTuple):
@@ -60,8 +58,9 @@ class Promoters:
         self._frequency = np.diff(self._by_word.indptr) / sum(map(bool, sequences))
 
     @staticmethod
+    @cached(keep=2)
     def of(dataset: Dataset) -> "Promoters":
-        return _promoters.get(dataset.digest, lambda: Promoters(dataset))
+        return Promoters(dataset)
 
     def enriched(self, targets: np.ndarray) -> Enriched:
         """`targets` are gene rows. A known operon's promoter never counts for itself."""

@@ -1,33 +1,32 @@
 """The answers of `auto`: for one class, or for all of them."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from pucore.auto.evidence import evidence_lines
 from pucore.auto.family import can_calibrate, family_model
 from pucore.auto.model import Model
 from pucore.auto.promoters import PROMOTERS
 from pucore.auto.ridge import MOST_EXACT
 from pucore.auto.single import single_model
+from pucore.cache.decorator import cached
+from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.function.terms import FEWEST_GENES, usable_terms
-from pucore.kernels.sources import available_sources
-from pucore.kernels.views import POSITIONS, views_of
-from pucore.memo import Memo
-from pucore.ranking.result import Result, Scores
-from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task, default_sources
+from pucore.sources.registry import chosen_sources, sources_of, views_of
+from pucore.tasks.method import Method, Scores, Settings
+from pucore.tasks.ranking import Ranking
+from pucore.tasks.task import Task
+from pucore.tasks.terms import FEWEST_GENES, usable_terms
 
 #: A combiner shared by fewer classes can learn their chance patterns, which flatters its own
 #: leave-one-out scores. Their quality is then measured by fitting again on folds.
 _CLASSES_TO_TEST_ITSELF = 100
-
-_families = Memo(12)
-_singles = Memo(64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +47,7 @@ class Cut:
     probability: float | None
 
 
-def score(task: Task, settings: Settings) -> Scores:
+def auto_scores(task: Task, settings: Settings) -> Scores:
     model = _model(task, settings)
     row = model.keys.get_loc(task.key)
     # Genes that no source tells apart get an arbitrary order, the same for every class.
@@ -63,16 +62,33 @@ def score(task: Task, settings: Settings) -> Scores:
     return replace(scores_from(model.score), tested=tested)
 
 
-def score_all(dataset: Dataset, labels: Labels, settings: Settings | None = None) -> AllScores:
+AUTO = Method(
+    "auto",
+    "Auto",
+    "Learns how far to trust each data source, and gives calibrated probabilities with their "
+    "evidence.",
+    "Unknown members of a class resemble its known ones.",
+    "pucore's own method, built on kernel ridge regression",
+    auto_scores,
+    evidence=evidence_lines,
+    learns_weights=True,
+    fits_all_classes=True,
+    fewest_targets=2,
+)
+
+
+def score_all(
+    dataset: str | Path | Dataset, labels: Labels, settings: Settings | None = None
+) -> AllScores:
     """Every usable term, or every regulator. Probabilities are NaN where there are none."""
-    return _gathered(_models(dataset, labels, settings), slice(None))
+    return _gathered(_models(load(dataset), labels, settings), slice(None))
 
 
 def score_gene(
-    dataset: Dataset, labels: Labels, row: int, settings: Settings | None = None
+    dataset: str | Path | Dataset, labels: Labels, row: int, settings: Settings | None = None
 ) -> pd.DataFrame:
     """One gene's `score`, `probability`, `predicted` and `known`, by class."""
-    found = _gathered(_models(dataset, labels, settings), slice(row, row + 1))
+    found = _gathered(_models(load(dataset), labels, settings), slice(row, row + 1))
     known = labels.positive[[row]].toarray()[0]
     columns = {
         "score": found.score[:, 0],
@@ -83,14 +99,14 @@ def score_gene(
     return pd.DataFrame(columns, found.keys)
 
 
-def source_weights(result: Result) -> dict[str, float]:
+def source_weights(result: Ranking) -> dict[str, float]:
     """Each source's learned share in a result of `auto`, largest first."""
     model = result.scores.model
     sources = [view.source for view in views_of(result.task.dataset, model.sources)]
     return pd.Series(model.weights).groupby(sources).sum().sort_values(ascending=False).to_dict()
 
 
-def suggested_cut(result: Result) -> Cut:
+def suggested_cut(result: Ranking) -> Cut:
     model = result.scores.model
     cut = model.cuts[model.keys.get_loc(result.task.key)]
     return Cut(float(cut), float(model.probability(cut)) if model.calibrated else None)
@@ -109,7 +125,7 @@ def _gathered(models: list[Model], genes: slice) -> AllScores:
 
 
 def _models(dataset: Dataset, labels: Labels, settings: Settings | None) -> list[Model]:
-    settings = settings or Settings.of("auto")
+    settings = settings or Settings(AUTO)
     classes = usable_terms(labels) if labels.kind == "term" else labels.classes
     models = []
     for _, part in classes.groupby("aspect"):
@@ -127,15 +143,18 @@ def _model(task: Task, settings: Settings) -> Model:
     if family := _family(task, settings):
         return family
     sources = tuple(source for source in _sources(task, settings) if source != PROMOTERS)
-    if task.kind == "list":
-        return single_model(task, sources, settings.seed)
-    key = (task.digest, sources, settings.seed)
-    return _singles.get(key, lambda: single_model(task, sources, settings.seed))
+    fit = single_model if task.kind == "list" else _kept_single_model
+    return fit(task, sources, settings.seed)
+
+
+@cached(keep=64)
+def _kept_single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model:
+    return single_model(task, sources, seed)
 
 
 def _family(task: Task, settings: Settings) -> Model | None:
     """The shared model that the task's class is part of, if there are classes enough for one."""
-    dataset, labels = task.dataset, task.labels
+    labels = task.labels
     if task.kind == "list":
         return None
     fewest = 0
@@ -145,31 +164,23 @@ def _family(task: Task, settings: Settings) -> Model | None:
     if labels.sizes[task.key] < fewest:
         return None
     sources = _sources(task, settings)
+    return _family_model(task.dataset, labels, task.aspect, fewest, sources, settings.seed)
 
-    def fit() -> Model | None:
-        keys = labels.classes.index[
-            (labels.classes["aspect"] == task.aspect) & (labels.sizes >= fewest)
-        ]
-        if not can_calibrate(dataset, labels, keys):
-            return None
-        return family_model(
-            dataset, labels, keys, sources, settings.seed, exact=len(dataset) <= MOST_EXACT
-        )
 
-    key = (dataset.digest, labels.digest, task.aspect, fewest, sources, settings.seed)
-    return _families.get(key, fit)
+@cached(keep=12)
+def _family_model(
+    dataset: Dataset, labels: Labels, aspect: str, fewest: int, sources: tuple[str, ...], seed: int
+) -> Model | None:
+    keys = labels.classes.index[(labels.classes["aspect"] == aspect) & (labels.sizes >= fewest)]
+    if not can_calibrate(dataset, labels, keys):
+        return None
+    return family_model(dataset, labels, keys, sources, seed, exact=len(dataset) <= MOST_EXACT)
 
 
 def _sources(task: Task, settings: Settings) -> tuple[str, ...]:
     """Positions and promoters join in for a regulator, unless a source was left out."""
-    sources = set(task.source_weights(settings))
-    available = available_sources(task.dataset)
-    for source in sources - set(available):
-        raise InputError(
-            f"The dataset {task.dataset.name} has no source {source!r}; it has "
-            f"{', '.join(available)}."
-        )
-    unrestricted = sources >= set(default_sources(task.dataset, task.kind, settings.method))
-    if task.kind == "regulator" and unrestricted:
-        sources.update(filter(task.dataset.has, (POSITIONS, PROMOTERS)))
-    return tuple(sorted(sources))
+    dataset = task.dataset
+    names = {source.name for source in chosen_sources(dataset, settings.source_weights(task))}
+    if task.kind == "regulator" and names >= set(AUTO.default_sources(dataset, task.kind)):
+        names.update(sources_of(dataset), [PROMOTERS] if dataset.has(PROMOTERS) else [])
+    return tuple(sorted(names))

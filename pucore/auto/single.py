@@ -4,25 +4,22 @@ There is a ridge regression on all sources and one on each. They need no labels 
 a list only has to choose how to mix them. Nothing about the list is stored.
 """
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from pucore.auto.cuts import best_cut
-from pucore.auto.influence import Compact, Training, compact_influence, weighted_kernel
-from pucore.auto.mates import mate_shares
-from pucore.auto.model import Model
-from pucore.auto.ridge import MOST_EXACT
+from pucore.auto.adjustments import mate_shares
+from pucore.auto.model import Model, best_cut
+from pucore.auto.ridge import MOST_EXACT, Compact, Training, compact_influence, weighted_kernel
 from pucore.auto.weights import prior_weights
-from pucore.cache.keys import digest
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
-from pucore.kernels.blockwise import serial_blas
-from pucore.kernels.bundles import cached_bundle
-from pucore.kernels.sources import available_sources
-from pucore.kernels.views import views_of
-from pucore.memo import Memo
-from pucore.ranking.task import Task
+from pucore.parallel import serial_blas
+from pucore.sources.registry import available_sources, views_of
+from pucore.tasks.task import Task
 
 #: Far more than for terms: a list names only some of its kind, so its labels are noisy.
 _RIDGE = 1.0
@@ -37,8 +34,6 @@ _TOP = 10
 #: Past this many known genes, more add no certainty: they are not independent tests.
 _MOST_TESTS = 30
 
-_regressions = Memo(12)
-
 
 def single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model:
     dataset, positive = task.dataset, task.positive
@@ -47,7 +42,7 @@ def single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model:
     rng = np.random.default_rng(seed)
     training = Training.of(~task.labels.hidden, task.groups)
     parts = _parts(sources)
-    regressions = [_regression(dataset, part, training) for part in parts]
+    regressions = [Compact(**_regression(dataset, part, training)) for part in parts]
     # Stated negatives push genes away, but in all no harder than the known genes pull.
     push = min(1, positive.sum() / max(task.known_negative.sum(), 1))
     labels = (positive - push * task.known_negative).astype(np.float32)
@@ -104,15 +99,12 @@ def _parts(sources: tuple[str, ...]) -> list[tuple[str, ...]]:
     return list(dict.fromkeys([sources, *zip(sources)]))
 
 
-def _regression(dataset: Dataset, sources: tuple[str, ...], training: Training) -> Compact:
-    @serial_blas()
-    def fit() -> dict[str, object]:
-        views = views_of(dataset, sources)
-        kernel = weighted_kernel(views, prior_weights(views), training.rows)
-        return compact_influence(kernel, _RIDGE, training)._asdict()
-
-    key = digest(dataset.digest, sources, training.rows, _RIDGE)
-    return _regressions.get(key, lambda: Compact(**cached_bundle("ridge", key, fit)))
+@cached(keep=12, on_disk=True)
+@serial_blas()
+def _regression(dataset: Dataset, sources: tuple[str, ...], training: Training) -> dict[str, Any]:
+    views = views_of(dataset, sources)
+    kernel = weighted_kernel(views, prior_weights(views), training.rows)
+    return compact_influence(kernel, _RIDGE, training)._asdict()
 
 
 def _mix(

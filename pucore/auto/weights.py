@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, sparse, special
 
-from pucore.auto.influence import Training, invert
-from pucore.kernels.blockwise import each
-from pucore.kernels.views import View
+from pucore.auto.ridge import RIDGE, Training, invert
+from pucore.parallel import each
+from pucore.sources.vectors import View
 
-RIDGE = 0.1
 #: Weights are learned on samples of the genes and classes, at a fraction of a full fit's cost.
 _SAMPLES, _SAMPLE_GENES, _SAMPLE_CLASSES = 2, 850, 300
 _STEP = "Weighing the data sources"

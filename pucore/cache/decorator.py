@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from cachetools import LRUCache
 
 from pucore.cache import disk, keys
-from pucore.ownership import current_owner
+from pucore.cache.owner import current_owner
 
 Arguments = ParamSpec("Arguments")
 T = TypeVar("T")

@@ -13,9 +13,9 @@ import numpy as np
 from filelock import FileLock
 from scipy import sparse
 
+from pucore.cache.owner import current_owner
 from pucore.errors import InputError
-from pucore.ownership import current_owner
-from pucore.paths import cache_folder
+from pucore.installation import cache_folder
 
 DEFAULT_LIMIT_GB = 12.0
 #: Smaller files are read whole, since a process may map only so many.

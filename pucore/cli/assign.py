@@ -6,8 +6,10 @@ from typing import Any
 
 import click
 
-from pucore.cli.output import check_output, output_option, write_tables
+from pucore.analysis.assignments import as_cafa, assign_terms
+from pucore.cli.options import check_output, output_option, write_table
 from pucore.cli.progress_bars import clear_bar, say
+from pucore.formats.export import write_whole
 
 
 @click.command("assign")
@@ -28,16 +30,13 @@ from pucore.cli.progress_bars import clear_bar, say
 @click.option("--seed", default=0, show_default=True, help="Fixes random choices.")
 @click.option("--cafa", is_flag=True, help="Write a CAFA submission in place of a table.")
 @output_option("-o", "--output", help="The file to write.  [default: standard output]")
-def command(dataset_name: str, cafa: bool, output: Path | None, **options: Any) -> None:
+def assign_command(dataset_name: str, cafa: bool, output: Path | None, **options: Any) -> None:
     """List the new GO terms that `auto` gives to any gene, most likely first."""
-    from pucore.formats.export import write_whole
-    from pucore.genome.assignments import as_cafa, assign_terms
-
     check_output(output)
     table = assign_terms(dataset_name, **options)
     say(f"{len(table):,} assignments to {table['gene'].nunique():,} genes.")
     if not cafa:
-        write_tables([table], output)
+        write_table(table, output)
     elif output:
         write_whole(as_cafa(table), output)
     else:

@@ -5,11 +5,13 @@ from typing import Any
 
 import click
 
-from pucore.cli.cluster_option import scheduler_option
-from pucore.cli.output import check_output, output_option
+from pucore.cli.options import check_output, output_option, scheduler_option
 from pucore.cli.progress_bars import clear_bar
 from pucore.errors import InputError
+from pucore.evaluation.experiments.run import explain, run_experiment
 from pucore.evaluation.experiments.table import EXPERIMENTS, Experiment
+from pucore.evaluation.protocols import FOLDS, LEAVE_ONE_OUT
+from pucore.formats.export import write_table_file, write_whole
 from pucore.methods.table import methods_for
 
 _FILE = click.Path(exists=True, dir_okay=False)
@@ -32,9 +34,9 @@ def _option_specs(kind: str) -> dict[str, dict[str, Any]]:
         "terms": {"type": _FILE, "help": f"A file of {kind}s, one to a line or in a column."},
         "sample": {"type": click.IntRange(1), "metavar": "N", "help": sample[kind]},
         "folds": {
-            "metavar": "FILE|N",
-            "help": "A table of genes and their folds, or a number of folds to draw.  "
-            f"[default: {5 if kind == 'term' else 3}]",
+            "metavar": "FILE|N|leave-one-out",
+            "help": "A table of genes and their folds, a number of folds to draw, or "
+            f"{LEAVE_ONE_OUT} for auto's own test.  [default: {FOLDS[kind]}]",
         },
         "later": {
             "metavar": "GAF|RELEASE",
@@ -71,9 +73,6 @@ def _subcommand(experiment: Experiment) -> click.Command:
     def run(
         dataset: str, output: Path | None, save: Path | None, fresh: bool, **options: Any
     ) -> None:
-        from pucore.evaluation.experiments.conduct import explain, run_experiment
-        from pucore.formats.export import write_table_file, write_whole
-
         for path in (output, save):
             check_output(path, *map(options.get, ("terms", "folds", "later")))
         if output and save and output.resolve() == save.resolve():
@@ -99,7 +98,7 @@ def _subcommand(experiment: Experiment) -> click.Command:
 
 
 def _with_default(spec: dict[str, Any], default: Any) -> dict[str, Any]:
-    """Only shown: `Request.of` must see which options the user gave."""
+    """Only shown: `request_for` must see which options the user gave."""
     if default is None:
         return spec
     shown = ", ".join(map(str, default)) if isinstance(default, tuple) else default
@@ -111,7 +110,7 @@ class _InTableOrder(click.Group):
         return list(self.commands)
 
 
-command = _InTableOrder(
+evaluate_command = _InTableOrder(
     "evaluate",
     [_subcommand(experiment) for experiment in EXPERIMENTS.values()],
     help="Test methods on held-out genes, or rerun a published experiment.",

@@ -5,12 +5,17 @@ from importlib import import_module
 
 import click
 
-from pucore import __version__
 from pucore.cli.progress_bars import progress_bars
 from pucore.errors import OUT_OF_MEMORY, InputError
+from pucore.installation import VERSION
 
-#: Each is a module of this package with a `command`, imported only when it is asked for.
-COMMANDS = ("function", "targets", "rank", "assign", "evaluate", "build", "embed", "fetch")
+#: By command, the module of this package that defines it. It is imported only when asked for.
+COMMANDS = {
+    **dict.fromkeys(("function", "targets", "rank"), "ranking"),
+    "assign": "assign",
+    "evaluate": "evaluate",
+    **dict.fromkeys(("build", "embed", "fetch"), "datasets"),
+}
 
 
 class _Commands(click.Group):
@@ -18,19 +23,21 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"pucore.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        return getattr(import_module(f".{COMMANDS[cmd_name]}", __package__), f"{cmd_name}_command")
 
 
 @click.group(cls=_Commands, invoke_without_command=True)
 @click.option("--port", type=click.IntRange(1, 65535), help="[default: the first free from 8501]")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option("--host", metavar="ADDR", help="Serve other people on this address.")
-@click.version_option(__version__)
+@click.version_option(VERSION)
 @click.pass_context
 def pucore(context: click.Context, port: int | None, no_browser: bool, host: str | None) -> None:
     """Learn about genes from positive examples alone. With no command, opens the dashboard."""
     if context.invoked_subcommand is None:
-        from pucore.ui.server import serve
+        from pucore.ui.runtime.server import serve
 
         serve(port=port, host=host, open_browser=not no_browser)
 

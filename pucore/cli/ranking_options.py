@@ -1,28 +1,24 @@
-"""What `function`, `targets` and `rank` share: their options, and their table."""
+"""The options that `function`, `targets` and `rank` share."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 import click
 
-from pucore.cli.output import output_option
-from pucore.cli.progress_bars import say
+from pucore.cli.options import output_option
 from pucore.errors import InputError
-from pucore.methods.spec import Parameter
-from pucore.methods.table import DEFAULT_METHOD, methods_for
-from pucore.ranking.settings import Settings
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from pucore.ranking.result import Result
+from pucore.methods.table import DEFAULT_METHOD, methods_for, settings_for
+from pucore.sources.registry import SOURCE_TYPES
+from pucore.tasks.method import Settings
+from pucore.tasks.parameters import Parameter
 
 Command = Callable[..., Any]
 
 
 def ranking_options(kind: str) -> Callable[[Command], Command]:
-    """Adds `top` and `output`, and options to hand on to `filters_from` and `settings_from`."""
+    """Adds the options that `Listing.of` takes, and those that `settings_from` then does."""
     methods = methods_for(kind)
+    sources = [name for name, source in SOURCE_TYPES.items() if not source.regulation_only]
     options: list[Callable[[Command], Command]] = [
         click.option(
             "--method",
@@ -38,7 +34,7 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
             "--source",
             multiple=True,
             metavar="NAME[=WEIGHT]",
-            help="Use only these: sequence, expression, interactions, embeddings. Repeatable.",
+            help=f"Use only these: {', '.join(sources)}. Repeatable.",
         ),
         click.option(
             "--top",
@@ -56,6 +52,9 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
             default="",
             metavar="TEXT",
             help="Only genes with this in their id, name or description.",
+        ),
+        click.option(
+            "--brief", is_flag=True, help="Leave out the evidence and the held-out test, for speed."
         ),
         click.option("--above-cut", is_flag=True, help="Only genes above the method's cut."),
     ]
@@ -78,13 +77,6 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def filters_from(options: dict[str, Any]) -> dict[str, Any]:
-    """Take the arguments of `Result.filtered` out of a command's options."""
-    from pucore.ranking.filters import Filters
-
-    return {name: options.pop(name) for name in vars(Filters()) if name in options}
-
-
 def settings_from(method: str, seed: int, source: tuple[str, ...], **given: Any) -> Settings:
     weights = {}
     for entry in source:
@@ -94,20 +86,7 @@ def settings_from(method: str, seed: int, source: tuple[str, ...], **given: Any)
         except ValueError:
             raise InputError(f"The weight in --source {entry} is not a number.") from None
     parameters = {name: value for name, value in given.items() if value is not None}
-    return Settings.of(method, seed=seed, sources=weights or None, **parameters)
-
-
-def results_table(results: Iterable["Result"], top: int | None) -> "pd.DataFrame":
-    """The rows that `--top` asks for. The method's notes go to standard error."""
-    from pucore.ranking.result import merged_table
-
-    return merged_table(map(_with_notes_said, results), top, include_known=top is None)
-
-
-def _with_notes_said(result: "Result") -> "Result":
-    for note in result.scores.notes:
-        say(f"{result.task.key}: {note}")
-    return result
+    return settings_for(method, seed=seed, sources=weights or None, **parameters)
 
 
 def _parameter_option(parameter: Parameter, users: list[str]) -> Callable[[Command], Command]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pucore.errors import InputError
-from pucore.extras import require_extra
+from pucore.installation import require_extra
 from pucore.parallel import spreading_with
 
 CONNECT_SECONDS = 10.0

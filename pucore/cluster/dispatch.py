@@ -11,8 +11,15 @@ from distributed import Client, KilledWorker, WorkerPlugin
 from joblib import Parallel, ParallelBackendBase, delayed
 
 from pucore import progress
-from pucore.cluster.parcels import DatasetParcel, KernelParcel, WorkParcel, pack, run_job, unpack
-from pucore.datasets.cache import files_in_use
+from pucore.cache.disk import files_in_use
+from pucore.cluster.worker_plugins import (
+    DatasetPlugin,
+    KernelPlugin,
+    WorkPlugin,
+    pack,
+    run_job,
+    unpack,
+)
 from pucore.errors import InputError
 
 
@@ -68,12 +75,12 @@ class Dispatcher:
         message, datasets = pack((work, items))
         try:
             self._wait_for_a_worker()
-            names = [self._send(one.digest, partial(DatasetParcel, one)) for one in datasets]
+            names = [self._send(one.digest, partial(DatasetPlugin, one)) for one in datasets]
             for path in files_in_use() if datasets else ():
-                self._send(path.name, partial(KernelParcel, path))
-            parcel = self._send(uuid.uuid4().hex, partial(WorkParcel, message, names))
+                self._send(path.name, partial(KernelPlugin, path))
+            plugin = self._send(uuid.uuid4().hex, partial(WorkPlugin, message, names))
             jobs = Parallel(n_jobs=-1, backend=_Backend(self._client), return_as="generator")
-            answers = jobs(delayed(run_job)(parcel, index) for index in range(len(items)))
+            answers = jobs(delayed(run_job)(plugin, index) for index in range(len(items)))
             try:
                 yield from map(unpack, answers)
             except BaseException as error:
@@ -102,10 +109,10 @@ class Dispatcher:
                 "Start one with `dask worker ADDRESS`."
             ) from error
 
-    def _send(self, key: str, parcel: Callable[[], WorkerPlugin]) -> str:
+    def _send(self, key: str, plugin: Callable[[], WorkerPlugin]) -> str:
         name = f"{self._prefix}-{key}"
         if name not in self._sent:
             progress.report("Sending data to the cluster")
             self._sent.append(name)
-            self._client.register_plugin(parcel(), name=name)
+            self._client.register_plugin(plugin(), name=name)
         return name

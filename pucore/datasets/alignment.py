@@ -8,8 +8,7 @@ from importlib.util import find_spec
 import numpy as np
 import pandas as pd
 
-from pucore.cache.keys import digest
-from pucore.datasets.cache import cached_array
+from pucore.cache.decorator import cached
 from pucore.datasets.catalogue import bundled_with
 from pucore.errors import InputError
 from pucore.parallel import parallel_map
@@ -31,9 +30,7 @@ def protein_hits(proteins: pd.DataFrame) -> pd.DataFrame:
     """The `hits` table for a `proteins` table: each pair with E <= 10 once, and every self hit."""
     scored = _scored(proteins)
     sequences = sorted(set(scored), key=lambda sequence: (len(sequence), sequence))
-    key = digest(sequences, _GAP_OPEN, _GAP_EXTEND, SEARCHED_PROTEINS, MAX_EVALUE)
-    hits = pd.DataFrame(cached_array("hits", key, lambda: _sequence_hits(pd.Index(sequences))))
-
+    hits = pd.DataFrame(_sequence_hits(sequences))
     # Genes may share a sequence, so one hit can stand for several pairs of genes.
     owners = pd.Series(scored.index, index=pd.Index(sequences).get_indexer(scored))
     pairs = hits.join(owners.rename("gene_a"), on="a").join(owners.rename("gene_b"), on="b")
@@ -53,8 +50,10 @@ def _scored(proteins: pd.DataFrame) -> pd.Series:
     return sequences.map(lambda sequence: unscored.sub("X", sequence.upper().rstrip("*")))
 
 
-def _sequence_hits(sequences: pd.Index) -> np.ndarray:
-    """Hits by position in `sequences`. Pairs that a bundled dataset holds are not aligned again."""
+@cached(keep=1, on_disk=True)
+def _sequence_hits(distinct: list[str]) -> np.ndarray:
+    """Hits by position in `distinct`. Pairs that a bundled dataset holds are not aligned again."""
+    sequences = pd.Index(distinct)
     settled, found = _bundled_hits(sequences)
     order = np.argsort(~settled, kind="stable")
     # Each query meets the sequences up to itself. Striding gives every job a like amount of work.

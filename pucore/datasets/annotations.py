@@ -20,6 +20,11 @@ _GO_EVIDENCE = (
 )
 
 
+def evidence_codes_in(option: str | None) -> set[str] | None:
+    """From a command's "IEA,IBA" or "none"."""
+    return None if option is None else set(option.upper().replace(",", " ").split()) - {"NONE"}
+
+
 def check_evidence_codes(codes: Collection[str], rows: pd.DataFrame) -> None:
     """A mistyped code would silently let in the annotations it was meant to keep out."""
     for code in sorted(set(codes) - set(_GO_EVIDENCE.split())):

@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.manifest import MANIFEST_FILE, Manifest
 from pucore.errors import InputError
-from pucore.memo import Memo
-from pucore.paths import BUNDLED_FOLDER, saved_folder
+from pucore.installation import BUNDLED_FOLDER, saved_folder
 
 BUNDLED = ("yeast", "ecoli")
-
-_open_datasets = Memo(6)
 
 
 def named_folders() -> dict[str, Path]:
@@ -35,7 +33,12 @@ def load(dataset: str | Path | Dataset) -> Dataset:
             )
         folder = named[str(dataset)]
     folder = folder.resolve()
-    return _open_datasets.get((folder, Manifest.read(folder).to_toml()), lambda: Dataset(folder))
+    return _opened(folder, Manifest.read(folder))
+
+
+@cached(keep=6)
+def _opened(folder: Path, manifest: Manifest) -> Dataset:
+    return Dataset(folder, manifest)
 
 
 def bundled_with(table: str) -> list[Dataset]:

@@ -4,12 +4,10 @@ from urllib.parse import quote, urlsplit
 
 import pandas as pd
 
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.memo import Memo
 
 _NAMES = {"yeastgenome.org": "SGD", "ecocyc.org": "EcoCyc", "biocyc.org": "EcoCyc"}
-
-_addresses = Memo(6)
 
 
 def database_name(dataset: Dataset) -> str:
@@ -17,9 +15,8 @@ def database_name(dataset: Dataset) -> str:
     return _NAMES.get(".".join(host.split(".")[-2:]), "Database")
 
 
+@cached(keep=6)
 def gene_addresses(dataset: Dataset) -> pd.Series:
     """By gene row. Empty text if the dataset names no database."""
     pattern, ids = dataset.manifest.gene_url, dataset.genes.index
-    return _addresses.get(
-        dataset, lambda: pd.Series([pattern.replace("{id}", quote(gene, safe="")) for gene in ids])
-    )
+    return pd.Series([pattern.replace("{id}", quote(gene, safe="")) for gene in ids])

@@ -24,6 +24,7 @@ from pucore.datasets.tables import (
     read_file,
 )
 from pucore.errors import InputError
+from pucore.installation import BUNDLED_FOLDER
 
 
 class Dataset:
@@ -63,12 +64,23 @@ class Dataset:
     def __hash__(self) -> int:
         return hash((self.folder, self.digest))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle outlives the folder, or travels away from it. Bundled data comes with pucore."""
+        if self.folder is not None and self.folder.parent == BUNDLED_FOLDER:
+            return _unpickled, (self.folder.name, self.manifest, None)
+        return _unpickled, (self.folder, self.manifest, self.files())
+
     def __len__(self) -> int:
         return len(self.genes)
 
     @property
     def name(self) -> str:
         return self.manifest.name
+
+    @property
+    def reference(self) -> str:
+        """What menus, links and commands call it. It gives away no path of a server."""
+        return self.folder.name if self.folder else self.name
 
     @cached_property
     def digest(self) -> str:
@@ -81,9 +93,6 @@ class Dataset:
     @cached_property
     def memory_key(self) -> str:
         return digest(self.folder, self.manifest)
-
-    def table_digest(self, *tables: str) -> str:
-        return self.only(*tables).digest
 
     def only(self, *tables: str) -> "Dataset":
         """Just the genes and these tables. What is cached for it survives edits to the others."""
@@ -101,6 +110,9 @@ class Dataset:
         if self._files is not None:
             return self._files[name]
         return read_file(Path(self.folder or ""), name, self.manifest.files[name])
+
+    def files(self) -> dict[str, bytes]:
+        return {name: self.file(name) for name in self.manifest.files}
 
     def table(self, name: str) -> pd.DataFrame:
         """A table as `pucore.datasets.tables` describes it; empty if the dataset lacks it."""
@@ -178,3 +190,9 @@ def _propagated(dataset: Dataset, release: str, excluded: frozenset[str]) -> Lab
     check_evidence_codes(excluded, rows)
     in_release = rows[rows["release"] == release]
     return term_labels(in_release, dataset.genes.index, dataset.ontology, excluded)
+
+
+def _unpickled(
+    folder: str | Path | None, manifest: Manifest, files: Mapping[str, bytes] | None
+) -> Dataset:
+    return Dataset(BUNDLED_FOLDER / folder if isinstance(folder, str) else folder, manifest, files)

@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.spreadsheet_dates import symbols_behind_date
 from pucore.errors import InputError
-from pucore.memo import Memo
 
 Outcome = Literal["id", "name", "alias", "date", "ambiguous", "unknown"]
 
@@ -22,8 +22,6 @@ _DATABASE_PREFIX = re.compile(r"^[A-Za-z][\w/ -]*:(?=\w)")
 # Only Ensembl and RefSeq ids: elsewhere, as in the worm's C01B10.4, the number names the gene.
 _VERSION = re.compile(r"^(ENS[A-Z]*\d+|[NXYW][MPR]_\d+)\.\d+$", re.IGNORECASE)
 _MAX_SUGGESTED_ROWS = 40
-
-_matchers = Memo(6)
 
 
 class Match(NamedTuple):
@@ -176,8 +174,9 @@ class MatchReport:
         return pd.DataFrame(rows, columns=["given", "gene", "name", "outcome", "note"], dtype="str")
 
 
+@cached(keep=6)
 def gene_matcher(dataset: Dataset) -> GeneMatcher:
-    return _matchers.get(dataset.table_digest(), lambda: GeneMatcher(dataset.table("genes")))
+    return GeneMatcher(dataset.table("genes"))
 
 
 def _shorter_forms(text: str) -> Iterator[str]:

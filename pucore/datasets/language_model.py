@@ -2,22 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pucore import progress
-from pucore.cache.keys import digest
-from pucore.datasets.cache import cached_array
+from pucore.cache.decorator import cached
 from pucore.datasets.catalogue import bundled_with, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.features import feature_tables, joined_features
 from pucore.datasets.folder import check_destination, update_dataset
 from pucore.datasets.manifest import Source
 from pucore.errors import InputError
-from pucore.extras import require_extra
+from pucore.installation import require_extra
 
 MODEL = "facebook/esm2_t12_35M_UR50D"
 #: The model was trained on 1,024 tokens, two of which mark the ends.
@@ -47,8 +45,10 @@ def embed(dataset: str | Path | Dataset, overwrite: bool = False) -> Dataset:
             f"The dataset {dataset.name} has no protein sequences to embed. Build it with "
             "--proteins first."
         )
+    if (folder := dataset.folder) is None:
+        raise InputError(f"The dataset {dataset.name} is only in memory. Save it first.")
     if not has_esm(dataset):
-        check_destination(dataset.folder)
+        check_destination(folder)
     others = {} if overwrite else feature_tables(dataset.table("embeddings"))
     if ESM_TABLE in others and not has_esm(dataset):
         name = "features"
@@ -62,9 +62,9 @@ def embed(dataset: str | Path | Dataset, overwrite: bool = False) -> Dataset:
     earlier = dataset.manifest
     kept = (s for s in earlier.sources if s != SOURCE and not (overwrite and s.kind == SOURCE.kind))
     update_dataset(
-        dataset.folder, earlier, replace(earlier, sources=(*kept, SOURCE)), {"embeddings": table}
+        folder, earlier, replace(earlier, sources=(*kept, SOURCE)), {"embeddings": table}
     )
-    return load(dataset.folder)
+    return load(folder)
 
 
 def protein_embeddings(proteins: pd.DataFrame) -> pd.DataFrame:
@@ -72,24 +72,25 @@ def protein_embeddings(proteins: pd.DataFrame) -> pd.DataFrame:
     sequences = _as_read(proteins)
     vectors = dict(_bundled_vectors())
     missing = sorted(set(sequences) - vectors.keys())
-    model = cache(load_model)
-
-    def embed_batch(start: int) -> np.ndarray:
-        rows = []
-        for done, sequence in enumerate(missing[start : start + _BATCH], start):
-            rows.append(model()(sequence))
-            progress.report("Embedding proteins", done + 1, len(missing))
-        return np.stack(rows)
-
     for start in range(0, len(missing), _BATCH):
         batch = missing[start : start + _BATCH]
-        embedded = cached_array("esm", digest(MODEL, batch), partial(embed_batch, start))
-        vectors.update(zip(batch, embedded, strict=True))
+        with progress.as_part_of("Embedding proteins", start, len(missing)):
+            vectors.update(zip(batch, _embedded(batch), strict=True))
     # Half precision halves the stored file, and hides how machines differ in the last digits.
     values = np.stack([vectors[sequence] for sequence in sequences]).astype(np.float16)
     return pd.DataFrame(values.astype(np.float32), index=sequences.index.rename(None))
 
 
+@cached(keep=1, on_disk=True)
+def _embedded(sequences: list[str]) -> np.ndarray:
+    model, rows = load_model(), []
+    for sequence in sequences:
+        rows.append(model(sequence))
+        progress.report("Embedding proteins")
+    return np.stack(rows)
+
+
+@cached(keep=1)
 def load_model() -> Callable[[str], np.ndarray]:
     """A function from one sequence to its embedding. The first call downloads the model."""
     require_extra("embed", "Embedding new proteins", "torch", "transformers")

@@ -5,19 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
-from pucore import __version__
-from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
-from pucore.datasets.tables import TABLES, file_name
 from pucore.evaluation.protocols import Protocol
-from pucore.kernels.sources import TABLES as SOURCE_TABLES
-from pucore.kernels.sources import source_kind
-from pucore.ranking.result import Scores
-from pucore.ranking.run import run
-from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
+from pucore.methods.run import method_scores
+from pucore.methods.table import settings_for
+from pucore.tasks.method import Scores, Settings
+from pucore.tasks.task import Task
 
 DEGREE, ANNOTATION_COUNT, REGULON_SIZE = BASELINES = ("degree", "annotation-count", "regulon-size")
 
@@ -27,42 +23,26 @@ class Contender:
     """`score` gives `Scores` for all genes, or just an array of scores.
 
     For an array, the cut is set so that it predicts as many training genes as are known.
-    Finished scores are kept in the cache if there are `settings`. Those and `variant`, which says
-    how `score` departs from a plain run of them, must then be all that the scores depend on.
     """
 
     name: str
     score: Callable[[Task], Scores | np.ndarray]
-    settings: Settings | None = None
-    variant: tuple[object, ...] = ()
+    #: Whether its fits are kept on disk. They never are if it runs code from outside pucore.
+    stored: bool = True
 
     @classmethod
-    def of(cls, method: "str | Settings | Contender", name: str = "") -> "Contender":
-        """A method by name, with its defaults, or with the given settings."""
+    def of(
+        cls, method: "str | BaseEstimator | Settings | Contender", name: str = ""
+    ) -> "Contender":
+        """A method by name, an estimator, or either with its settings."""
         if isinstance(method, Contender):
             return method
-        settings = Settings.of(method) if isinstance(method, str) else method
-        return cls(name or settings.method_name, partial(method_scores, settings), settings)
-
-    def stored_as(self, task: Task) -> str | None:
-        """The key of its scores on the task's dataset. It outlasts changes to unused sources."""
-        if (settings := self.settings) is None:
-            return None
-        dataset, choice = task.dataset, settings.method.sources
-        weights = {} if choice == "fixed" else task.source_weights(settings)
-        tables = {SOURCE_TABLES[source_kind(source)] for source in weights} | {"operons"}
-        if choice != "weighted":
-            tables |= set(TABLES) - {"genes", "embeddings"}
-        data = [dataset.manifest.files.get(file_name(table)) for table in sorted(tables)]
-        genes = dataset.genes.index.tolist()
-        return digest(__version__, genes, data, sorted(weights), settings, self.variant)
+        settings = method if isinstance(method, Settings) else settings_for(method)
+        return cls(name or settings.method_name, partial(method_scores, settings))
 
     def scores(self, task: Task) -> Scores:
         scores = self.score(task)
-        if isinstance(scores, Scores):
-            return scores
-        training = np.sort(scores[task.positive | task.unlabeled])
-        return Scores(scores, scores > training[-1 - task.positive.sum()])
+        return scores if isinstance(scores, Scores) else _with_cut(scores, task)
 
 
 def trivial_baselines(protocol: Protocol) -> list[Contender]:
@@ -70,17 +50,23 @@ def trivial_baselines(protocol: Protocol) -> list[Contender]:
     dataset, labels = protocol.dataset, protocol.labels
     found = []
     if dataset.has("interactions"):
-        found.append(Contender(DEGREE, partial(_same_for_all, _degrees(dataset))))
+        found.append(baseline(DEGREE, partial(_same_for_all, _degrees(dataset))))
     if labels.kind == "regulator":
-        found.append(Contender(REGULON_SIZE, regulon_size))
+        found.append(baseline(REGULON_SIZE, regulon_size))
     elif labels.classes["aspect"].nunique() > 1:
         counts = _counts_in_other_aspects(labels)
-        found.append(Contender(ANNOTATION_COUNT, partial(_by_aspect, counts)))
+        found.append(baseline(ANNOTATION_COUNT, partial(_by_aspect, counts)))
     return found
 
 
-def method_scores(settings: Settings, task: Task) -> Scores:
-    return run(task, settings).scores
+def baseline(name: str, score: Callable[[Task], np.ndarray]) -> Contender:
+    """For scores that see no gene's own label, and are quicker to make than to look up."""
+    return Contender(name, lambda task: _with_cut(score(task), task, held_out=True), stored=False)
+
+
+def _with_cut(scores: np.ndarray, task: Task, held_out: bool = False) -> Scores:
+    training = np.sort(scores[task.positive | task.unlabeled])
+    return Scores(scores, scores > training[-1 - task.positive.sum()], held_out=held_out)
 
 
 def _same_for_all(scores: np.ndarray, _task: Task) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
@@ -13,6 +14,7 @@ from pucore.errors import InputError
 NO_FOLD = -1
 
 
+@cached(keep=8)
 def draw_folds(labels: Labels, groups: np.ndarray | None, count: int, seed: int) -> np.ndarray:
     """A fold for each gene. A group stays whole, and each class is spread as evenly as it can be.
 

@@ -1,66 +1,96 @@
-"""How a result's method does on genes whose labels it was not shown."""
+"""How far to trust one ranking: its held-out test, in figures and in a biologist's words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from pucore import progress
+from pucore.cache.decorator import cached
 from pucore.errors import InputError
-from pucore.evaluation.quality import Quality
-from pucore.learners.splits import assign_folds
-from pucore.ranking.result import Result
-from pucore.ranking.run import run
-from pucore.regulation.links import withheld_targets
+from pucore.evaluation.contenders import Contender
+from pucore.evaluation.metrics import Metrics
+from pucore.evaluation.protocols import Protocol, cross_validation, leave_one_out
+from pucore.evaluation.run import evaluate
+from pucore.regulation.links import regulator_labels, withheld_targets
+from pucore.sources.positions import operon_numbers
+from pucore.tasks.method import Settings
+from pucore.tasks.ranking import Ranking
+from pucore.tasks.task import Task
 
-FOLDS = {"term": 5, "regulator": 3, "list": 5}
+UNDERESTIMATE = "Precision is an underestimate: some genes counted as wrong are just not known yet."
+_FEWEST_TO_JUDGE = 3
 
 
-@dataclass(frozen=True, eq=False)
-class HeldOut(Quality):
+@dataclass(frozen=True, eq=False, repr=False)
+class HeldOut(Metrics):
     """Pooled held-out scores of the genes in `rows`, and how they were held out, in words."""
 
     rows: np.ndarray
     protocol: str
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<HeldOut: AP {self.ap:.2f}, against {self.chance:.2g} by chance>"
+
+    @property
+    def top_counts(self) -> str:
+        depths = [depth for depth in (10, 20, 50) if depth <= len(self.truth)] or [len(self.truth)]
+        counts = ", ".join(f"{self.right_in_top(depth)} of the top {depth}" for depth in depths)
+        return f"Right on held-out genes: {counts}. To find: {self.truth.sum():,}."
+
+    @property
+    def warning(self) -> str:
+        """Empty if the ranking beats chance."""
+        if self.beats_chance:
+            return ""
+        why = "Too few genes are known to test this ranking"
+        if self.truth.sum() >= _FEWEST_TO_JUDGE:
+            why = (
+                f"This data cannot predict this {self.kind}: on held-out genes the ranking was no "
+                "better than chance"
+            )
+        return f"{why}, so do not rely on these candidates."
+
+    @property
+    def summary(self) -> str:
+        chance = f"Average precision was {self.ap:.3f}, against {self.chance:.2g} by chance."
+        return f"{self.warning} {self.top_counts} {chance}".strip()
 
 
-def needs_folds(result: Result) -> bool:
-    """False if the result's own scores never saw the labels that they are tested against."""
-    return result.settings.method.supervised and not result.scores.held_out
+def held_out(result: Ranking) -> HeldOut:
+    """How the result's method does on genes whose labels it was not shown.
 
-
-def held_out(result: Result) -> HeldOut:
-    """Hide each fold of the genes in turn, run the whole method again, and pool their scores."""
-    task, settings = result.task, result.settings
-    rows = np.flatnonzero(task.positive | task.unlabeled)
-    known = truth = task.positive[rows]
-    remark = ""
-    if task.kind == "regulator" and (withheld := withheld_targets(task)[rows]).any():
-        truth, remark = known | withheld, " The targets that you withheld count as right."
-    groups = None if task.groups is None else task.groups[rows]
-    unit = "gene" if groups is None else "operon"
-    if not truth.any():
+    It is what `pucore evaluate` finds for this one class and seed: by leaving one out where the
+    method's own scores do that, and otherwise by cross-validation.
+    """
+    if not result.task.positive.any():
         raise InputError("There is no known gene to test the method on.")
-    if not needs_folds(result):
-        protocol = f"Each {unit} was scored with its own labels hidden."
-        if not settings.method.supervised:
-            protocol = "This method does not use the known genes, so all of them test it."
-        scores = result.scores.tested or result.scores
-        return HeldOut(truth, scores.score[rows], scores.predicted[rows], rows, protocol + remark)
+    if not result.scores.held_out:
+        return cross_validated(result.task, result.settings)
+    own = Contender(result.settings.method_name, lambda _: result.scores, stored=False)
+    if result.settings.method.supervised:
+        return _tested(result.task, own, leave_one_out)
+    unused = "This method does not use the known genes, so all of them test it."
+    return _tested(result.task, own, leave_one_out, unused)
 
-    count = FOLDS[task.kind]
-    folds = assign_folds(known, groups, count, np.random.default_rng(settings.seed))
-    if len(set(folds[known])) < 2:
+
+@cached(keep=128)
+def cross_validated(task: Task, settings: Settings) -> HeldOut:
+    if len(set(operon_numbers(task.dataset)[task.positive])) < 2:
+        unit = "gene" if task.groups is None else "operon"
         raise InputError(f"The known genes are all one {unit}, so none can be held out for a test.")
-    score, predicted = np.empty(len(rows)), np.empty(len(rows), bool)
-    for fold in range(count):
-        tested = folds == fold
-        hidden = np.zeros(len(task.dataset), bool)
-        hidden[rows[tested]] = True
-        with progress.as_part_of("Testing on held-out genes", fold, count):
-            progress.report("Starting the fold")
-            scores = run(task.hiding(hidden), settings).scores
-        score[tested], predicted[tested] = scores.score[hidden], scores.predicted[hidden]
-    protocol = (
-        f"The {unit}s were split in {count} parts, and each was scored with its labels hidden."
-    )
-    return HeldOut(truth, score, predicted, rows, protocol + remark)
+    return _tested(task, Contender.of(settings), partial(cross_validation, seed=settings.seed))
+
+
+def _tested(
+    task: Task, contender: Contender, protocol_of: Callable[..., Protocol], how: str = ""
+) -> HeldOut:
+    withheld = task.kind == "regulator" and withheld_targets(task).any()
+    truth = regulator_labels(task.dataset) if withheld else None
+    protocol = protocol_of(task.dataset, task.labels, [task.key], truth=truth)
+    found = evaluate(protocol, [contender], baselines=False).metrics[contender.name][task.key]
+    how = how or protocol.description
+    how += " The targets that you withheld count as right." if withheld else ""
+    rows = np.flatnonzero(protocol.tested[task.key])
+    return HeldOut(found.truth, found.score, found.predicted, rows, how, task.kind)

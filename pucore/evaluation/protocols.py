@@ -3,24 +3,25 @@
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from pucore.cache.keys import digest
+from pucore.cache.decorator import cached
+from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.evaluation.folds import NO_FOLD, draw_folds
-from pucore.evaluation.held_out import FOLDS
 from pucore.learners.splits import assign_folds
-from pucore.memo import Memo
-from pucore.ranking.task import Task
+from pucore.tasks.task import Task
+
+FOLDS = {"term": 5, "regulator": 3, "list": 5}
+LEAVE_ONE_OUT = "leave-one-out"
 
 NO_POSITIVE = "no held-out positive"
 NO_TRAINING = "no positive left to train on"
 ONLY_POSITIVES = "no held-out gene outside it"
-
-_shown = Memo(8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,8 @@ class Protocol:
     #: The reason for each class that cannot.
     left_out: Mapping[str, str]
     description: str
+    #: No gene is hidden, because the method must hide each from itself.
+    leaves_one_out: bool = False
 
     @property
     def keys(self) -> list[str]:
@@ -52,10 +55,7 @@ class Protocol:
 
     def task(self, split: Split, key: str) -> Task:
         """All that a method gets to see."""
-        shown = _shown.get(
-            (self.labels.digest, digest(split.hidden)), lambda: self.labels.hide_genes(split.hidden)
-        )
-        return Task(self.dataset, shown, key)
+        return Task(self.dataset, _shown(self.labels, split.hidden), key)
 
     def without(self, reasons: Mapping[str, str]) -> "Protocol":
         """Leave out these classes, each for its reason."""
@@ -63,6 +63,8 @@ class Protocol:
         left_out = {**self.left_out, **reasons}
         if not tested:
             why = " or ".join(sorted(set(left_out.values())))
+            if len(left_out) == 1:
+                raise InputError(f"The {self.labels.kind} cannot be tested: it has {why}.")
             detail = f": each has {why}" if why else ""
             raise InputError(f"There is no {self.labels.kind} that can be evaluated{detail}.")
         splits = [replace(s, keys=tuple(k for k in s.keys if k in tested)) for s in self.splits]
@@ -78,21 +80,24 @@ class Protocol:
 
 
 def cross_validation(
-    dataset: Dataset,
+    dataset: str | Path | Dataset,
     labels: Labels,
     keys: Sequence[str],
     folds: int | np.ndarray | None = None,
     *,
     seed: int = 0,
     splitting_operons: bool = False,
+    truth: Labels | None = None,
 ) -> Protocol:
     """Hide each fold in turn, and pool the held-out scores.
 
     `folds` is a count (by default 5 for terms and 3 for regulators) or a fold for each gene, -1
     for never held out. With given folds all their genes are tested. With drawn ones a GO term is
     tested on the genes that have some term in its aspect. An operon is hidden whole, unless
-    `splitting_operons` asks for that leak in order to demonstrate it.
+    `splitting_operons` asks for that leak in order to demonstrate it. The scores are judged by
+    `truth`, if that is not `labels`.
     """
+    dataset = load(dataset)
     groups = None if splitting_operons else dataset.operon_groups
     if isinstance(folds, np.ndarray):
         fold_of, kind = folds, "given folds"
@@ -106,7 +111,19 @@ def cross_validation(
     text = f"Cross-validation on {len(splits)} {kind}, with held-out scores pooled."
     if any((split.hidden != split.scored).any() for split in splits):
         text += " The folds split operons, so the rest of a held-out gene's operon was hidden too."
-    return _measurable(Protocol(dataset, labels, labels, splits, tested, {}, text))
+    return _measurable(Protocol(dataset, labels, truth or labels, splits, tested, {}, text))
+
+
+def leave_one_out(
+    dataset: Dataset, labels: Labels, keys: Sequence[str], *, truth: Labels | None = None
+) -> Protocol:
+    """For methods in which no gene's score sees its own labels, or those of its operon."""
+    tested = {key: _judged(Task(dataset, labels, key)) for key in keys}
+    nobody = np.zeros(len(dataset), bool)
+    splits = (Split(nobody, ~nobody, tuple(tested)),)
+    unit = "gene" if dataset.operon_groups is None else "operon"
+    text = f"Each {unit} was scored with its own labels hidden."
+    return _measurable(Protocol(dataset, labels, truth or labels, splits, tested, {}, text, True))
 
 
 def single_split(
@@ -135,6 +152,11 @@ def later_release(dataset: Dataset, labels: Labels, later: Labels, keys: Sequenc
     splits = (Split(nobody, ~nobody, tuple(tested)),)
     text = "Trained on the earlier release; the genes then unknown are judged by the later one."
     return _measurable(Protocol(dataset, labels, later, splits, tested, {}, text))
+
+
+@cached(keep=8)
+def _shown(labels: Labels, hidden: np.ndarray) -> Labels:
+    return labels.hide_genes(hidden) if hidden.any() else labels
 
 
 def _judged(task: Task) -> np.ndarray:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from pucore.evaluation import summary
 from pucore.evaluation.contenders import BASELINES
-from pucore.evaluation.experiments.account import LEAK, title_of
+from pucore.evaluation.experiments.findings import LEAK, title_of
+from pucore.evaluation.tables import class_column, method_means
 from pucore.figures import palette
 from pucore.figures.style import as_text, styled
 
@@ -22,7 +22,7 @@ _BELOW = {"orientation": "h", "yref": "container", "yanchor": "bottom", "y": 0, 
 def means_figure(rows: pd.DataFrame, measure: str, title: str) -> go.Figure:
     """Each method's mean over classes with its 95% interval, best first."""
     colours = _colours(rows["method"])
-    means = summary.means(rows).sort_values(measure)
+    means = method_means(rows).sort_values(measure)
     mean, low, high = (means[measure + end] for end in ("", "_low", "_high"))
     bars = go.Bar(
         x=mean,
@@ -37,7 +37,7 @@ def means_figure(rows: pd.DataFrame, measure: str, title: str) -> go.Figure:
 
 def paired_figure(rows: pd.DataFrame, measure: str, across: str, up: str) -> go.Figure:
     """A point for each class. Above the diagonal, `up` did better than `across`."""
-    kind = summary.class_column(rows)
+    kind = class_column(rows)
     wide = rows.pivot(index=kind, columns="method", values=measure)
     about = rows.drop_duplicates(kind).set_index(kind).loc[wide.index]
     figure = go.Figure()

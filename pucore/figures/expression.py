@@ -8,9 +8,9 @@ from plotly.subplots import make_subplots
 
 from pucore.figures import palette
 from pucore.figures.style import as_text, styled
-from pucore.ranking.task import Task
 from pucore.regulation.profiles import gene_profiles, sample_names
 from pucore.regulation.regulators import regulator_rows
+from pucore.tasks.task import Task
 
 MOST_ROWS = 25
 MOST_SAMPLES = 600

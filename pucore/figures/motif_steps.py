@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from pucore.figures import palette
-from pucore.figures.outlines import joined
+from pucore.figures.playground import joined
 from pucore.figures.stage import HIDDEN_MARKER, Layer, Picture, animation, at, dots, line
-from pucore.playground.network import GENES, NetworkScene
+from pucore.playground.motifs import GENES, NetworkScene
 
 _AROUND = np.pi / 2 - 2 * np.pi * np.arange(len(GENES)) / len(GENES)
 _NODES = np.column_stack([1.3 * np.cos(_AROUND) - 1.45, 1.7 * np.sin(_AROUND) - 0.05])

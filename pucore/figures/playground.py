@@ -1,16 +1,16 @@
 """The Playground's scenes, as frames to play or as panels side by side.
 
 Figures are plain dictionaries in plotly's schema: building `go.Figure` objects would take longer
-than fitting the models.
+than fitting the models. A curve is an array of positions, with NaN between its pieces.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 
 from pucore.figures import palette
-from pucore.figures.outlines import boundary, enclosure, joined
 from pucore.figures.stage import HIDDEN_MARKER, Layer, Picture, animation, at, dots, line, panels
 from pucore.playground.scene import GRID_X, GRID_Y, Scene, on_grid
 
@@ -20,6 +20,10 @@ _SHADING = [
     [0.5, palette.faint(palette.UNLABELED, 0)],
     [1.0, palette.faint(palette.PREDICTED, 0.22)],
 ]
+
+_GAP = np.full((1, 2), np.nan)
+#: How far an enclosure stands off its points, and the step of the grid it is traced on.
+_REACH, _STEP = 0.14, 0.06
 
 
 def _point(rank: int, colour: str, symbol: str, size: int) -> Layer:
@@ -103,3 +107,27 @@ def _picture(scene: Scene, reveal: bool) -> Picture:
         if mask.any():
             layers[name] = at(points.xy[mask]) | {"customdata": np.flatnonzero(mask)}
     return Picture(scene.title, layers)
+
+
+def joined(pieces: Iterable[np.ndarray]) -> np.ndarray:
+    return np.vstack([_GAP[:0], *(part for one in pieces if len(one) for part in (one, _GAP))])
+
+
+def boundary(values: np.ndarray) -> np.ndarray:
+    """Where values on the grid cross zero."""
+    return _contour(GRID_X, GRID_Y, values, 0)
+
+
+def enclosure(xy: np.ndarray) -> np.ndarray:
+    """Closed curves that hug the points.
+
+    The paper draws an ellipse, but around real negatives that would take in the positives too.
+    """
+    xs, ys = (np.arange(grid[0] - 1, grid[-1] + 1, _STEP) for grid in (GRID_X, GRID_Y))
+    across = np.exp(-(((xs - xy[:, :1]) / _REACH) ** 2))
+    down = np.exp(-(((ys - xy[:, 1:]) / _REACH) ** 2))
+    return _contour(xs, ys, down.T @ across, np.exp(-1))
+
+
+def _contour(xs: np.ndarray, ys: np.ndarray, values: np.ndarray, level: float) -> np.ndarray:
+    return joined(map(np.asarray, contour_generator(xs, ys, values).lines(level)))

@@ -1,4 +1,4 @@
-"""What all plotly figures share."""
+"""What all figures share, with one colour and one marker for each meaning."""
 
 from collections.abc import Sequence
 from html import escape

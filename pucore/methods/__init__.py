@@ -1,1 +1,1 @@
-"""The table of methods and their parameters."""
+"""The table of methods, and running one."""

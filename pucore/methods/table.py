@@ -1,10 +1,60 @@
 """The one table of methods. Menus, `--help`, the docs and the contract test all read it."""
 
 from functools import partial
+from typing import Any
 
+from sklearn.base import BaseEstimator
+
+from pucore.auto.scoring import AUTO
 from pucore.errors import InputError, did_you_mean
-from pucore.methods import parameters as shared
-from pucore.methods.spec import Method
+from pucore.learners.bagging import Bagging
+from pucore.learners.base import PULearner
+from pucore.learners.pebl import Pebl
+from pucore.learners.posonly import PosOnly
+from pucore.learners.psol import Psol
+from pucore.learners.sirene import Sirene
+from pucore.learners.spe_rne import SpeRne
+from pucore.learners.spy import Spy
+from pucore.learners.twoclass import TwoClass, TwoClassBalanced
+from pucore.methods.estimators import estimator_scores, method_of
+from pucore.methods.label_propagation import propagation_scores
+from pucore.regulation.pairs import motif_scores, posonly_scores
+from pucore.regulation.profiles import gene_kernel
+from pucore.regulation.unsupervised import (
+    aracne,
+    bayesian_network,
+    clr,
+    genie3,
+    network_scores,
+    relevance,
+)
+from pucore.tasks.method import Method, Settings
+from pucore.tasks.parameters import (
+    BAG_SIZE,
+    BAGS,
+    BALANCED_C,
+    ENLARGE,
+    LAPLACIAN,
+    MOTIFS,
+    ONE_CLASS_SHARE,
+    PAIR_C,
+    PAIR_SIGMA,
+    PARENTS,
+    SEARCHED_C,
+    SEARCHED_GAMMA,
+    SIGMA,
+    SIRENE_C,
+    SPY_NOISE,
+    SPY_SHARE,
+    START_SHARE,
+    STOP_RATIO,
+    TOLERANCE,
+    TREES,
+    C,
+    K,
+    M,
+    Parameter,
+)
 
 DEFAULT_METHOD = "auto"
 
@@ -13,106 +63,115 @@ _CERULO = "Cerulo, Elkan and Ceccarelli 2010, BMC Bioinformatics 11:228"
 _RANDOM_SAMPLE = "The known ones are a random sample of all that are true."
 _OWN_TRANSCRIPT = "A regulator's activity shows in its own transcript."
 
-_on_expression = partial(Method, kinds=("regulator",), sources="fixed")
-_unsupervised = partial(
-    _on_expression, runner="pucore.regulation.unsupervised.scoring:score", supervised=False
-)
+_on_expression = partial(Method, kinds=("regulator",), expression_only=True)
+_unsupervised = partial(_on_expression, supervised=False)
+
+
+def _learner(
+    name: str,
+    title: str,
+    idea: str,
+    assumption: str,
+    citation: str,
+    learner: type[PULearner],
+    *parameters: Parameter,
+) -> Method:
+    """A PU learner on the combined kernel. The Playground offers it too."""
+    about = (name, title, idea, assumption, citation)
+    estimator = learner(kernel="precomputed")
+    return Method(*about, estimator_scores, (*parameters, LAPLACIAN), estimator=estimator)
+
 
 _ROWS = (
-    Method(
-        "auto",
-        "Auto",
-        "Learns how far to trust each data source, and gives calibrated probabilities with their "
-        "evidence.",
-        "Unknown members of a class resemble its known ones.",
-        "pucore's own method, built on kernel ridge regression",
-        "pucore.auto.scoring:score",
-        sources="learned",
-    ),
-    Method(
+    AUTO,
+    _learner(
         "spe-rne",
         "SPE-RNE",
         "Adds synthetic positives, then moves an SVM's boundary round by round to find "
         "representative negatives.",
         "A point between two similar positives is positive too.",
         _CHEN,
-        "pucore.learners.spe_rne:SpeRne",
-        (
-            shared.ENLARGE,
-            shared.K,
-            shared.M,
-            shared.STOP_RATIO,
-            shared.ONE_CLASS_SHARE,
-            shared.SEARCHED_C,
-            shared.SEARCHED_GAMMA,
-            shared.LAPLACIAN,
-        ),
+        SpeRne,
+        ENLARGE,
+        K,
+        M,
+        STOP_RATIO,
+        ONE_CLASS_SHARE,
+        SEARCHED_C,
+        SEARCHED_GAMMA,
     ),
-    Method(
+    _learner(
         "psol",
         "PSoL",
         "Starts from negatives far from the positives and from each other, and grows them by SVM.",
         "Genes far from every positive are negative.",
         "Wang et al. 2006, Bioinformatics 22:2590",
-        "pucore.learners.psol:Psol",
-        (shared.M, shared.STOP_RATIO, shared.C, shared.LAPLACIAN),
+        Psol,
+        M,
+        STOP_RATIO,
+        C,
     ),
-    Method(
+    _learner(
         "twoclass",
         "Two-class SVM",
         "Takes every unlabeled gene as a negative.",
         "Hardly any positive is still unlabeled.",
         _CHEN,
-        "pucore.learners.twoclass:TwoClass",
-        (shared.C, shared.LAPLACIAN),
+        TwoClass,
+        C,
     ),
-    Method(
+    _learner(
         "twoclassbal",
         "Balanced two-class SVM",
         "Takes as many random unlabeled genes as negatives as there are positives.",
         "A small random sample stands for all negatives.",
         _CHEN,
-        "pucore.learners.twoclass:TwoClassBalanced",
-        (shared.C, shared.LAPLACIAN),
+        TwoClassBalanced,
+        C,
     ),
-    Method(
+    _learner(
         "spy",
         "Spy",
         "Hides a few known genes among the unlabeled, and starts from the genes that score below "
         "these spies.",
         "Unknown positives score as the spies do.",
         "Liu et al. 2003, IEEE International Conference on Data Mining, p. 179",
-        "pucore.learners.spy:Spy",
-        (shared.SPY_SHARE, shared.SPY_NOISE, shared.C, shared.LAPLACIAN),
+        Spy,
+        SPY_SHARE,
+        SPY_NOISE,
+        C,
     ),
-    Method(
+    _learner(
         "pebl",
         "PEBL",
         "Starts from the genes least like the known ones, and adds all that an SVM rejects until "
         "it rejects no more.",
         "A gap lies between the positives and the rest.",
         "Yu, Han and Chang 2002, ACM Conference on Knowledge Discovery and Data Mining, p. 239",
-        "pucore.learners.pebl:Pebl",
-        (shared.START_SHARE, shared.C, shared.LAPLACIAN),
+        Pebl,
+        START_SHARE,
+        C,
     ),
-    Method(
+    _learner(
         "bagging",
         "Bagging SVM",
         "Averages many SVMs, each trained against a small random bag of unlabeled genes.",
         "A small bag seldom holds an unknown positive.",
         "Mordelet and Vert 2014, Pattern Recognition Letters 37:201",
-        "pucore.learners.bagging:Bagging",
-        (shared.BAGS, shared.BAG_SIZE, shared.BALANCED_C, shared.LAPLACIAN),
+        Bagging,
+        BAGS,
+        BAG_SIZE,
+        BALANCED_C,
     ),
-    Method(
+    _learner(
         "posonly",
         "PosOnly",
         "Learns the chance that a gene is known, and divides it by c, the share of positives that "
         "are known.",
         _RANDOM_SAMPLE,
         "Elkan and Noto 2008, ACM Conference on Knowledge Discovery and Data Mining, p. 213",
-        "pucore.learners.posonly:PosOnly",
-        (shared.BALANCED_C, shared.LAPLACIAN),
+        PosOnly,
+        BALANCED_C,
     ),
     Method(
         "label-propagation",
@@ -120,7 +179,7 @@ _ROWS = (
         "Lets the known genes' labels spread over a network of each gene's nearest neighbours.",
         "Close neighbours share their labels.",
         "Mostafavi et al. 2008, Genome Biology 9(Suppl 1):S4",
-        "pucore.auto.propagation:score",
+        propagation_scores,
     ),
     _on_expression(
         "sirene",
@@ -128,9 +187,10 @@ _ROWS = (
         "Trains an SVM on the expression profiles of the regulator's known targets.",
         "Genes with the same regulator are expressed alike.",
         "Mordelet and Vert 2008, Bioinformatics 24:i76",
-        "pucore.regulation.sirene:score",
-        (shared.SIGMA, shared.SIRENE_C),
-        kernel="pucore.regulation.sirene:kernel",
+        estimator_scores,
+        (SIGMA, SIRENE_C),
+        estimator=Sirene(kernel="precomputed"),
+        kernel=gene_kernel,
     ),
     _on_expression(
         "posonly-pairs",
@@ -138,8 +198,8 @@ _ROWS = (
         "Learns from the links of all regulators at once, and estimates one c for the network.",
         _RANDOM_SAMPLE,
         _CERULO,
-        "pucore.regulation.pair_methods:posonly",
-        (shared.PAIR_SIGMA, shared.PAIR_C),
+        posonly_scores,
+        (PAIR_SIGMA, PAIR_C),
         slow=True,
     ),
     _on_expression(
@@ -149,8 +209,8 @@ _ROWS = (
         "A three-gene pattern that matches a motif is complete.",
         "Cerulo and Ceccarelli 2010, On learning gene regulatory networks with only positive "
         "examples (talk)",
-        "pucore.regulation.pair_methods:motif",
-        (shared.MOTIFS, shared.PAIR_SIGMA, shared.PAIR_C),
+        motif_scores,
+        (MOTIFS, PAIR_SIGMA, PAIR_C),
         slow=True,
     ),
     _unsupervised(
@@ -159,6 +219,7 @@ _ROWS = (
         "Ranks genes by the mutual information of their expression with the regulator's.",
         _OWN_TRANSCRIPT,
         "Butte and Kohane 2000, Pacific Symposium on Biocomputing 5:418",
+        partial(network_scores, relevance),
     ),
     _unsupervised(
         "clr",
@@ -166,6 +227,7 @@ _ROWS = (
         "Ranks genes by how far their mutual information with the regulator stands out for both.",
         _OWN_TRANSCRIPT,
         "Faith et al. 2007, PLoS Biology 5:e8",
+        partial(network_scores, clr),
     ),
     _unsupervised(
         "aracne",
@@ -173,7 +235,8 @@ _ROWS = (
         "Ranks by mutual information, after dropping links that another regulator explains better.",
         _OWN_TRANSCRIPT,
         "Margolin et al. 2006, BMC Bioinformatics 7(Suppl 1):S7",
-        parameters=(shared.TOLERANCE,),
+        partial(network_scores, aracne),
+        (TOLERANCE,),
     ),
     _unsupervised(
         "bayesian-network",
@@ -181,7 +244,8 @@ _ROWS = (
         "Gives each gene the few regulators that best explain its expression, without cycles.",
         "Expression depends linearly on the regulators' own transcripts.",
         "Friedman et al. 2000, Journal of Computational Biology 7:601",
-        parameters=(shared.PARENTS,),
+        partial(network_scores, bayesian_network, cut=0),
+        (PARENTS,),
         slow=True,
     ),
     _unsupervised(
@@ -191,7 +255,8 @@ _ROWS = (
         "help.",
         _OWN_TRANSCRIPT,
         "Huynh-Thu et al. 2010, PLoS ONE 5:e12776",
-        parameters=(shared.TREES,),
+        partial(network_scores, genie3, seeded=True),
+        (TREES,),
         slow=True,
     ),
 )
@@ -209,3 +274,15 @@ def method_named(name: str) -> Method:
 def methods_for(kind: str) -> list[Method]:
     """The methods that can rank genes for a "term", a "regulator" or a "list"."""
     return [method for method in METHODS.values() if kind in method.kinds]
+
+
+def settings_for(method: str | BaseEstimator = DEFAULT_METHOD, **settings: Any) -> Settings:
+    """`method` is a name or an estimator. The rest is `seed`, `sources` and its own parameters."""
+    found = method_named(method) if isinstance(method, str) else method_of(method)
+    return Settings.of(found, **settings)
+
+
+def check_kind(method: Method, kind: str) -> None:
+    if kind not in method.kinds:
+        others = ", ".join(other.name for other in methods_for(kind))
+        raise InputError(f"{method.name} cannot rank genes for a {kind}; choose from {others}.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from pucore.playground import findings
+from pucore.playground import lesson_findings as findings
 from pucore.playground.setup import Setup
 
 

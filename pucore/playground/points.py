@@ -1,10 +1,12 @@
-"""Simulating points and their labels."""
+"""Simulating points and their labels, and scoring a model against the truth that it never saw."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pucore.formats.reading import count
 from pucore.learners.contamination import contamination
+from pucore.learners.scoring import f1
 from pucore.playground.setup import MOST_POINTS, Setup
 from pucore.playground.shapes import EXTENT, SHAPES
 
@@ -74,3 +76,30 @@ def relabelled(setup: Setup, rows: list[int], to: bool | None) -> Setup:
         label=frozenset(np.flatnonzero(labelled & ~untouched).tolist()),
         unlabel=frozenset(np.flatnonzero(untouched & ~labelled).tolist()),
     )
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How the calls on the unlabeled points compare with the truth."""
+
+    hidden: int
+    found: int
+    false_alarms: int
+    f1: float
+
+    @classmethod
+    def of(cls, points: Points, called: np.ndarray) -> "Tally":
+        hidden, called = points.hidden, called & ~points.labelled
+        right, wrong = called & hidden, called & ~hidden
+        return cls(int(hidden.sum()), int(right.sum()), int(wrong.sum()), f1(hidden, called))
+
+    @property
+    def headline(self) -> str:
+        return f"true F1 {self.f1:.2f}" if self.hidden else "true F1 undefined"
+
+    def __str__(self) -> str:
+        alarms = count(self.false_alarms, "false alarm")
+        if not self.hidden:
+            return f"has no hidden positive to find, and raises {alarms}"
+        hidden = count(self.hidden, "hidden positive")
+        return f"finds {self.found} of the {hidden}, with {alarms} ({self.headline})"

@@ -3,22 +3,19 @@
 from dataclasses import dataclass
 from inspect import signature
 
-from pucore.cache.keys import digest
+from pucore.cache.decorator import cached
 from pucore.errors import InputError
 from pucore.learners.base import PULearner
-from pucore.memo import Memo
-from pucore.methods.table import METHODS
-from pucore.playground.points import Points, simulate
-from pucore.playground.setup import Setup
-from pucore.playground.tally import Tally
+from pucore.learners.spe_rne import SpeRne
+from pucore.playground.points import Points, Tally, simulate
+from pucore.playground.setup import LEARNERS, Setup
 
+_OF_LEARNERS = ("kernel", "gamma", "enlarge", "k", "m", "stop_ratio")
 #: Fixed rather than searched, so that moving a control changes one thing.
 _FINAL_ERROR_COST = 10.0
 #: The error cost of SPE-RNE's linear rounds, shared out over the positives. In a plane a narrow
 #: margin is pinned by the first negatives, and the boundary would never be seen to move.
 _LINEAR_ERROR_BUDGET = 2.0
-
-_fitted = Memo(128)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,19 +36,21 @@ def run(setup: Setup, method: str = "spe-rne") -> Run:
             "Learning needs two labelled points and ten unlabeled ones. Click or circle some "
             "points to change their labels."
         )
-    make, settings = METHODS[method].load(), _settings(setup, method, points)
-
-    def fit() -> Run:
-        return Run(points, make(**settings).fit(points.xy, points.labelled))
-
-    return _fitted.get(digest(method, settings, points.xy, points.labelled), fit)
+    learner = LEARNERS[method]
+    return _fitted(learner, _settings(setup, learner, points), points)
 
 
-def _settings(setup: Setup, method: str, points: Points) -> dict[str, object]:
-    offered = vars(setup) | {"random_state": setup.seed, "round_gamma": setup.gamma}
-    if method == "spe-rne":
+@cached(keep=128)
+def _fitted(learner: type[PULearner], settings: dict[str, object], points: Points) -> Run:
+    return Run(points, learner(**settings).fit(points.xy, points.labelled))
+
+
+def _settings(setup: Setup, learner: type[PULearner], points: Points) -> dict[str, object]:
+    offered = {name: getattr(setup, name) for name in _OF_LEARNERS}
+    offered |= {"random_state": setup.seed, "round_gamma": setup.gamma}
+    if learner is SpeRne:
         offered["C"] = _FINAL_ERROR_COST
     if setup.kernel == "linear":
         offered["round_C"] = _LINEAR_ERROR_BUDGET / (points.labelled.sum() * (1 + setup.enlarge))
-    taken = signature(METHODS[method].load()).parameters
+    taken = signature(learner).parameters
     return {name: value for name, value in offered.items() if name in taken}

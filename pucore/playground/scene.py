@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pucore.formats.reading import count
-from pucore.playground.points import Points
+from pucore.playground.points import Points, Tally
 from pucore.playground.shapes import EXTENT
-from pucore.playground.tally import Tally
 
 GRID_X, GRID_Y = (np.linspace(-half, half, round(20 * half) + 1) for half in EXTENT)
 GRID = np.stack(np.meshgrid(GRID_X, GRID_Y), axis=-1).reshape(-1, 2)

@@ -3,13 +3,17 @@
 from dataclasses import dataclass, replace
 
 from pucore.errors import InputError
-from pucore.methods import parameters as shared
-from pucore.methods.spec import Parameter
+from pucore.methods.table import METHODS
 from pucore.playground.shapes import SHAPES
+from pucore.tasks.parameters import ENLARGE, SEARCHED_GAMMA, SEED, STOP_RATIO, K, M, Parameter
 
 MOST_POINTS = 1000
 #: The rows of the table of methods that can learn from bare points.
-LEARNERS = ("spe-rne", "psol", "twoclass", "twoclassbal", "spy", "pebl", "bagging", "posonly")
+LEARNERS = {
+    name: type(method.estimator)
+    for name, method in METHODS.items()
+    if method.estimator is not None and not method.kernel
+}
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ _CONTROLS = (
         None,
         choices=("random", "biased"),
     ),
-    shared.SEED,
+    SEED,
     Parameter(
         "kernel",
         "Kernel",
@@ -84,24 +88,22 @@ _CONTROLS = (
         choices=("linear", "rbf"),
     ),
     replace(
-        shared.SEARCHED_GAMMA,
+        SEARCHED_GAMMA,
         label="Locality (γ)",
         help="How fast similarity fades with distance in an RBF SVM. Higher draws a tighter "
         "boundary.",
         default=1.0,
         suggested=(0.25, 0.5, 1, 2, 4, 8, 16, 32),
     ),
+    replace(ENLARGE, help="Synthetic positives for each labelled one.", suggested=(), maximum=6),
     replace(
-        shared.ENLARGE, help="Synthetic positives for each labelled one.", suggested=(), maximum=6
-    ),
-    replace(
-        shared.K,
+        K,
         help="A synthetic positive lies between a labelled one and one of its k nearest.",
         maximum=20,
     ),
-    replace(shared.M, label="Stride (m)", help=f"{shared.M.help} The paper uses 3.", maximum=5),
+    replace(M, label="Stride (m)", help=f"{M.help} The paper uses 3.", maximum=5),
     replace(
-        shared.STOP_RATIO,
+        STOP_RATIO,
         help="Rounds stop once the unlabeled points left are fewer than this many times the "
         "positives, synthetic ones included. The paper uses 4.",
         maximum=8,

@@ -1,14 +1,18 @@
-"""SPE-RNE as a row of scenes, after Figures 2 to 5 of Chen et al. 2010."""
+"""Learners as scenes: SPE-RNE step by step (Chen et al. 2010, Figs 2-5), or two side by side."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from pucore.formats.reading import count
+from pucore.learners.posonly import PosOnly
+from pucore.methods.table import METHODS
 from pucore.playground.points import Points
-from pucore.playground.runs import Run
+from pucore.playground.runs import Run, run
 from pucore.playground.scene import Scene, probes
+from pucore.playground.setup import Setup
 
 _MOST_EARLIER = 10
 
@@ -138,3 +142,40 @@ def _final(run: Run, decision: np.ndarray) -> Scene:
     )
     title = scene.scored("Final SVM")
     return replace(scene, title=title, sentence=sentence, step="final", label="Final")
+
+
+def two_learners(setup: Setup) -> list[Scene]:
+    return [_answer(setup, method) for method in (setup.left, setup.right)]
+
+
+def dividing_by_c(setup: Setup) -> list[Scene]:
+    """PosOnly's probability of a label, and of being positive. Both are cut at one half."""
+    fitted = run(setup, "posonly")
+    points, learner = fitted.points, cast(PosOnly, fitted.learner)
+    where = probes(points)
+    before = Scene(points, "", decision=2 * learner.labelled_probability(where) - 1)
+    after = Scene(points, "", decision=2 * learner.predict_proba(where)[:, 1] - 1)
+    low, high = learner.c_interval_
+    name, estimate = "After: no c to divide by", "c cannot be estimated from these labels."
+    if learner.frequency_.estimated:
+        name = f"After: p(labelled) ÷ {learner.c_:.2f}"
+        estimate = (
+            f"c is estimated at {learner.c_:.2f} (95% interval {low:.2f} to {high:.2f}) and is "
+            f"truly {points.labelled[points.truth].mean():.2f}. Divided by the estimate, it "
+            f"{after.tally}."
+        )
+    return [
+        replace(
+            before,
+            title=before.scored("Before: p(labelled)"),
+            sentence=f"Cut at one half, the chance of a label {before.tally}.",
+        ),
+        replace(after, title=after.scored(name), sentence=estimate),
+    ]
+
+
+def _answer(setup: Setup, method: str) -> Scene:
+    fitted, name = run(setup, method), METHODS[method].title
+    decision = fitted.learner.decision_function(probes(fitted.points))
+    scene = Scene(fitted.points, "", decision=decision, negatives=fitted.learner.negatives_)
+    return replace(scene, title=scene.scored(name), sentence=f"{name} {scene.tally}.")

@@ -2,42 +2,39 @@
 
 from dataclasses import replace
 from numbers import Real
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pucore.cache.decorator import cached
+from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.memo import Memo
-from pucore.ranking.task import Task
-
-_labels = Memo(6)
-_signs = Memo(6)
+from pucore.tasks.task import Task
 
 
-def regulator_labels(dataset: Dataset) -> Labels:
+def regulator_labels(dataset: str | Path | Dataset) -> Labels:
     """Genes by regulators, in alphabetical order. A listed regulator may have no known target."""
+    dataset = load(dataset)
     if not dataset.has("regulations") and not dataset.has("regulators"):
         raise InputError(
             f"The dataset {dataset.name} has no regulatory links. Add a table of regulators and "
             "their known targets on the Data page or with `pucore build --regulations`."
         )
-    return _labels.get(dataset.digest, lambda: _read_labels(dataset))
+    return _read_labels(dataset)
 
 
+@cached(keep=6)
 def known_signs(dataset: Dataset, labels: Labels) -> sparse.csc_array:
     """Genes by regulators: 1 for activation and -1 for repression, for the links in `labels`.
 
     A link that `labels` hides, or whose effect is unknown or goes both ways, is 0.
     """
-
-    def read() -> sparse.csc_array:
-        signed = _link_matrix(dataset, labels.classes.index, dataset.table("regulations")["sign"])
-        return sparse.csc_array(signed.sign().multiply(labels.positive), dtype=np.int8)
-
-    return _signs.get((dataset.digest, labels.digest), read)
+    signed = _link_matrix(dataset, labels.classes.index, dataset.table("regulations")["sign"])
+    return sparse.csc_array(signed.sign().multiply(labels.positive), dtype=np.int8)
 
 
 def unlabeled_pairs(labels: Labels) -> np.ndarray:
@@ -96,6 +93,7 @@ def withheld_targets(task: Task) -> np.ndarray:
     return regulator_labels(task.dataset).positives(task.key) & ~task.positive
 
 
+@cached(keep=6)
 def _read_labels(dataset: Dataset) -> Labels:
     links = dataset.table("regulations")
     names = {*links["regulator"], *dataset.table("regulators")["regulator"]}

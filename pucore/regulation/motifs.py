@@ -1,20 +1,28 @@
-"""Negatives from the motifs of a dataset's known network (Cerulo et al. 2010)."""
+"""Network motifs: the triads that rewiring makes rarer, and the negatives that they suggest.
+
+The negatives follow Cerulo et al. 2010.
+"""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pucore import progress
+from pucore.cache.decorator import cached
+from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
-from pucore.memo import Memo
 from pucore.regulation.links import unlabeled_pairs
 from pucore.regulation.regulators import regulator_nodes
-from pucore.regulation.rewiring import census_against_rewired
-from pucore.regulation.triads import absent_links
+from pucore.regulation.triads import Graph, absent_links, relations_of, triad_census
 
-_censuses = Memo(16)
+NETWORKS = 50
+#: A motif lies this many standard deviations above the rewired networks, and occurs this often.
+LEAST_Z, LEAST_COUNT = 2.0, 3
+_SWEEPS = 20
 
 
 def known_graph(dataset: Dataset, labels: Labels) -> sparse.csr_array:
@@ -26,12 +34,10 @@ def known_graph(dataset: Dataset, labels: Labels) -> sparse.csr_array:
     return sparse.csr_array(entries, shape=(size, size))
 
 
+@cached(keep=16)
 def motif_census(dataset: Dataset, labels: Labels, seed: int = 0) -> pd.DataFrame:
     """`census_against_rewired` of the links in `labels`."""
-    return _censuses.get(
-        (dataset.digest, labels.digest, seed),
-        lambda: census_against_rewired(known_graph(dataset, labels), seed),
-    )
+    return census_against_rewired(known_graph(dataset, labels), seed)
 
 
 def over_represented(dataset: Dataset, labels: Labels, seed: int = 0) -> list[str]:
@@ -40,12 +46,61 @@ def over_represented(dataset: Dataset, labels: Labels, seed: int = 0) -> list[st
 
 
 def motif_negatives(
-    dataset: Dataset, labels: Labels, motifs: Sequence[str] | None = None, seed: int = 0
+    dataset: str | Path | Dataset,
+    labels: Labels,
+    motifs: Sequence[str] | None = None,
+    seed: int = 0,
 ) -> np.ndarray:
     """Genes by regulators: the links that some subnetwork matching one of `motifs` lacks.
 
     By default the motifs are the over-represented triads. Held-out genes are never chosen.
     """
+    dataset = load(dataset)
     chosen = over_represented(dataset, labels, seed) if motifs is None else motifs
     absent = absent_links(known_graph(dataset, labels), chosen, regulator_nodes(dataset))
     return absent.T[: len(dataset)] & unlabeled_pairs(labels)
+
+
+def census_against_rewired(graph: Graph, seed: int = 0, networks: int = NETWORKS) -> pd.DataFrame:
+    """By triad: its `count`, the `expected` count and `spread` by chance, `z`, and `motif`."""
+    rng = np.random.default_rng(seed)
+    by_chance = []
+    for done in range(networks):
+        progress.report("Counting triads in rewired networks", done, networks)
+        by_chance.append(triad_census(rewired(graph, rng)))
+    count, chance = triad_census(graph), pd.DataFrame(by_chance)
+    expected, spread = chance.mean(), chance.std()
+    # A triad that no rewired network has would otherwise be infinitely surprising.
+    z = (count - expected) / spread.clip(lower=networks**-0.5)
+    motif = (z >= LEAST_Z) & (count >= LEAST_COUNT)
+    return pd.DataFrame(
+        {"count": count, "expected": expected, "spread": spread, "z": z, "motif": motif}
+    )
+
+
+def rewired(graph: Graph, rng: np.random.Generator) -> sparse.csr_array:
+    """A random graph in which each node keeps its incoming, outgoing and mutual link counts.
+
+    Milo et al. 2002. Pairs of links swap their targets, half of all links at a time.
+    """
+    relations = sparse.triu(relations_of(graph), format="coo")
+    ends = np.column_stack([relations.row, relations.col]).astype(np.int64)
+    ends[relations.data == 2] = ends[relations.data == 2, ::-1]
+    mutual = relations.data == 3
+    for _ in range(_SWEEPS):
+        ends[mutual] = rng.permuted(ends[mutual], axis=1)
+        for kind in (mutual, ~mutual):
+            _swap_targets(ends, rng.permutation(np.flatnonzero(kind)), graph.shape[0])
+    sources, targets = np.vstack([ends, ends[mutual, ::-1]]).T
+    return sparse.csr_array((np.ones(len(sources), bool), (sources, targets)), shape=graph.shape)
+
+
+def _swap_targets(ends: np.ndarray, links: np.ndarray, node_count: int) -> None:
+    """Swap within each pair of `links`, unless that would join two nodes twice or one to itself."""
+    pairs = links[: len(links) // 2 * 2].reshape(-1, 2)
+    sources, targets = ends[pairs, 0], ends[pairs[:, ::-1], 1]
+    one, other = np.r_[sources.ravel(), ends[:, 0]], np.r_[targets.ravel(), ends[:, 1]]
+    joined = pd.Index(np.minimum(one, other) * node_count + np.maximum(one, other))
+    clash = joined.duplicated(keep=False)[: pairs.size].reshape(-1, 2) | (sources == targets)
+    allowed = ~clash.any(axis=1)
+    ends[pairs[allowed], 1] = targets[allowed]

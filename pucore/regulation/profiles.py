@@ -2,24 +2,21 @@
 
 import numpy as np
 
-from pucore.cache.keys import digest
-from pucore.datasets.cache import cached_array
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
-from pucore.kernels.expression import unit_profiles
-from pucore.kernels.gaussian import gaussian
-from pucore.memo import Memo
 from pucore.regulation.regulators import regulator_rows
+from pucore.sources.expression import Expression
+from pucore.sources.vectors import gaussian
+from pucore.tasks.method import Settings
 
 #: SIRENE's kernel width refers to this many standardised arrays.
 REFERENCE_ARRAYS = 445
 #: What the unsupervised methods need.
 FEWEST_SAMPLES = 5
 
-_profiles = Memo(3)
-_kernels = Memo(3)
 
-
+@cached(keep=3)
 def gene_profiles(dataset: Dataset) -> np.ndarray:
     """Genes by samples, centred and of length 1. A gene without a profile is a row of zeros."""
     if not dataset.has("expression"):
@@ -27,7 +24,7 @@ def gene_profiles(dataset: Dataset) -> np.ndarray:
             f"This method needs expression data, and the dataset {dataset.name} has none. Add it "
             "on the Data page or with `pucore build --expression`."
         )
-    return _profiles.get(("genes", dataset.digest), lambda: unit_profiles(dataset))
+    return Expression(dataset, Expression.kind).profiles
 
 
 def sample_names(dataset: Dataset) -> np.ndarray:
@@ -36,18 +33,15 @@ def sample_names(dataset: Dataset) -> np.ndarray:
     return table.columns[table.notna().any()].to_numpy()
 
 
+@cached(keep=3)
 def regulator_profiles(dataset: Dataset) -> np.ndarray:
     """Regulators by samples, in the order of the labels: the mean profile of each one's genes.
 
     Scaled like `gene_profiles`; zeros for a regulator that is no gene, or whose gene has none.
     """
-
-    def average() -> np.ndarray:
-        genes = gene_profiles(dataset)
-        sums = np.array([genes[rows].sum(axis=0) for rows in regulator_rows(dataset).values()])
-        return sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12)
-
-    return _profiles.get(("regulators", dataset.digest), average)
+    genes = gene_profiles(dataset)
+    sums = np.array([genes[rows].sum(axis=0) for rows in regulator_rows(dataset).values()])
+    return sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-12)
 
 
 def has_profile(dataset: Dataset, regulator: str) -> bool:
@@ -68,10 +62,11 @@ def profile_kernel(profiles: np.ndarray, sigma: float) -> np.ndarray:
     return kernel
 
 
-def gene_kernel(dataset: Dataset, sigma: float) -> np.ndarray:
-    """`profile_kernel` of all genes. Cached on disk."""
-    key = digest(dataset.table_digest("expression"), sigma)
-    return _kernels.get(
-        key,
-        lambda: cached_array("sirene", key, lambda: profile_kernel(gene_profiles(dataset), sigma)),
-    )
+def gene_kernel(dataset: Dataset, settings: Settings) -> np.ndarray:
+    """`profile_kernel` of all genes, for a method with a `sigma`."""
+    return _gene_kernel(dataset.only("expression"), settings.parameters["sigma"])
+
+
+@cached(keep=3, on_disk=True)
+def _gene_kernel(dataset: Dataset, sigma: float) -> np.ndarray:
+    return profile_kernel(gene_profiles(dataset), sigma)

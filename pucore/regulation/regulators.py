@@ -3,23 +3,30 @@
 import numpy as np
 import pandas as pd
 
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError, did_you_mean
-from pucore.memo import Memo
-from pucore.ranking.task import Task
 from pucore.regulation.links import regulator_labels
+from pucore.sources.positions import operon_numbers
+from pucore.tasks.task import Task
 
 #: E. coli's. Their regulons are so large that they dominate any figure pooled over regulators.
 SIGMA_FACTORS = frozenset({"rpod", "rpos", "rpoh", "rpoe", "rpon", "flia", "feci"})
 
-_rows = Memo(6)
 
-
+@cached(keep=6)
 def regulator_rows(dataset: Dataset) -> dict[str, np.ndarray]:
     """The rows of each regulator's genes: none for a metabolite, several for a complex."""
-    return _rows.get(dataset.digest, lambda: _find_rows(dataset))
+    table = dataset.table("regulators")
+    listed = dict(zip(table["regulator"], table["genes"], strict=True))
+    found = {}
+    for name in regulator_labels(dataset).classes.index:
+        genes = listed[name] if name in listed else gene_matcher(dataset).match(name).gene
+        rows = dataset.rows(genes.split("|"))
+        found[name] = rows[rows >= 0]
+    return found
 
 
 def regulator_nodes(dataset: Dataset) -> np.ndarray:
@@ -52,7 +59,7 @@ def sigma_factors(dataset: Dataset) -> frozenset[str]:
 
 def regulator_table(dataset: Dataset, labels: Labels) -> pd.DataFrame:
     """By regulator: its known `targets`, the `operons` they lie in, and its `genes`' names."""
-    groups = np.arange(len(dataset)) if dataset.operon_groups is None else dataset.operon_groups
+    groups = operon_numbers(dataset)
     targets = np.split(labels.positive.indices, labels.positive.indptr[1:-1])
     names, rows = dataset.genes["name"].to_numpy(), regulator_rows(dataset)
     return pd.DataFrame(
@@ -99,14 +106,3 @@ def _encoded_by(dataset: Dataset, gene: str) -> list[str]:
     row = dataset.rows([gene])[0]
     encoded = {name: len(rows) for name, rows in regulator_rows(dataset).items() if row in rows}
     return [name for name, count in encoded.items() if count == 1] or list(encoded)
-
-
-def _find_rows(dataset: Dataset) -> dict[str, np.ndarray]:
-    table = dataset.table("regulators")
-    listed = dict(zip(table["regulator"], table["genes"], strict=True))
-    found = {}
-    for name in regulator_labels(dataset).classes.index:
-        genes = listed[name] if name in listed else gene_matcher(dataset).match(name).gene
-        rows = dataset.rows(genes.split("|"))
-        found[name] = rows[rows >= 0]
-    return found

@@ -14,7 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from pucore.errors import InputError, did_you_mean
-from pucore.methods.parameters import TRIAD_CODES
+from pucore.tasks.parameters import TRIAD_CODES
 
 Graph: TypeAlias = np.ndarray | sparse.sparray
 

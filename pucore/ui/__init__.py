@@ -1,1 +1,1 @@
-"""Widgets that the pages share."""
+"""The dashboard: what the pages share, and a file or folder for each page."""

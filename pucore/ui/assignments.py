@@ -3,19 +3,23 @@
 import pandas as pd
 import streamlit as st
 
+from pucore.analysis.assignments import AssignmentFilters, as_cafa, assignments
+from pucore.api.result import Result, rank
 from pucore.formats.reading import count
-from pucore.genome.assignments import Filters, as_cafa, assignments
-from pucore.methods.spec import Parameter
-from pucore.ranking.result import Result
-from pucore.ranking.run import run
-from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
-from pucore.ui import url
-from pucore.ui.downloads import download, table_downloads
-from pucore.ui.evidence import gene_details
-from pucore.ui.shell import link_to
-from pucore.ui.tables import aspect_in_words, chosen_row, probability_column
-from pucore.ui.work import compute
+from pucore.methods.table import settings_for
+from pucore.tasks.parameters import Parameter
+from pucore.tasks.task import Task
+from pucore.ui.answer.candidates import gene_details
+from pucore.ui.runtime.shell import link_to
+from pucore.ui.runtime.work import compute
+from pucore.ui.widgets import url
+from pucore.ui.widgets.display import (
+    aspect_in_words,
+    chosen_row,
+    download,
+    probability_column,
+    table_downloads,
+)
 
 _LEAST = Parameter(
     "least", "Lowest probability", "Less likely assignments are left out.", 0.5, 0.05, 0.95, 0.05
@@ -28,7 +32,7 @@ def show_assignments(result: Result) -> None:
     """What `auto` predicts for all terms, from the labels that `result` was learned from."""
     dataset, labels = result.task.dataset, result.task.labels
     sources = list(dict(result.settings.sources or ())) or None
-    settings = Settings.of("auto", seed=result.settings.seed, sources=sources)
+    settings = settings_for("auto", seed=result.settings.seed, sources=sources)
     filters = _filters(
         {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}
     )
@@ -66,11 +70,11 @@ def show_assignments(result: Result) -> None:
     texts = dict.fromkeys(table.select_dtypes("str"), "category")
     row = chosen_row(table.astype(texts), config, "assignments")
     st.caption("Tick a row for its evidence.")
-    gene_details(run(Task(dataset, labels, row["term"]), settings), dataset.rows([row["gene"]])[0])
+    gene_details(rank(Task(dataset, labels, row["term"]), settings), dataset.rows([row["gene"]])[0])
     link_to("gene_function", f"All candidates for {row['term_name']}", term=row["term"])
 
 
-def _filters(aspects: dict[str, str]) -> Filters:
+def _filters(aspects: dict[str, str]) -> AssignmentFilters:
     columns = st.columns(4, vertical_alignment="center")
     with columns[0]:
         aspect = url.choice("Aspect", "aspect", {"all": "All"} | aspects)
@@ -87,7 +91,7 @@ def _filters(aspects: dict[str, str]) -> Filters:
             "Most specific only", "specific", True, help="Hide terms that follow from another."
         )
     largest = None if size == "any" else int(size)
-    return Filters(None if aspect == "all" else aspect, least, largest, unknown, specific)
+    return AssignmentFilters(None if aspect == "all" else aspect, least, largest, unknown, specific)
 
 
 def _downloads(title: str, table: pd.DataFrame, stem: str) -> None:

@@ -6,7 +6,7 @@ from pucore.datasets.catalogue import load
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import Manifest
-from pucore.ranking.task import Task
+from pucore.tasks.task import Task
 from tests.simulated import simulated_tables
 
 

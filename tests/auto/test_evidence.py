@@ -7,19 +7,18 @@ from Bio.Seq import reverse_complement
 from scipy import sparse
 
 import pucore
+from pucore.api.result import rank
 from pucore.auto.evidence import evidence, evidence_lines
-from pucore.auto.influence import Training
 from pucore.auto.promoters import Promoters
-from pucore.auto.ridge import ridge_scores
+from pucore.auto.ridge import Training, ridge_scores
 from pucore.auto.weights import prior_weights
-from pucore.kernels.views import views_of
-from pucore.ranking.run import run
-from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
+from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
+from pucore.sources.registry import views_of
+from pucore.tasks.task import Task
 from tests.simulated import GENES, MODULE, module_term, simulated_tables
 
-AUTO = Settings.of("auto")
+AUTO = settings_for("auto")
 SITE = "CTGTACGTTGCAACCG"
 
 
@@ -37,7 +36,7 @@ def test_a_pull_is_what_the_score_loses_without_that_label(plain, exact):
 
 def test_reasons_are_known_genes_with_their_real_evalues(simulate):
     dataset = simulate("hits")
-    result = run(Task(dataset, dataset.term_labels(), module_term(0)), AUTO)
+    result = rank(Task(dataset, dataset.term_labels(), module_term(0)), AUTO)
     row = result.candidates[0]
     reasons = evidence(result, row, top=100)
     assert result.task.positive[reasons["row"]].all()
@@ -49,15 +48,15 @@ def test_reasons_are_known_genes_with_their_real_evalues(simulate):
     for reason in aligned.itertuples():
         quoted = np.log10(float(reason.detail.split()[-1]))
         assert quoted == pytest.approx(hits[tuple(sorted((GENES[row], reason.gene)))], abs=0.2)
-    assert evidence_lines(result, [row])[0].startswith(reasons.at[0, "name"])
+    assert evidence_lines(result.task, result.scores, [row])[0].startswith(reasons.at[0, "name"])
 
 
 @pytest.mark.parametrize("kind", ["list", "regulator"])
 def test_every_gene_can_be_explained(toy, listed, kind):
     task = listed(toy, range(8)) if kind == "list" else Task(toy, regulator_labels(toy), "Reg1")
-    result = run(task, AUTO)
-    assert evidence_lines(result, result.order)[0]
-    assert evidence_lines(result, []) == []
+    result = rank(task, AUTO)
+    assert evidence_lines(result.task, result.scores, result.order)[0]
+    assert evidence_lines(result.task, result.scores, []) == []
 
 
 def test_a_planted_site_is_found_on_either_strand(simulate):

@@ -7,20 +7,21 @@ from scipy import sparse, special
 from sklearn.metrics import roc_auc_score
 
 import pucore
-from pucore.auto import family, scoring
-from pucore.auto.cuts import best_cut, expected_cut
+from pucore.api.result import rank
+from pucore.auto import family
+from pucore.auto.model import best_cut, expected_cut
 from pucore.auto.scoring import score_all, score_gene, source_weights, suggested_cut
+from pucore.cache.decorator import forget
+from pucore.cache.owner import owned_by
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
-from pucore.ownership import owned_by
-from pucore.ranking.run import run
-from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
+from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
+from pucore.tasks.task import Task
 from tests.simulated import GENES, MODULE, UNKNOWN, module_term, simulated_tables
 
-AUTO = Settings.of("auto")
+AUTO = settings_for("auto")
 TERM = module_term(0)
 
 
@@ -31,7 +32,7 @@ def gene_sets(positive):
 
 @pytest.mark.parametrize("sources", [None, ["sequence"], ["expression"], ["interactions"]])
 def test_finds_the_unannotated_members_with_any_sources(plain, sources):
-    result = run(Task(plain, plain.term_labels(), TERM), Settings.of("auto", sources=sources))
+    result = rank(Task(plain, plain.term_labels(), TERM), settings_for("auto", sources=sources))
     assert roc_auc_score(MODULE[UNKNOWN] == 0, result.scores.score[UNKNOWN]) > 0.85
     assert len(set(result.scores.score)) == len(plain)
     assert sum(source_weights(result).values()) == pytest.approx(1)
@@ -46,7 +47,9 @@ def test_the_compact_form_finds_them_too(plain):
 def test_a_source_of_noise_loses_its_weight(simulate):
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(len(GENES), 30)), index=GENES)
     dataset = simulate("expression", embeddings=noise)
-    assert source_weights(run(Task(dataset, dataset.term_labels(), TERM), AUTO))["expression"] > 0.6
+    assert (
+        source_weights(rank(Task(dataset, dataset.term_labels(), TERM), AUTO))["expression"] > 0.6
+    )
 
 
 @pytest.mark.parametrize("name", ["toy", "plain"])
@@ -55,7 +58,7 @@ def test_no_term_is_more_probable_than_its_parent(name, request):
     labels = dataset.term_labels()
     for module in range(12):
         terms = module_term(module), f"GO:200000{module // 3}"
-        child, parent = (run(Task(dataset, labels, term), AUTO).scores for term in terms)
+        child, parent = (rank(Task(dataset, labels, term), AUTO).scores for term in terms)
         assert (child.probability <= parent.probability).all()
 
 
@@ -63,7 +66,7 @@ def test_no_term_is_more_probable_than_its_parent(name, request):
 def test_random_labels_cannot_be_predicted(toy, plain, by_operon):
     dataset, groups = (toy, toy.operon_groups) if by_operon else (plain, np.arange(len(plain)))
     labels = gene_sets((np.random.default_rng(0).random((len(plain), 30)) < 0.06)[groups])
-    tests = [held_out(run(Task(dataset, labels, key), AUTO)) for key in labels.classes.index]
+    tests = [held_out(rank(Task(dataset, labels, key), AUTO)) for key in labels.classes.index]
     assert np.mean([test.auroc for test in tests]) < 0.56
     assert sum(test.beats_chance for test in tests) <= 2
 
@@ -91,7 +94,7 @@ def test_probabilities_hold_on_hidden_genes(plain):
 
 def test_one_term_one_gene_and_all_agree(toy):
     labels = toy.term_labels()
-    result, every = run(Task(toy, labels, TERM), AUTO), score_all(toy, labels)
+    result, every = rank(Task(toy, labels, TERM), AUTO), score_all(toy, labels)
     row = every.keys.get_loc(TERM)
     np.testing.assert_allclose(result.scores.probability, every.probability[row], atol=1e-6)
     np.testing.assert_array_equal(score_gene(toy, labels, 3)["score"], every.score[:, 3])
@@ -100,13 +103,13 @@ def test_one_term_one_gene_and_all_agree(toy):
 
 
 def test_a_fit_is_read_back_from_its_owners_folder(plain, tmp_path, monkeypatch):
-    task, settings = Task(plain, plain.term_labels(), TERM), Settings.of("auto", seed=7)
+    task, settings = Task(plain, plain.term_labels(), TERM), settings_for("auto", seed=7)
     with owned_by(tmp_path):
-        first = run(task, settings)
-        scoring._families.clear()
-        monkeypatch.delattr(family, "_fit")
-        np.testing.assert_array_equal(run(task, settings).scores.score, first.scores.score)
-    assert list(tmp_path.glob("arrays/auto-*.npy"))
+        first = rank(task, settings)
+        forget(tmp_path)
+        monkeypatch.delattr(family, "learn_weights")
+        np.testing.assert_array_equal(rank(task, settings).scores.score, first.scores.score)
+    assert list(tmp_path.glob("arrays/fit-*.npy"))
 
 
 def test_too_few_classes_give_scores_without_probability(plain):
@@ -117,7 +120,7 @@ def test_too_few_classes_give_scores_without_probability(plain):
 
 def test_a_term_left_with_one_gene_is_still_scored(plain):
     labels = plain.term_labels().hide_genes((MODULE == 0) & (np.arange(len(plain)) > 0))
-    assert roc_auc_score(MODULE == 0, run(Task(plain, labels, TERM), AUTO).scores.score) > 0.7
+    assert roc_auc_score(MODULE == 0, rank(Task(plain, labels, TERM), AUTO).scores.score) > 0.7
 
 
 def test_an_operon_mate_is_raised_in_the_answer_but_not_in_the_test(toy):
@@ -125,7 +128,7 @@ def test_an_operon_mate_is_raised_in_the_answer_but_not_in_the_test(toy):
     known = labels.positive.toarray()
     known[[2, 3, 151], 7] = True, True, False
     known[150, 7] = True
-    scores = run(
+    scores = rank(
         Task(toy, labels.with_positive(sparse.csc_array(known)), labels.classes.index[7]), AUTO
     ).scores
     assert scores.probability[151] > 5 * scores.tested.probability[151]
@@ -143,7 +146,9 @@ def test_unannotated_genes_that_no_source_knows_sink(simulate):
 def test_a_missing_source_is_named(simulate):
     dataset = simulate("hits")
     with pytest.raises(InputError, match="no source 'expression'"):
-        run(Task(dataset, dataset.term_labels(), TERM), Settings.of("auto", sources=["expression"]))
+        rank(
+            Task(dataset, dataset.term_labels(), TERM), settings_for("auto", sources=["expression"])
+        )
 
 
 def test_cuts():

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import pucore
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
-from pucore.paths import saved_folder
+from pucore.installation import saved_folder
 from tests.browser.driving import choose, saved, settle, visit
 from tests.simulated import simulated_tables
 

@@ -3,7 +3,7 @@ import shlex
 import pandas as pd
 import pytest
 
-from pucore.evaluation.experiments.findings import Findings
+from pucore.evaluation.experiments.run import read_findings
 from tests.simulated import GENES, MODULE, UNKNOWN, module_term, write_simulated
 
 TERMS = [module_term(module) for module in range(3)]
@@ -70,7 +70,7 @@ def test_a_later_gaf_gives_what_the_same_release_gives(evaluate, tmp_path):
 
 def test_saved_findings_hold_the_command_that_makes_them_again(evaluate, toy, run_cli, tmp_path):
     evaluate("chen", "--terms terms.tsv --method twoclass --seed 4 --save first.json.gz")
-    command = Findings.read(tmp_path / "first.json.gz").request.command(str(toy.folder))
+    command = read_findings(tmp_path / "first.json.gz").request.command(str(toy.folder))
     run_cli(*shlex.split(command)[1:], "--fresh", "--save", "second.json.gz")
     assert (tmp_path / "first.json.gz").read_bytes() == (tmp_path / "second.json.gz").read_bytes()
 

@@ -1,10 +1,12 @@
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from pucore.cli.main import COMMANDS
+from pucore.methods.table import METHODS
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -35,16 +37,24 @@ def loaded_by(imports):
 
 
 def test_the_first_paint_needs_no_heavy_library():
-    assert not loaded_by("pucore.cli.main, pucore.ui.shell") & {"sklearn", "scipy", "pandas"}
+    assert not loaded_by("pucore.cli.main, pucore.ui.runtime.shell") & {
+        "sklearn",
+        "scipy",
+        "pandas",
+    }
 
 
 def test_optional_libraries_load_only_when_used():
-    modules = ", ".join([*(f"pucore.cli.{name}" for name in COMMANDS), "pucore.datasets.build"])
-    assert not loaded_by(f"{modules}, pucore.ui.answer") & {"pyopal", "torch", "distributed"}
+    modules = ", ".join(
+        [*(f"pucore.cli.{name}" for name in COMMANDS.values()), "pucore.datasets.build"]
+    )
+    assert not loaded_by(f"{modules}, pucore.ui.answer.tabs") & {"pyopal", "torch", "distributed"}
 
 
 def test_running_out_of_memory_is_one_message(run_cli, toy, monkeypatch):
-    monkeypatch.setattr("pucore.auto.scoring.score", lambda *_: bytearray(2**60))
+    monkeypatch.setitem(
+        METHODS, "auto", replace(METHODS["auto"], score=lambda *_: bytearray(2**60))
+    )
     code, output, message = run_cli("function", toy.folder, "--term", "GO:1000001")
     assert (code, output) == (2, "")
     assert message.startswith("Error: There is not enough memory")

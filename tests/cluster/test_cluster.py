@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from pucore import InputError, load
+from pucore.cache import disk
 from pucore.cluster.client import cluster
-from pucore.datasets import cache
 from pucore.datasets.alignment import protein_hits
 from pucore.evaluation.contenders import Contender
 from pucore.evaluation.protocols import cross_validation
@@ -44,13 +44,13 @@ def address(workers_cache):
 @pytest.fixture(autouse=True)
 def only_these_kernels(monkeypatch):
     """Or the kernels of every earlier test would be sent too."""
-    monkeypatch.setattr(cache, "_used", set())
+    monkeypatch.setattr(disk, "_used", set())
 
 
 def assert_same_scores(one, other):
-    for method, by_class in one.qualities.items():
+    for method, by_class in one.metrics.items():
         for key, quality in by_class.items():
-            np.testing.assert_allclose(other.qualities[method][key].score, quality.score, atol=1e-9)
+            np.testing.assert_allclose(other.metrics[method][key].score, quality.score, atol=1e-9)
 
 
 def test_results_equal_one_machines_and_no_worker_computes_a_kernel(
@@ -63,7 +63,7 @@ def test_results_equal_one_machines_and_no_worker_computes_a_kernel(
         spread = [evaluate(protocol, ["spe-rne", "twoclass"], resume=False) for _ in range(2)]
         held = watcher.run(lambda dask_worker: [n for n in dask_worker.plugins if ".npy" in n])
     assert_same_scores(evaluate(protocol, ["spe-rne", "twoclass"], resume=False), spread[1])
-    sent = ["expression", "interactions", "profiles", "sequence"]
+    sent = [*["DataSource._stored_kernel"] * 3, "varies"]
     assert [sorted(name.split("-")[2] for name in names) for names in held.values()] == [sent] * 2
     # Computing an array leaves a lock file beside it.
     assert [path.suffix for path in (workers_cache / "arrays").iterdir()] == [".npy"] * len(sent)

@@ -12,7 +12,7 @@ from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.coverage import coverage
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
-from pucore.kernels.sources import available_sources
+from pucore.sources.registry import available_sources
 from tests import simulated
 
 GENES = (

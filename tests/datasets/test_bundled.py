@@ -12,7 +12,7 @@ from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.catalogue import BUNDLED, load
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.tables import TABLES
-from pucore.paths import BUNDLED_FOLDER
+from pucore.installation import BUNDLED_FOLDER
 
 
 def test_every_source_is_credited_and_all_fits_in_30_mb():

@@ -13,7 +13,7 @@ import pucore
 from pucore.datasets.archive import export_zip, import_zip
 from pucore.datasets.manifest import FORMAT_VERSION
 from pucore.datasets.tables import TABLES
-from pucore.kernels.sources import available_sources
+from pucore.sources.registry import available_sources
 from tests.simulated import module_term
 
 

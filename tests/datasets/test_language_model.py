@@ -5,13 +5,13 @@ import shutil
 import numpy as np
 import pytest
 
-from pucore import extras
+from pucore import installation
 from pucore.datasets import language_model
 from pucore.datasets.build import build, preview
 from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.catalogue import load
 from pucore.datasets.language_model import SOURCE, embed, protein_embeddings
-from pucore.paths import APP_FOLDER
+from pucore.installation import APP_FOLDER
 from tests.simulated import write_simulated
 
 
@@ -44,7 +44,7 @@ def test_a_stopped_run_changes_nothing_and_carries_on_where_it_was(unembedded, m
     proteins = dataset.table("proteins")
     vectors = dataset.table("embeddings").loc[proteins["gene"]]
     np.testing.assert_array_equal(vectors, np.stack(proteins["sequence"].map(composition)))
-    assert dataset.table_digest("hits") == unembedded.table_digest("hits")
+    assert dataset.only("hits").digest == unembedded.only("hits").digest
     assert embed(dataset).manifest.sources == (SOURCE,)
 
 
@@ -80,7 +80,7 @@ def test_a_changed_protein_loses_its_embedding_until_it_is_embedded_again(
 
 
 def test_a_missing_library_names_the_command_for_this_checkout(unembedded, run_cli, monkeypatch):
-    monkeypatch.setattr(extras, "find_spec", lambda _: None)
+    monkeypatch.setattr(installation, "find_spec", lambda _: None)
     code, _, message = run_cli("embed", unembedded.folder)
     assert code == 2
     assert f'pip install -e "{APP_FOLDER}[embed]"' in message

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from pucore import InputError
 from pucore.datasets.labels import Labels
 from pucore.evaluation import protocols
+from pucore.evaluation.experiments.sampling import sampled_terms
 from pucore.evaluation.folds import NO_FOLD, draw_folds, given_folds
-from pucore.evaluation.selection import sampled_terms
-from pucore.evaluation.summary import size_groups
+from pucore.evaluation.tables import size_groups
 from pucore.regulation.links import regulator_labels
 from tests.simulated import GENES, MODULE, UNKNOWN, module_term
 
@@ -72,7 +72,7 @@ def test_a_class_that_cannot_be_measured_is_left_out_with_its_reason(toy):
     protocol = protocols.cross_validation(toy, toy.term_labels(), TERMS, folds)
     assert protocol.keys == TERMS[2:]
     assert protocol.left_out == {TERMS[0]: protocols.NO_POSITIVE, TERMS[1]: protocols.NO_TRAINING}
-    with pytest.raises(InputError, match="each has no held-out positive"):
+    with pytest.raises(InputError, match="it has no held-out positive"):
         protocols.cross_validation(toy, toy.term_labels(), TERMS[:1], folds)
 
 

@@ -1,18 +1,16 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn import metrics
 from sklearn.svm import SVC
 
-from pucore import InputError, combined_kernel, load, progress
-from pucore.evaluation import store
+from pucore import InputError, combined_kernel, progress
+from pucore.cache.owner import owned_by
 from pucore.evaluation.contenders import Contender
-from pucore.evaluation.fits import STEP
-from pucore.evaluation.protocols import cross_validation
-from pucore.evaluation.run import evaluate
-from pucore.ownership import owned_by
-from tests.simulated import UNKNOWN, module_term, write_simulated
+from pucore.evaluation.protocols import cross_validation, leave_one_out
+from pucore.evaluation.run import STEP, evaluate
+from pucore.learners.twoclass import TwoClass
+from pucore.parallel import one_by_one, spreading_with
+from tests.simulated import UNKNOWN, module_term
 
 TERMS = [module_term(module) for module in range(4)]
 FITS = len(TERMS) * 3
@@ -24,15 +22,12 @@ def protocol(toy, tmp_path, monkeypatch):
     return cross_validation(toy, toy.term_labels(), TERMS, 3)
 
 
-def counting(scale=1.0):
-    """A stored contender, and the list that each of its fits adds to."""
-    fits = []
-
-    def score(task):
-        fits.append(task.key)
-        return scale * np.arange(len(task.dataset), dtype=float)
-
-    return replace(Contender.of("twoclass"), score=score), fits
+@pytest.fixture
+def fits(monkeypatch):
+    """The list that each fit of a two-class SVM adds to."""
+    made, fit = [], TwoClass.fit
+    monkeypatch.setattr(TwoClass, "fit", lambda *args, **more: made.append(1) or fit(*args, **more))
+    return made
 
 
 def test_pooled_measures_equal_a_plain_loop_over_scikit_learn(toy, protocol):
@@ -70,50 +65,44 @@ def test_a_class_that_a_method_refuses_is_left_out_for_all_but_refusing_all_is_a
         evaluate(protocol, [fussy(TERMS)])
 
 
-def test_a_stopped_run_resumes(protocol):
+def test_a_stopped_run_resumes(protocol, fits):
     def stop(step, done, _total):
         if step == STEP and done == 5:
             raise KeyboardInterrupt
 
-    with progress.listening(stop), pytest.raises(KeyboardInterrupt):
-        evaluate(protocol, [counting()[0]], baselines=False)
-    contender, fits = counting()
-    resumed = evaluate(protocol, [contender], baselines=False)
-    assert len(fits) == FITS - 5
-    assert resumed.table.equals(
-        evaluate(protocol, [contender], baselines=False, resume=False).table
-    )
+    with spreading_with(one_by_one), progress.listening(stop), pytest.raises(KeyboardInterrupt):
+        evaluate(protocol, ["twoclass"], baselines=False)
+    assert len(fits) == 5
+    resumed = evaluate(protocol, ["twoclass"])
+    assert len(fits) == FITS
+    assert resumed.table.equals(evaluate(protocol, ["twoclass"], resume=False).table)
+    assert len(fits) == 2 * FITS
 
 
-@pytest.mark.parametrize(("scale", "refits"), [(1.0, 2), (-1.0, 1 + FITS)])
-def test_other_code_is_trusted_only_if_it_gave_the_same(protocol, monkeypatch, scale, refits):
-    evaluate(protocol, [counting()[0]])
-    monkeypatch.setattr(store, "current_maker", lambda: "edited")
-    contender, fits = counting(scale)
-    score = evaluate(protocol, [contender]).qualities["twoclass"][TERMS[0]].score
-    assert len(fits) == refits
-    assert (score == scale * np.flatnonzero(~UNKNOWN)).all()
+def test_a_users_function_is_never_served_the_scores_of_its_earlier_self(protocol):
+    order = np.arange(len(protocol.dataset))
+    for sign in (1, -1):
+        mine = Contender("mine", lambda task: sign * order)  # noqa: B023
+        score = evaluate(protocol, [mine]).metrics["mine"][TERMS[0]].score
+        assert (score == sign * np.flatnonzero(~UNKNOWN)).all()
 
 
-def test_adding_embeddings_repeats_only_the_methods_that_use_them(protocol, tmp_path):
-    write_simulated(tmp_path / "bare", without=["embeddings"])
-    task = protocol.task(protocol.splits[0], TERMS[0])
-    bare = replace(task, dataset=load(tmp_path / "bare"))
-    twoclass, auto = Contender.of("twoclass"), Contender.of("auto")
-    assert twoclass.stored_as(task) == twoclass.stored_as(bare)
-    assert auto.stored_as(task) != auto.stored_as(bare)
+def test_leaving_one_out_refuses_scores_that_saw_their_own_labels(toy):
+    protocol = leave_one_out(toy, toy.term_labels(), TERMS)
+    for seen in ("twoclass", Contender("cheat", lambda task: task.positive.astype(float))):
+        with pytest.raises(InputError, match="seen their own labels, so it needs folds"):
+            evaluate(protocol, [seen])
 
 
-def test_a_damaged_fit_is_made_again(protocol, tmp_path):
-    contender, fits = counting()
-    evaluate(protocol, [contender])
-    damaged = next((tmp_path / "cache").rglob("*.npz"))
+def test_a_damaged_fit_is_made_again(protocol, tmp_path, fits):
+    evaluate(protocol, ["twoclass"])
+    damaged = next((tmp_path / "cache").rglob("Fit.scores-*.npy"))
     damaged.write_bytes(damaged.read_bytes()[:200])
-    evaluate(protocol, [contender])
+    evaluate(protocol, ["twoclass"])
     assert len(fits) == FITS + 1
 
 
 def test_a_visitors_scores_stay_in_their_own_folder(protocol, tmp_path):
     with owned_by(tmp_path / "visitor"):
-        evaluate(protocol, [counting()[0]])
-    assert {path.parts[-4] for path in tmp_path.rglob("*.npz")} == {"visitor"}
+        evaluate(protocol, ["twoclass"])
+    assert {path.parts[-3] for path in tmp_path.rglob("Fit.scores-*.npy")} == {"visitor"}

@@ -3,7 +3,7 @@ import pytest
 
 import pucore
 from pucore.figures.iteration import iteration_figure
-from pucore.ranking.run import kernel_of
+from pucore.methods.estimators import kernel_of
 from tests.simulated import module_term
 
 

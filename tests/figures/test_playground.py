@@ -4,10 +4,9 @@ import pytest
 from scipy.spatial import KDTree
 
 from pucore.figures.motif_steps import motif_figure
-from pucore.figures.outlines import boundary, enclosure
-from pucore.figures.playground import panels_figure, steps_figure
+from pucore.figures.playground import boundary, enclosure, panels_figure, steps_figure
 from pucore.playground.leaks import leaky_and_clean
-from pucore.playground.network import motif_steps
+from pucore.playground.motifs import motif_steps
 from pucore.playground.runs import run
 from pucore.playground.scene import GRID, on_grid
 from pucore.playground.setup import Setup

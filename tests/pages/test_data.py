@@ -3,8 +3,8 @@ import streamlit as st
 
 from pucore.datasets.archive import export_zip
 from pucore.datasets.catalogue import load, named_folders
-from pucore.ui.data import arrivals, saving, uploads
-from pucore.ui.visitor import SHARED_VARIABLE
+from pucore.ui.data import saving, uploads
+from pucore.ui.runtime.visitor import SHARED_VARIABLE
 from tests.apps import open_page, words
 
 pytestmark = pytest.mark.usefixtures("saved_toy")
@@ -100,7 +100,7 @@ def test_an_unwritable_home_is_named_and_the_uploads_stay(tmp_path, monkeypatch)
 
 def test_the_fetch_button_builds_in_the_visitors_folder(tmp_path, monkeypatch):
     calls = []
-    monkeypatch.setattr(arrivals, "fetch", lambda *given, **_: calls.append(given) or load("toy"))
+    monkeypatch.setattr(saving, "fetch", lambda *given, **_: calls.append(given) or load("toy"))
     app = open_page("data", dataset="toy", view="fetch")
     assert not calls
     labelled(app.button, "Download and build").click().run()

@@ -2,10 +2,9 @@ import time
 
 import pytest
 
-from pucore.evaluation.experiments.conduct import explain
-from pucore.evaluation.experiments.stored import stored_findings
+from pucore.evaluation.experiments.run import explain, stored_findings
 from pucore.evaluation.experiments.table import EXPERIMENTS
-from pucore.ui import background
+from pucore.ui.runtime import background
 from tests.apps import downloads, followed, open_page, words
 
 

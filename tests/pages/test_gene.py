@@ -1,10 +1,10 @@
 import pytest
 
 import pucore
+from pucore.analysis.assignments import as_cafa
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
 from pucore.errors import InputError
-from pucore.genome.assignments import as_cafa
 from tests.apps import open_page, words
 from tests.simulated import simulated_tables
 

@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 import pucore
-from pucore.memo import forget_everywhere
-from pucore.ranking.settings import Settings
-from pucore.ui import results
-from pucore.ui.shell import page_path
+from pucore.memo import forget
+from pucore.methods.table import settings_for
+from pucore.ui.answer import results
+from pucore.ui.runtime.shell import page_path
 from tests.apps import open_page, words
 from tests.simulated import GENES, simulated_tables, write_simulated
 
@@ -42,9 +42,9 @@ def test_on_a_shared_server_nothing_of_a_list_outlasts_its_visitor(monkeypatch, 
     genes = GENES[100:107]
     visit = pasted(genes, view="network").session_state["visit"]
     task = pucore.rank_genes("toy", genes).task
-    key = (task.dataset, task.digest, repr(task.labels.origin), Settings.of())
+    key = (task.dataset, task.digest, repr(task.labels.origin), settings_for())
     assert key in results._results
-    forget_everywhere(visit.folder)
+    forget(visit.folder)
     assert key not in results._results
 
 

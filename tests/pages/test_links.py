@@ -4,8 +4,8 @@ import pytest
 
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
-from pucore.paths import saved_folder
-from pucore.ui.shell import PAGES
+from pucore.installation import saved_folder
+from pucore.ui.runtime.shell import PAGES
 from tests.apps import followed, open_page, words
 from tests.simulated import module_term, simulated_tables
 

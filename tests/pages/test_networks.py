@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from pucore.ui import regulatory_links
+from pucore.ui import networks
 from tests.apps import downloads, open_page, words
 from tests.simulated import module_term, write_simulated
 
@@ -60,7 +60,7 @@ def test_each_cytoscape_file_has_the_nodes_that_the_page_counts(monkeypatch, lin
 
 
 def test_the_kernels_sigma_and_the_sigma_factors_are_two_controls(saved_toy, monkeypatch):
-    monkeypatch.setattr(regulatory_links, "sigma_factors", lambda _: frozenset({"Reg0"}))
+    monkeypatch.setattr(networks, "sigma_factors", lambda _: frozenset({"Reg0"}))
     app = open_page("networks", dataset="toy", view="degrees", method="sirene", sigma=12)
     assert "Reg0" not in app.dataframe[0].value.index
     app.toggle(key="url_sigma_factors").set_value(True).run()

@@ -11,9 +11,9 @@ from pucore.playground.lessons import LESSONS
 from pucore.playground.points import simulate
 from pucore.playground.runs import run
 from pucore.playground.setup import CONTROLS, LEARNERS, Setup
-from pucore.ui import link
 from pucore.ui.playground.controls import relabel
 from pucore.ui.playground.views import TABS, VIEWS
+from pucore.ui.runtime import link
 from tests.apps import open_page, words
 
 

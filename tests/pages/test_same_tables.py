@@ -8,7 +8,7 @@ import pytest
 import pucore
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
-from pucore.ui import background
+from pucore.ui.runtime import background
 from tests.apps import downloads, open_page, words
 from tests.simulated import simulated_tables
 

@@ -4,11 +4,10 @@ from sklearn.metrics import f1_score
 from sklearn.svm import SVC
 
 from pucore.errors import InputError
-from pucore.playground.pairs import dividing_by_c, two_learners
 from pucore.playground.runs import run
 from pucore.playground.scene import GRID, on_grid
 from pucore.playground.setup import LEARNERS, Setup
-from pucore.playground.steps import four_steps, steps
+from pucore.playground.steps import dividing_by_c, four_steps, steps, two_learners
 
 
 def all_steps(setup):

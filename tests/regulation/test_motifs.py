@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from pucore import InputError
-from pucore.methods.parameters import TRIAD_CODES
 from pucore.regulation.links import regulator_labels
-from pucore.regulation.motifs import known_graph, motif_negatives
-from pucore.regulation.rewiring import census_against_rewired, rewired
+from pucore.regulation.motifs import census_against_rewired, known_graph, motif_negatives, rewired
 from pucore.regulation.triads import TRIADS, absent_links, triad_census
+from pucore.tasks.parameters import TRIAD_CODES
 
 
 def random_graph(seed, size=13):

@@ -10,10 +10,11 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import pucore
 from pucore import InputError, predict_network, predict_targets
-from pucore.memo import Memo
-from pucore.ranking.reproduction import command_lines, python_lines
-from pucore.ranking.run import run
-from pucore.regulation import network, pair_methods
+from pucore.api import network
+from pucore.api.reproduction import command_lines, python_lines
+from pucore.api.result import rank
+from pucore.cache.decorator import forget
+from pucore.regulation import pairs
 from pucore.regulation.links import keep_share, regulator_labels
 from pucore.regulation.predict import target_table
 from pucore.regulation.profiles import profile_kernel
@@ -88,8 +89,8 @@ def test_a_result_on_a_share_is_reproduced_by_its_own_lines(saved_toy, run_cli):
 
 def test_the_merged_network_is_each_regulators_own_answer_also_from_disk(mixed, monkeypatch):
     merged = predict_network(mixed, "posonly")
-    monkeypatch.setattr(network, "_networks", Memo(1))
-    monkeypatch.setattr(network, "run_all", None)
+    forget(None)
+    monkeypatch.setattr(network, "parallel_map", None)
     alone = predict_targets(mixed, "Reg3", "posonly").scores
     for found in (merged, predict_network(mixed, "posonly")):
         assert (found.results["Reg3"].scores.probability == alone.probability).all()
@@ -113,12 +114,11 @@ def test_a_stand_in_keeps_its_order_but_cannot_top_the_network(mixed):
 def test_posonly_on_pairs_scores_an_operon_without_its_labels(toy, monkeypatch):
     trained_on = []
 
-    def leaking(dataset, labels, negatives, seed, settings):
+    def leaking(dataset, labels, negatives, settings):
         trained_on.append(negatives.any(axis=1) | (labels.positive.sum(axis=1) > 0))
         return np.tile(np.isin(toy.operon_groups, toy.operon_groups[trained_on[-1]]), (12, 1)).T
 
-    monkeypatch.setattr(pair_methods, "pair_decisions", leaking)
-    monkeypatch.setattr(pair_methods, "cached_array", lambda name, key, compute: compute())
+    monkeypatch.setattr(pairs, "pair_decisions", leaking)
     model = predict_targets(toy, "Reg1", "posonly-pairs", seed=77).scores.model
     assert (np.sum(trained_on, axis=0) == 2).all()
     assert not model.decisions.any()
@@ -128,8 +128,8 @@ def test_posonly_on_pairs_scores_an_operon_without_its_labels(toy, monkeypatch):
 def test_held_out_genes_are_scored_afresh_and_are_no_negatives(toy, method):
     result = predict_targets(toy, "Reg1", method)
     hidden = np.isin(np.arange(300), [27, 28, 60, 61])
-    task = result.task.hiding(hidden)
-    scores = run(task, result.settings).scores
+    task = replace(result.task, labels=result.task.labels.hide_genes(hidden))
+    scores = rank(task, result.settings).scores
     assert scores.took_as_negative is None or not scores.took_as_negative[hidden].any()
     assert (scores.score[hidden] != result.scores.score[hidden]).all()
 
@@ -140,7 +140,7 @@ def test_the_users_motifs_supply_the_negatives(toy):
     positive[30:40, 0] = True  # Reg0 and Reg1 now meet on ten genes.
     result = predict_targets(toy, "Reg1", "motif", motifs=["fan-in"])
     task = replace(result.task, labels=labels.with_positive(positive))
-    scores = run(task, result.settings).scores
+    scores = rank(task, result.settings).scores
     assert np.argwhere(scores.model.from_motifs).tolist() == [[0, 1], [25, 0]]
     assert scores.took_as_negative[0]
     assert "random pairs were added" in scores.notes[0]

@@ -10,11 +10,11 @@ import pytest
 from scipy import stats
 
 from pucore import InputError, load, predict_targets
+from pucore.api.questions import predict_network
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
-from pucore.regulation.network import predict_network
-from pucore.regulation.unsupervised import information
-from pucore.regulation.unsupervised.bayesian import Search
+from pucore.regulation.bayesian_network import Search
+from pucore.regulation.mutual_information import context_likelihood, indirect, mutual_information
 
 UNSUPERVISED = ("relevance", "clr", "aracne", "bayesian-network", "genie3")
 
@@ -60,7 +60,7 @@ def test_mutual_information_equals_the_spline_estimator_written_out():
         np.array([[cox_de_boor(knots, b, 2, x) for x in scaled] for b in range(10)])
         for scaled in ((p - p.min()) / np.ptp(p) * (8 - 1e-9) for p in profiles)
     ]
-    found = information.mutual_information(profiles, profiles)
+    found = mutual_information(profiles, profiles)
     for one, other in permutations(range(3), 2):
         joint = shares[one] @ shares[other].T / 200
         independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))
@@ -71,18 +71,18 @@ def test_mutual_information_equals_the_spline_estimator_written_out():
 
 def test_clr_has_the_z_scores_of_parmigene():
     matrix = published("parmigene-information").to_numpy()
-    by_row = information.clr(matrix, matrix, matrix + 99).clip(min=0)
+    by_row = context_likelihood(matrix, matrix, matrix + 99).clip(min=0)
     # parmigene squares each z-score before it joins them. Faith et al. join them as they are.
     np.testing.assert_allclose(
         np.hypot(by_row**2, by_row.T**2), published("parmigene-clr"), atol=1e-4
     )
-    found = information.clr(matrix, matrix, matrix)
+    found = context_likelihood(matrix, matrix, matrix)
     np.testing.assert_allclose(found.clip(min=0), np.hypot(by_row, by_row.T))
 
 
 def test_aracne_drops_the_links_that_parmigene_drops():
     matrix = published("parmigene-information").to_numpy()
-    kept = matrix * ~information.indirect(matrix, matrix, 0.15)
+    kept = matrix * ~indirect(matrix, matrix, 0.15)
     np.testing.assert_allclose(kept, published("parmigene-aracne"), atol=1e-6)
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from pucore import InputError, progress
 from pucore.parallel import parallel_map
-from pucore.ui import background
-from pucore.ui.background import Run, time_left
+from pucore.ui.runtime import background
+from pucore.ui.runtime.background import Run, time_left
 
 
 def wait_until(condition):

@@ -1,17 +1,23 @@
-"""What an experiment found: plain tables, stamped with what made them."""
+"""What an experiment found: plain tables stamped with what made them, and those in words."""
 
 import gzip
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
-from pucore import __version__
 from pucore.evaluation.contenders import BASELINES
-from pucore.evaluation.experiments.request import Request
-from pucore.evaluation.summary import MEASURES
+from pucore.evaluation.experiments.study import Request
+from pucore.evaluation.tables import ALL, MEASURES
+from pucore.formats.reading import count
+from pucore.installation import VERSION
+from pucore.methods.table import METHODS
+
+NONE = "–"
+#: Ends the name of a contender whose scores are flattered on purpose.
+LEAK = " (leak)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +30,14 @@ class Findings:
     notes: tuple[str, ...]
     #: Always `rows`, the measurements, and `sample`, one fit of each method to check them by.
     tables: Mapping[str, pd.DataFrame]
-    version: str = __version__
+    version: str = VERSION
 
     def __repr__(self) -> str:
         return f"<Findings of {self.request.experiment_name} on {self.dataset_name}>"
 
     @property
     def kind(self) -> str:
-        return self.request.experiment.kind
+        return self.request.kind
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -57,7 +63,7 @@ class Findings:
     def to_bytes(self) -> bytes:
         """Compressed JSON. The same findings give the same bytes."""
         content = vars(self) | {
-            "request": {"experiment": self.request.experiment_name, **self.request.options},
+            "request": {"experiment": self.request.experiment_name, **dict(self.request.changed)},
             "tables": {
                 name: json.loads(table.to_json(orient="split", index=False, double_precision=6))
                 for name, table in self.tables.items()
@@ -65,10 +71,54 @@ class Findings:
         }
         return gzip.compress(json.dumps(content).encode(), mtime=0)
 
-    @classmethod
-    def read(cls, path: Path) -> "Findings":
-        content = json.loads(gzip.decompress(path.read_bytes()))
-        content["request"] = Request.of(**content["request"])
-        content["notes"] = tuple(content["notes"])
-        content["tables"] = {name: pd.DataFrame(**t) for name, t in content["tables"].items()}
-        return cls(**content)
+
+class Section(NamedTuple):
+    title: str
+    #: Of text, ready to show.
+    table: pd.DataFrame
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    #: The answer to the experiment's question, in a few sentences.
+    verdict: str
+    sections: Sequence[Section]
+
+    def to_markdown(self) -> str:
+        parts = [self.verdict]
+        for title, table, caption in self.sections:
+            shown = table.to_markdown(index=False, disable_numparse=True)
+            parts += [f"### {title}", shown, caption]
+        return "\n\n".join(filter(None, parts))
+
+
+def title_of(name: str) -> str:
+    """A contender's name as a sentence or a figure has it."""
+    if name in BASELINES:
+        return f"{name.replace('-', ' ').capitalize()} (trivial)"
+    if name.endswith(LEAK):
+        return title_of(name.removesuffix(LEAK)) + LEAK
+    return METHODS[name].title if name in METHODS else name
+
+
+def scope_words(regulators: int, scope: str) -> str:
+    return count(regulators, "regulator") + ("" if scope == ALL else f" {scope}")
+
+
+def number(value: float, form: str = ".3f") -> str:
+    return NONE if pd.isna(value) else format(value, form)
+
+
+def with_interval(value: float, low: float, high: float, *, form: str = ".3f") -> str:
+    bounds = "" if pd.isna(low) else f" ({low:{form}} to {high:{form}})"
+    return number(value, form) + bounds
+
+
+def beside_printed(measured: pd.DataFrame, printed: pd.DataFrame, form: str) -> pd.DataFrame:
+    """A row for each method. Each cell is the measured figure, then in brackets any printed one."""
+    cells = measured.map(number, form=form)
+    in_print = printed.reindex(index=measured.index, columns=measured.columns)
+    as_printed = form if form.endswith("%") else "g"
+    cells += in_print.map(lambda value: "" if pd.isna(value) else f" [{value:{as_printed}}]")
+    return cells.rename_axis(index="Method", columns=None).reset_index()

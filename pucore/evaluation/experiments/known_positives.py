@@ -9,27 +9,32 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from pucore.cache.decorator import cached
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.evaluation.contenders import REGULON_SIZE, Contender, method_scores, regulon_size
-from pucore.evaluation.evaluation import ALL, Evaluation
-from pucore.evaluation.experiments import printed
-from pucore.evaluation.experiments.account import Account, Section, number, scope_words
-from pucore.evaluation.experiments.findings import Findings
+from pucore.evaluation.contenders import REGULON_SIZE, Contender, baseline, regulon_size
+from pucore.evaluation.experiments import published
+from pucore.evaluation.experiments.findings import (
+    Explanation,
+    Findings,
+    Section,
+    number,
+    scope_words,
+)
 from pucore.evaluation.experiments.study import Study
-from pucore.evaluation.run import Trial
+from pucore.evaluation.run import Comparison
+from pucore.evaluation.tables import ALL, Evaluation
 from pucore.learners.contamination import contamination
 from pucore.learners.space import Space
 from pucore.learners.working_set import train_on_many
-from pucore.memo import Memo
-from pucore.ranking.result import Scores
-from pucore.ranking.run import kernel_of
-from pucore.ranking.settings import Settings
-from pucore.ranking.task import Task
+from pucore.methods.estimators import kernel_of
+from pucore.methods.run import method_scores
 from pucore.regulation.links import unlabeled_pairs
 from pucore.regulation.motifs import motif_negatives
 from pucore.regulation.pairs import pair_decisions
 from pucore.regulation.profiles import gene_profiles
+from pucore.tasks.method import Scores, Settings
+from pucore.tasks.task import Task
 
 PLAIN, PERFECT = "plain PU learning", "perfect negatives"
 #: The share of the hidden positives that each leaves among the negatives.
@@ -39,30 +44,24 @@ PLAIN_PAIRS = "plain PU on pairs"
 METHODS = ("motif", "posonly-pairs", "psol")
 MEASURES = {"pooled_auroc": "AUROC", "pooled_f1": "F-measure", "mean_ap": "Mean AP"}
 
-_told = Memo(4)
-_decisions = Memo(2)
 
-
-def plan(study: Study) -> list[Trial]:
+def plan(study: Study) -> list[Comparison]:
     protocol, seed = study.cross_validation(), study.request.seed
-    # They lend their kernels and costs. The variants keep these scores apart from their own.
+    # They lend their kernels and costs.
     single, pairs = study.settings("sirene"), study.settings("motif")
-    trials = []
+    comparisons: list[Comparison] = []
     for share in _shares(study):
         contenders = [
-            Contender(
-                name, partial(_contaminated, single, level, share), single, ("level", level, share)
-            )
-            for name, level in CONTAMINATIONS.items()
+            *(
+                Contender(name, partial(_contaminated, single, level, share))
+                for name, level in CONTAMINATIONS.items()
+            ),
+            Contender(PLAIN_PAIRS, partial(_plain_pairs, pairs, share)),
+            *(Contender(name, partial(_method, study.settings(name), share)) for name in METHODS),
+            baseline(REGULON_SIZE, partial(_size, share, seed)),
         ]
-        plain_pairs = partial(_plain_pairs, share, seed)
-        contenders.append(Contender(PLAIN_PAIRS, plain_pairs, pairs, ("plain", share)))
-        for settings in map(study.settings, METHODS):
-            score = partial(_method, settings, share)
-            contenders.append(Contender(settings.method_name, score, settings, ("told", share)))
-        contenders.append(Contender(REGULON_SIZE, partial(_size, share, seed)))
-        trials.append(Trial(protocol, contenders))
-    return trials
+        comparisons.append((protocol, contenders))
+    return comparisons
 
 
 def tabulate(study: Study, evaluations: list[Evaluation]) -> dict[str, pd.DataFrame]:
@@ -79,11 +78,11 @@ def tabulate(study: Study, evaluations: list[Evaluation]) -> dict[str, pd.DataFr
     return {
         "rows": pd.concat(rows, ignore_index=True),
         "motif": pd.DataFrame(chosen, columns=["known", "negatives", "contamination"]),
-        "data": printed.cerulo_data(study.dataset, study.labels, protocol.keys),
+        "data": published.cerulo_data(study.dataset, study.labels, protocol.keys),
     }
 
 
-def explain(findings: Findings) -> Account:
+def explain(findings: Findings) -> Explanation:
     rows, motif = findings.rows, findings.tables["motif"]
     sections = []
     for measure, title in MEASURES.items():
@@ -107,21 +106,18 @@ def explain(findings: Findings) -> Account:
             "Those levels and PSoL fit an SVM for each regulator. The other three fit one SVM on "
             "pairs, with a sample of negatives; where motifs give too few, random pairs fill up.",
         ),
-        printed.data_section(findings.tables["data"], "the slides, which give only curves"),
+        published.data_section(findings.tables["data"], "the slides, which give only curves"),
     ]
-    return Account(_verdict(rows), sections)
+    return Explanation(_verdict(rows), sections)
 
 
+@cached(keep=4)
 def keep_links(labels: Labels, percent: int, seed: int) -> Labels:
     """A random share of each regulator's links, at least one. A larger share holds a smaller."""
-
-    def draw() -> Labels:
-        kept, rng = labels.positive.copy(), np.random.default_rng(seed)
-        for links in np.split(kept.data, kept.indptr[1:-1]):
-            links[:] = rng.permutation(len(links)) < max(1, round(len(links) * percent / 100))
-        return labels.with_positive(kept)
-
-    return _told.get((labels.digest, percent, seed), draw)
+    kept, rng = labels.positive.copy(), np.random.default_rng(seed)
+    for links in np.split(kept.data, kept.indptr[1:-1]):
+        links[:] = rng.permutation(len(links)) < max(1, round(len(links) * percent / 100))
+    return labels.with_positive(kept)
 
 
 def contaminated_negatives(task: Task, told: Task, level: float, seed: int) -> np.ndarray:
@@ -144,13 +140,9 @@ def _contaminated(settings: Settings, level: float, share: int, task: Task) -> S
     return Scores(score, score > 0)
 
 
-def _plain_pairs(share: int, seed: int, task: Task) -> Scores:
-    told = keep_links(task.labels, share, seed)
-    decisions = _decisions.get(
-        (task.dataset.digest, told.digest, seed),
-        lambda: pair_decisions(task.dataset, told, unlabeled_pairs(told), seed),
-    )
-    score = decisions[:, told.classes.index.get_loc(task.key)]
+def _plain_pairs(settings: Settings, share: int, task: Task) -> Scores:
+    told = keep_links(task.labels, share, settings.seed)
+    score = pair_decisions(task.dataset, told, unlabeled_pairs(told), settings)[:, task.column]
     return Scores(score, score > 0)
 
 

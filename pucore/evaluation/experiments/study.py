@@ -1,5 +1,6 @@
-"""A request resolved on a dataset: its labels, classes, methods and protocols."""
+"""What a user asks of an experiment, and the classes, methods and protocols that this means."""
 
+import shlex
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,29 +9,69 @@ from typing import Any
 
 import numpy as np
 
-from pucore.datasets.annotations import term_labels
+from pucore.datasets.annotations import evidence_codes_in, term_labels
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.evaluation import protocols, selection
+from pucore.evaluation import protocols
 from pucore.evaluation.contenders import Contender, trivial_baselines
-from pucore.evaluation.experiments.request import Request
+from pucore.evaluation.experiments.sampling import (
+    FEWEST_OPERONS,
+    sampled_terms,
+    testable_regulators,
+)
 from pucore.evaluation.folds import given_folds
 from pucore.evaluation.protocols import Protocol
-from pucore.evaluation.run import Trial
+from pucore.evaluation.run import Comparison
 from pucore.formats.annotations import read_annotations
 from pucore.formats.folds import read_folds
 from pucore.formats.reading import examples, left_out
 from pucore.formats.terms import read_terms
-from pucore.function.terms import FEWEST_GENES, find_term, usable_terms
-from pucore.methods.parameters import SEED
-from pucore.methods.table import method_named, methods_for
-from pucore.ranking.settings import Settings
+from pucore.methods.table import check_kind, method_named, settings_for
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_task
+from pucore.tasks.method import Settings
+from pucore.tasks.parameters import SEED
+from pucore.tasks.terms import FEWEST_GENES, find_term, usable_terms
 
 MOST_FOLDS = 20
+
+
+@dataclass(frozen=True)
+class Request:
+    """Make one with `request_for`."""
+
+    experiment_name: str
+    kind: str
+    #: The options that differ from the experiment's defaults.
+    changed: tuple[tuple[str, Any], ...]
+    #: A method's name, or that with settings, as in "spe-rne:enlarge=2,k=5".
+    method: tuple[str, ...] = ()
+    term: tuple[str, ...] = ()
+    regulator: tuple[str, ...] = ()
+    #: A file of terms or regulators.
+    terms: str | None = None
+    sample: int | None = None
+    #: A number of folds, a file of them, or "leave-one-out".
+    folds: str | None = None
+    #: A release of the dataset, or an annotation file.
+    later: str | None = None
+    release: str | None = None
+    exclude_evidence: str | None = None
+    #: A parameter and its values, as in "enlarge=0,2,4".
+    vary: tuple[str, ...] = ()
+    #: Percentages of the known links.
+    share: tuple[int, ...] = ()
+    seed: int = 0
+    seeds: int | None = None
+
+    def command(self, dataset: str) -> str:
+        words = ["pucore", "evaluate", self.experiment_name, dataset]
+        for name, value in self.changed:
+            for one in value if isinstance(value, tuple) else (value,):
+                words += [f"--{name.replace('_', '-')}", str(one)]
+        return shlex.join(words)
 
 
 @dataclass(eq=False)
@@ -47,15 +88,14 @@ class Study:
 
     @property
     def kind(self) -> str:
-        return self.request.experiment.kind
+        return self.request.kind
 
     @cached_property
     def labels(self) -> Labels:
         if self.kind == "regulator":
             return regulator_labels(self.dataset)
-        codes = self.request.exclude_evidence
-        excluded = None if codes is None else set(codes.upper().replace(",", " ").split())
-        return self.dataset.term_labels(self.request.release, excluded and excluded - {"NONE"})
+        excluded = evidence_codes_in(self.request.exclude_evidence)
+        return self.dataset.term_labels(self.request.release, excluded)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -69,14 +109,14 @@ class Study:
         if self.kind == "term":
             keys = [find_term(dataset, labels, query) for query in named]
             if request.sample:
-                keys = selection.sampled_terms(labels, request.sample)
+                keys = sampled_terms(labels, request.sample)
             keys = keys or usable_terms(labels).index.tolist()
             fewest = f"{FEWEST_GENES} or more known genes"
         else:
             keys = [regulator_task(dataset, labels, query).key for query in named]
-            keys = keys or selection.testable_regulators(dataset, labels, request.sample)
+            keys = keys or testable_regulators(dataset, labels, request.sample)
             unit = "operons" if dataset.has("operons") else "genes"
-            fewest = f"known targets in {selection.FEWEST_OPERONS} or more {unit}"
+            fewest = f"known targets in {FEWEST_OPERONS} or more {unit}"
             if not named and not request.sample:
                 why = f"without {fewest}"
                 self.notes += left_out(len(labels.classes) - len(keys), self.kind, why)
@@ -90,9 +130,7 @@ class Study:
     def settings(self, text: str, **changed: Any) -> Settings:
         """From a method's name, or from "name:parameter=value,sources=one+another"."""
         name, _, listed = text.partition(":")
-        if self.kind not in method_named(name).kinds:
-            others = ", ".join(method.name for method in methods_for(self.kind))
-            raise InputError(f"{name} cannot rank genes for a {self.kind}; choose from {others}.")
+        check_kind(method_named(name), self.kind)
         given: dict[str, Any] = {"seed": self.request.seed}
         for entry in filter(None, listed.split(",")):
             parameter, _, value = entry.partition("=")
@@ -100,13 +138,15 @@ class Study:
                 raise InputError(f"Write a method's settings like spe-rne:k=5, not {text!r}.")
             parameter = parameter.strip().replace("-", "_")
             given[parameter] = value.split("+") if parameter == "sources" else as_value(value)
-        return Settings.of(name, **given | changed)
+        return settings_for(name, **given | changed)
 
-    def against_baselines(self, protocol: Protocol) -> Trial:
-        return Trial(protocol, [*self.contenders(), *trivial_baselines(protocol)])
+    def against_baselines(self, protocol: Protocol) -> Comparison:
+        return protocol, [*self.contenders(), *trivial_baselines(protocol)]
 
     def cross_validation(self, *, splitting_operons: bool = False) -> Protocol:
         """With `splitting_operons` the folds are drawn, since given ones may keep them whole."""
+        if self.request.folds == protocols.LEAVE_ONE_OUT and not splitting_operons:
+            return self._protocol(protocols.leave_one_out)
         folds = self._folds
         if splitting_operons and isinstance(folds, np.ndarray):
             folds = int(folds.max()) + 1
@@ -131,7 +171,7 @@ class Study:
     @cached_property
     def _folds(self) -> int | np.ndarray | None:
         folds = self.request.folds
-        if folds is None:
+        if folds is None or folds == protocols.LEAVE_ONE_OUT:
             return None
         if folds.isdecimal():
             if not 2 <= int(folds) <= MOST_FOLDS:

@@ -6,16 +6,19 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.evaluation.contenders import Contender
-from pucore.evaluation.evaluation import Evaluation
-from pucore.evaluation.experiments.account import Account, Section, title_of, with_interval
-from pucore.evaluation.experiments.findings import Findings
-from pucore.evaluation.experiments.request import Request
-from pucore.evaluation.experiments.study import Study, as_value
-from pucore.evaluation.run import Trial
-from pucore.evaluation.summary import MEASURES
+from pucore.evaluation.experiments.findings import (
+    Explanation,
+    Findings,
+    Section,
+    title_of,
+    with_interval,
+)
+from pucore.evaluation.experiments.study import Request, Study, as_value
+from pucore.evaluation.run import Comparison
+from pucore.evaluation.tables import MEASURES, Evaluation
 from pucore.formats.reading import count
-from pucore.methods.spec import Parameter, Value
 from pucore.methods.table import method_named
+from pucore.tasks.parameters import Parameter, Value
 
 #: What is tried of a parameter that is given no values.
 USUAL_VALUES = {
@@ -48,11 +51,11 @@ def axes(request: Request) -> dict[Parameter, list[Value]]:
     return found
 
 
-def plan(study: Study) -> list[Trial]:
+def plan(study: Study) -> list[Comparison]:
     """A seed draws both the split and the method's own random choices."""
     method, points = study.request.method[0], _points(study.request)
     return [
-        Trial(
+        (
             study.single_split(seed),
             [
                 Contender.of(study.settings(method, seed=seed, **point), name)
@@ -77,7 +80,7 @@ def spread(findings: Findings, measure: str) -> pd.DataFrame:
     return by_seed.groupby(names).agg(["mean", "min", "max"])
 
 
-def explain(findings: Findings) -> Account:
+def explain(findings: Findings) -> Explanation:
     parameters = list(axes(findings.request))
     spreads = {measure.upper(): spread(findings, measure) for measure in MEASURES}
     f1 = spreads["F1"]
@@ -100,7 +103,7 @@ def explain(findings: Findings) -> Account:
         "In brackets, the lowest and the highest seed. The best row was picked on the held-out "
         "genes, so its own figure flatters it."
     )
-    return Account(verdict, [Section(title, table, caption)])
+    return Explanation(verdict, [Section(title, table, caption)])
 
 
 def _seeds(request: Request) -> range:

@@ -1,35 +1,34 @@
 """The one table of experiments. The command line, the page and the docs follow it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
+import pandas as pd
+
 from pucore.errors import InputError, did_you_mean
+from pucore.evaluation.experiments import cerulo, chen, comparison, known_positives, leaks, sweep
+from pucore.evaluation.experiments.findings import Explanation, Findings
+from pucore.evaluation.experiments.study import Request, Study
+from pucore.evaluation.run import Comparison
+from pucore.evaluation.tables import Evaluation
 from pucore.methods.table import DEFAULT_METHOD
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """`module` is imported when it is needed, and has three functions.
-
-    `plan(study)` gives the trials to run, `tabulate(study, evaluations)` the tables to keep, and
-    `explain(findings)` an `Account` of those tables.
-    """
-
     name: str
     question: str
     kind: str
-    module: str
+    #: What to compare, the tables to keep of that, and those tables in words.
+    plan: Callable[[Study], list[Comparison]]
+    tabulate: Callable[[Study, list[Evaluation]], dict[str, pd.DataFrame]]
+    explain: Callable[[Findings], Explanation]
     #: The tables that a dataset must have.
     needs: tuple[str, ...]
     #: The fields of a `Request` that it reads.
     options: tuple[str, ...]
     defaults: Mapping[str, Any]
-
-    def load(self) -> ModuleType:
-        return import_module(f"pucore.evaluation.experiments.{self.module}")
 
 
 _TERMS = ("term", "terms", "sample", "release", "exclude_evidence", "seed")
@@ -41,7 +40,9 @@ _ROWS = (
         "function",
         "Which method finds a GO term's held-out genes best?",
         "term",
-        "comparison",
+        comparison.plan,
+        comparison.tabulate,
+        comparison.explain,
         ("annotations",),
         ("method", *_TERMS, "folds", "later"),
         {"method": (DEFAULT_METHOD,)},
@@ -50,7 +51,9 @@ _ROWS = (
         "targets",
         "Which method finds a regulator's held-out targets best?",
         "regulator",
-        "comparison",
+        comparison.plan,
+        comparison.tabulate,
+        comparison.explain,
         ("regulations",),
         ("method", *_REGULATORS, "folds"),
         {"method": (DEFAULT_METHOD,)},
@@ -59,7 +62,9 @@ _ROWS = (
         "sweep",
         "How much do one or two of a method's parameters matter?",
         "term",
-        "sweep",
+        sweep.plan,
+        sweep.tabulate,
+        sweep.explain,
         ("annotations",),
         ("method", "vary", *_TERMS, "seeds"),
         {"method": ("spe-rne",), "vary": ("enlarge",), "sample": 10, "seeds": 3},
@@ -68,7 +73,9 @@ _ROWS = (
         "chen",
         "Chen 2010, Tables 1-4: does SPE-RNE have the best F1 on known genes?",
         "term",
-        "chen",
+        chen.plan,
+        chen.tabulate,
+        chen.explain,
         ("annotations",),
         ("method", *_TERMS),
         _CHEN,
@@ -77,7 +84,9 @@ _ROWS = (
         "chen-later",
         "Chen 2010, Tables 5-6 and Fig. 1: were its predictions confirmed later?",
         "term",
-        "chen_later",
+        chen.plan_later,
+        chen.tabulate_later,
+        chen.explain_later,
         ("annotations",),
         ("method", *_TERMS, "later"),
         _CHEN,
@@ -86,7 +95,9 @@ _ROWS = (
         "cerulo",
         "Cerulo 2010: does learning from known targets beat unsupervised methods?",
         "regulator",
-        "cerulo",
+        cerulo.plan,
+        cerulo.tabulate,
+        cerulo.explain,
         ("regulations", "expression"),
         ("method", *_REGULATORS, "folds"),
         {"method": ("sirene", "clr", "relevance", "aracne", "bayesian-network")},
@@ -95,7 +106,9 @@ _ROWS = (
         "known-positives",
         "Cerulo 2010: what does it cost to know only some of the links?",
         "regulator",
-        "known_positives",
+        known_positives.plan,
+        known_positives.tabulate,
+        known_positives.explain,
         ("regulations", "expression"),
         ("share", *_REGULATORS, "folds"),
         {"share": tuple(range(10, 101, 10)), "sample": 20},
@@ -104,7 +117,9 @@ _ROWS = (
         "leak-enlarging",
         "A leak, shown on purpose: enlarging the positives before the split.",
         "term",
-        "leak_enlarging",
+        leaks.plan_enlarging,
+        comparison.tabulate,
+        leaks.explain_enlarging,
         ("annotations",),
         _TERMS,
         {"sample": 20},
@@ -113,7 +128,9 @@ _ROWS = (
         "leak-operons",
         "A leak, shown on purpose: folds that split operons.",
         "regulator",
-        "leak_operons",
+        leaks.plan_operons,
+        comparison.tabulate,
+        leaks.explain_operons,
         ("regulations", "operons"),
         ("method", *_REGULATORS),
         {"method": ("sirene",)},
@@ -128,3 +145,30 @@ def experiment_named(name: str) -> Experiment:
         hint = did_you_mean(name, EXPERIMENTS) or f" Choose from {', '.join(EXPERIMENTS)}."
         raise InputError(f"There is no experiment {name!r}.{hint}")
     return EXPERIMENTS[name]
+
+
+def request_for(experiment: str, **options: Any) -> Request:
+    """What is not given takes the experiment's default."""
+    spec = experiment_named(experiment)
+    given = {name: value for name, value in options.items() if value not in (None, (), [])}
+    for name in given.keys() - set(spec.options):
+        raise InputError(f"{experiment} takes no {name}; it takes {', '.join(spec.options)}.")
+    defaults = dict(spec.defaults)
+    if given.keys() & {"term", "regulator", "terms"}:
+        if "sample" in given:
+            raise InputError(f"Either name the {spec.kind}s or ask for a sample, not both.")
+        defaults.pop("sample", None)
+    values = {name: _typed(name, value) for name, value in (defaults | given).items()}
+    usual = vars(Request(experiment, spec.kind, ())) | dict(spec.defaults)
+    changed = tuple(
+        (name, values[name]) for name in usual if values.get(name, usual[name]) != usual[name]
+    )
+    return Request(experiment, spec.kind, changed, **values)
+
+
+def _typed(name: str, value: Any) -> Any:
+    """Python users give one method as a string, a file as a path, and folds as a number."""
+    default = next(field.default for field in fields(Request) if field.name == name)
+    if default == ():
+        return tuple(dict.fromkeys([value] if isinstance(value, str | int) else value))
+    return value if name in ("sample", "seed", "seeds") else str(value)

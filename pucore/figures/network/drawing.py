@@ -7,12 +7,13 @@ from typing import Any
 
 import networkx as nx
 
+from pucore.analysis.graph import links_of
+from pucore.cache.decorator import cached
 from pucore.cache.keys import digest
 from pucore.figures import palette
+from pucore.figures.network.layout import label, places
 from pucore.formats.reading import count
-from pucore.memo import Memo
-from pucore.networks.graph import links_of
-from pucore.networks.layout import label, places
+from pucore.sources.registry import SOURCE_TYPES
 
 _INK = "#1B1F24"
 #: By role: fill, border and text.
@@ -28,22 +29,26 @@ _LINK_STYLES = {
     "activates": ("Activates", palette.SERIES[4], "arrow"),
     "represses": ("Represses", palette.SERIES[3], "bar"),
     "regulates": ("Unknown or dual", palette.UNLABELED, "circle"),
-    "interactions": ("Interaction", palette.SERIES[3], None),
-    "sequence": ("Similar sequence", palette.SERIES[4], None),
-    "expression": ("Co-expression", palette.SERIES[1], None),
-    "embeddings": ("Similar embedding", palette.UNLABELED, None),
-    "positions": ("Same operon", palette.SERIES[7], None),
+    **{
+        kind: (one.legend or f"Similar {kind}", one.colour, None)
+        for kind, one in SOURCE_TYPES.items()
+    },
     "includes": ("Leads to a narrower term", palette.UNLABELED, "arrow"),
 }
 _DASHES = [6, 5]
 
-_drawings = Memo(32)
-
 
 def drawing(graph: nx.Graph) -> dict[str, Any]:
     """`nodes` and `edges` for vis-network, a `legend`, `title` and `height`, and a `digest`."""
-    key = digest(graph.graph, list(graph.nodes(data=True)), list(graph.edges(data=True)))
-    return _drawings.get(key, lambda: _draw(graph) | {"digest": key})
+    content = (graph.graph, list(graph.nodes(data=True)), list(graph.edges(data=True)))
+    return _drawing(graph.is_directed(), *content)
+
+
+@cached(keep=32)
+def _drawing(directed: bool, about: dict, nodes: list, links: list) -> dict[str, Any]:
+    graph = (nx.DiGraph if directed else nx.Graph)(**about)
+    graph.update(links, nodes)
+    return _draw(graph) | {"digest": digest(about, nodes, links)}
 
 
 def link_in_words(graph: nx.Graph, source: str, target: str) -> str:

@@ -13,10 +13,10 @@ from pucore.errors import InputError
 from pucore.ui.data.file_card import file_heading, file_report
 from pucore.ui.data.saving import free_name, make_and_open, pick_destination
 from pucore.ui.data.uploads import add_file, remove_all, uploads
-from pucore.ui.dataset_picker import dataset_folders
-from pucore.ui.downloads import download
-from pucore.ui.text import plain
-from pucore.ui.work import ANSWERS, LONG_JOBS, Queue, compute
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.work import ANSWERS, LONG_JOBS, Queue, compute
+from pucore.ui.widgets.display import download
+from pucore.ui.widgets.pickers import dataset_folders
 
 #: Less than this is read in a moment, so it need not wait behind jobs of minutes.
 _SMALL_BYTES = 5 * 10**6

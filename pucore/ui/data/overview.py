@@ -7,19 +7,19 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from pucore.cache.decorator import cached
 from pucore.datasets.archive import export_zip
 from pucore.datasets.catalogue import BUNDLED
 from pucore.datasets.coverage import coverage
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import delete_dataset
-from pucore.memo import Memo
-from pucore.ui import visitor
 from pucore.ui.data.saving import is_own
-from pucore.ui.dataset_picker import use_dataset
-from pucore.ui.downloads import download
-from pucore.ui.shell import link_to
-from pucore.ui.text import plain
-from pucore.ui.work import compute
+from pucore.ui.runtime import visitor
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.shell import link_to
+from pucore.ui.runtime.work import compute
+from pucore.ui.widgets.display import download
+from pucore.ui.widgets.pickers import use_dataset
 
 _QUESTIONS = (
     ("genes", "gene_list", "Rank genes against your list"),
@@ -34,11 +34,11 @@ _DETAILS = {
     "address": "Address",
     "checksum": "SHA-256",
 }
-_coverages = Memo(8)
+_coverage = cached(keep=8)(coverage)
 
 
 def show_overview(dataset: Dataset) -> None:
-    if st.session_state.pop("just_saved", None) == dataset.folder.name:
+    if st.session_state.pop("just_saved", None) == dataset.reference:
         st.success(plain(f"{dataset.name} is ready. {_where_kept()}"))
     with st.container(horizontal=True, vertical_alignment="center"):
         # The buttons are drawn before any table is read, so that a damaged dataset can be deleted.
@@ -53,9 +53,9 @@ def show_overview(dataset: Dataset) -> None:
     with st.container(horizontal=True):
         for table, page, question in _QUESTIONS:
             if dataset.has(table):
-                link_to(page, question, dataset=dataset.folder.name)
+                link_to(page, question, dataset=dataset.reference)
     _show_coverage(dataset)
-    if dataset.folder.name == "yeast":
+    if dataset.reference == "yeast":
         st.caption(
             "The bundled yeast is thin in expression and interactions, and predictions improve "
             "with more. Add your own, or get current data with `pucore fetch yeast DIR`"
@@ -73,7 +73,7 @@ def _where_kept() -> str:
 
 
 def _show_coverage(dataset: Dataset) -> None:
-    table = compute("Counting", lambda: _coverages.get(dataset, lambda: coverage(dataset)))
+    table = compute("Counting", lambda: _coverage(dataset))
     columns: dict[str, Any] = {
         "source": "Data",
         "genes": st.column_config.NumberColumn("Genes covered", format="localized", width=110),
@@ -90,7 +90,7 @@ def _show_sources(dataset: Dataset) -> None:
     if not dataset.manifest.sources:
         return
     st.subheader("Sources, releases and licences", anchor=False)
-    if dataset.folder.name in BUNDLED:
+    if dataset.reference in BUNDLED:
         st.caption("pucore's MIT licence does not cover the data. Credit each source that you use.")
     table = pd.DataFrame(map(asdict, dataset.manifest.sources))
     _wrapped_table(table, _CREDITS)
@@ -105,5 +105,5 @@ def _wrapped_table(table: pd.DataFrame, titles: dict[str, str]) -> None:
 
 
 def _delete(dataset: Dataset) -> None:
-    delete_dataset(dataset.folder)
+    delete_dataset(visitor.datasets_folder() / dataset.reference)
     use_dataset(BUNDLED[0])

@@ -1,19 +1,24 @@
-"""Saving a new dataset under a name of the visitor's choice."""
+"""Saving a dataset under a name of the visitor's choice, from a build, a zip or its publishers."""
 
 import re
 from collections.abc import Callable
-from pathlib import Path
+from dataclasses import asdict
+from pathlib import Path, PureWindowsPath
 
+import pandas as pd
 import streamlit as st
 
 from pucore.auto.single import prepare
+from pucore.datasets.archive import import_zip
 from pucore.datasets.catalogue import BUNDLED, named_folders
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.fetch.fetching import fetch
+from pucore.datasets.fetch.table import ORGANISMS, addresses
 from pucore.errors import InputError
-from pucore.ui import link, visitor
-from pucore.ui.dataset_picker import dataset_folders, use_dataset
-from pucore.ui.text import plain
-from pucore.ui.work import LONG_JOBS, Queue, compute
+from pucore.ui.runtime import link, visitor
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.work import LONG_JOBS, Queue, compute
+from pucore.ui.widgets.pickers import dataset_folders, use_dataset
 
 #: On a shared server, so that no visitor fills its disk.
 MOST_DATASETS = 5
@@ -22,7 +27,7 @@ _LONGEST_NAME = 40
 
 def is_own(dataset: Dataset) -> bool:
     """Whether this visitor saved the dataset, and so may delete it."""
-    return dataset.folder.parent == visitor.datasets_folder().resolve()
+    return dataset.folder == visitor.datasets_folder().resolve() / dataset.reference
 
 
 def destination(text: str) -> Path:
@@ -69,6 +74,40 @@ def make_and_open(label: str, make: Callable[[], Dataset], queue: Queue = LONG_J
         return dataset
 
     dataset = compute(label, work, queue)
-    use_dataset(dataset.folder.name)
+    use_dataset(dataset.reference)
     link.write(view=None)
-    st.session_state["just_saved"] = dataset.folder.name
+    st.session_state["just_saved"] = dataset.reference
+
+
+def show_import() -> None:
+    file = st.file_uploader("A dataset that was downloaded as a zip, on any computer", type="zip")
+    if file is None:
+        return
+    suggestion = free_name(PureWindowsPath(file.name).stem)
+    folder = pick_destination(suggestion, f"import_name {file.file_id}")
+    if st.button("Open the dataset", type="primary", disabled=not folder) and folder:
+        make_and_open("Opening the zip", lambda: import_zip(file, folder))
+        st.rerun()
+
+
+def show_fetch() -> None:
+    """Not for a shared server, whose visitors must not start downloads."""
+    st.write(
+        "Build a dataset from today's annotations, proteins and interactions, with the bundled "
+        "expression where there is one. Nothing else in the dashboard uses the network."
+    )
+    organism = st.selectbox(
+        "Organism", list(ORGANISMS), format_func=lambda name: ORGANISMS[name].species, width=330
+    )
+    wanted = addresses(organism)
+    columns = {"name": "File", "licence": "Licence", "credit": "Credit", "url": "Address"}
+    table = pd.DataFrame(map(asdict, wanted))[list(columns)]
+    st.dataframe(table, column_config=columns, hide_index=True, height="content")
+    proteins = [address.key for address in wanted if address.kind == "proteins"]
+    skip = st.checkbox("Leave out the proteins, whose alignment is the slow part")
+    with st.columns(2)[0]:
+        folder = pick_destination(free_name(f"{organism}-current"), f"fetch_name {organism}")
+    if st.button("Download and build", type="primary", disabled=not folder) and folder:
+        without = proteins if skip else []
+        make_and_open("Fetching", lambda: fetch(organism, folder, without=without))
+        st.rerun()

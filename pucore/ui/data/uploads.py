@@ -11,7 +11,7 @@ from pucore.datasets.building.guess import GENE_LIST, guess_kind
 from pucore.datasets.building.plan import Input
 from pucore.errors import InputError
 from pucore.formats.lists import read_gene_list
-from pucore.ui import visitor
+from pucore.ui.runtime import visitor
 
 #: What one visitor of a shared server may have uploaded at a time.
 MOST_FILES, MOST_BYTES = 20, 300 * 10**6

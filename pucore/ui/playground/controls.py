@@ -11,11 +11,12 @@ from pucore.errors import InputError
 from pucore.formats.reading import count
 from pucore.methods.table import METHODS
 from pucore.playground.leaks import LEAKS
-from pucore.playground.network import MOTIFS
+from pucore.playground.motifs import MOTIFS
 from pucore.playground.points import relabelled
 from pucore.playground.setup import CONTROLS, LEARNERS, MOST_POINTS, Setup
 from pucore.playground.shapes import SHAPES
-from pucore.ui import link, url
+from pucore.ui.runtime import link
+from pucore.ui.widgets import url
 
 #: Every key of the link that the controls own.
 KEYS = (*(field.name for field in fields(Setup)), "step", "lasso")

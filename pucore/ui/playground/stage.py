@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pucore.ui import link
+from pucore.ui.runtime import link
 
 _HTML = """<figure class="pu-stage">
 <div class="pu-plot" role="img"></div>

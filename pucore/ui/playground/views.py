@@ -8,14 +8,20 @@ from pucore.figures.iteration import shown_rounds
 from pucore.figures.motif_steps import motif_figure
 from pucore.figures.playground import panels_figure, steps_figure
 from pucore.playground.leaks import leaky_and_clean
-from pucore.playground.network import motif_steps
-from pucore.playground.pairs import dividing_by_c, two_learners
+from pucore.playground.motifs import motif_steps
 from pucore.playground.points import simulate
 from pucore.playground.runs import run
 from pucore.playground.scene import Scene
 from pucore.playground.setup import Setup
-from pucore.playground.steps import bare_points, four_steps, step_named, steps
-from pucore.ui import link
+from pucore.playground.steps import (
+    bare_points,
+    dividing_by_c,
+    four_steps,
+    step_named,
+    steps,
+    two_learners,
+)
+from pucore.ui.runtime import link
 
 #: A figure, and its sentences by step.
 Drawing = tuple[dict[str, Any], dict[str, str]]

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from pucore import __version__, load
-from pucore.evaluation.experiments.conduct import repeat_sample
-from pucore.evaluation.experiments.stored import stored_findings
+from pucore.evaluation.experiments.run import repeat_sample, stored_findings
 from pucore.evaluation.experiments.table import EXPERIMENTS
 
 

@@ -1,0 +1,1 @@
+"""What follows from rankings: one gene's terms, assignments, enrichment and networks."""

@@ -1,0 +1,1 @@
+"""What Python users, the command line and the pages all call."""

@@ -1,0 +1,96 @@
+"""One function for each question that can be put to a dataset."""
+
+import warnings
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Any
+
+from sklearn.base import BaseEstimator
+
+from pucore.api.network import PredictedNetwork, rank_network
+from pucore.api.result import Result, rank
+from pucore.datasets.catalogue import load
+from pucore.datasets.dataset import Dataset
+from pucore.methods.table import DEFAULT_METHOD, settings_for
+from pucore.regulation.links import keep_share, regulator_labels, with_known_share
+from pucore.regulation.regulators import regulator_task
+from pucore.tasks.gene_lists import list_task, match_list, report_lines
+from pucore.tasks.terms import term_task
+
+
+def predict_function(
+    dataset: str | Path | Dataset,
+    term: str,
+    method: str | BaseEstimator = DEFAULT_METHOD,
+    *,
+    release: str | None = None,
+    excluded_evidence: Collection[str] | None = None,
+    **settings: Any,
+) -> Result:
+    """Rank all of a dataset's genes for a GO term or gene set, given by name or id.
+
+    `settings` are `seed`, `sources` and the method's own parameters. By default the labels are
+    the dataset's first annotation release without IEA evidence.
+    """
+    checked = settings_for(method, **settings)
+    dataset = load(dataset)
+    return rank(term_task(dataset, dataset.term_labels(release, excluded_evidence), term), checked)
+
+
+def predict_targets(
+    dataset: str | Path | Dataset,
+    regulator: str,
+    method: str | BaseEstimator = DEFAULT_METHOD,
+    *,
+    known_share: float = 1.0,
+    **settings: Any,
+) -> Result:
+    """Rank all of a dataset's genes as targets of a regulator, given by name, alias or gene.
+
+    `settings` are `seed`, `sources` and the method's own parameters. A `known_share` below 1
+    withholds the rest of the known targets. If another method had to stand in, the result's
+    settings name it and its first note says why.
+    """
+    checked = settings_for(method, **settings)
+    dataset = load(dataset)
+    task = regulator_task(dataset, regulator_labels(dataset), regulator)
+    return rank(with_known_share(task, known_share, checked.seed), checked)
+
+
+def rank_genes(
+    dataset: str | Path | Dataset,
+    genes: str | Iterable[str],
+    method: str | BaseEstimator = DEFAULT_METHOD,
+    *,
+    negatives: str | Iterable[str] = (),
+    **settings: Any,
+) -> Result:
+    """Rank all of a dataset's genes by how well they belong with `genes`.
+
+    Genes are ids, names or aliases, one by one or in one text. `negatives` are known not to
+    belong. Ids that match no single gene are left out, with a warning that names them.
+    `settings` are `seed`, `sources` and the method's own parameters.
+    """
+    checked = settings_for(method, **settings)
+    dataset = load(dataset)
+    reports = [match_list(dataset, given) for given in (genes, negatives)]
+    task = list_task(dataset, *reports)
+    for report in reports:
+        if report.problems:
+            warnings.warn(" ".join(report_lines(report)), stacklevel=2)
+    return rank(task, checked)
+
+
+def predict_network(
+    dataset: str | Path | Dataset,
+    method: str | BaseEstimator = DEFAULT_METHOD,
+    *,
+    known_share: float = 1.0,
+    **settings: Any,
+) -> PredictedNetwork:
+    """Predict the targets of every regulator. The keywords are as in `predict_targets`."""
+    checked = settings_for(method, **settings)
+    dataset = load(dataset)
+    labels = regulator_labels(dataset)
+    kept = keep_share(labels, known_share, checked.seed, groups=dataset.operon_groups)
+    return rank_network(dataset, kept, checked)

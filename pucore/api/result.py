@@ -1,0 +1,95 @@
+"""The answer to one question, as users get it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from html import escape
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from pucore.formats.reading import count
+from pucore.installation import VERSION
+from pucore.methods.run import method_scores, usable_settings
+from pucore.parallel import parallel_map
+from pucore.regulation.predict import target_table
+from pucore.tasks.method import Settings
+from pucore.tasks.ranking import EXPLAINED, Ranking, gene_table
+from pucore.tasks.task import Task
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+_ROWS_SHOWN = 10
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Ranking):
+    """Ranked genes for a term, a regulator or a list: their table, and their figures."""
+
+    version: str = VERSION
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.settings.method_name} for {self.task.title}>"
+
+    def _repr_html_(self) -> str:
+        task = self.task
+        data = task.dataset.name + (", simulated data" if task.dataset.manifest.simulated else "")
+        above = int(self.scores.predicted[self.candidates].sum())
+        lines = [
+            f"{task.title} ({data}) has {count(task.positive.sum(), 'known gene')}. "
+            f"{self.settings.method.title} puts {count(above, 'candidate')} above its cut.",
+            *self.scores.notes,
+        ]
+        table = self.table(_ROWS_SHOWN).set_index("rank")
+        shown = table.filter(["name", "score", "probability", "evidence", "description"])
+        rows = shown.to_html(float_format="{:.2f}".format, index_names=False, justify="left")
+        return "".join(f"<p>{escape(line)}</p>" for line in lines) + rows
+
+    @property
+    def dataset_digest(self) -> str:
+        return self.task.dataset.digest
+
+    def table(
+        self, top: int | None = None, *, include_known: bool = False, explained: int = EXPLAINED
+    ) -> pd.DataFrame:
+        """The `top` candidates, or all of them, best first and indexed by gene row.
+
+        Where the method has `evidence`, the first `explained` rows show it; 0 leaves it out.
+        """
+        return results_table([self], top, include_known=include_known, explained=explained)
+
+    def figures(self) -> dict[str, "go.Figure"]:
+        """The plotly figures that the dashboard draws for it, by name. Runs the held-out test."""
+        from pucore.figures.ranking import ranking_figures
+
+        return ranking_figures(self)
+
+
+def rank(task: Task, settings: Settings) -> Result:
+    """If another method stands in, the result's settings name it and its first note says why."""
+    used, note = usable_settings(task, settings)
+    scores = method_scores(used, task)
+    return Result(task, used, replace(scores, notes=(note, *scores.notes)) if note else scores)
+
+
+def rank_all(tasks: Sequence[Task], settings: Settings) -> Iterator[Result]:
+    """A result for each task, in order, using all cores."""
+    here = len(tasks) if settings.method.fits_all_classes else 1
+    return parallel_map(partial(rank, settings=settings), tasks, "Ranking genes", here=here)
+
+
+def results_table(
+    results: Iterable[Result], top: int | None, *, include_known: bool, explained: int
+) -> pd.DataFrame:
+    """The tables of results of one kind on one dataset, one under another."""
+    # They may be made as they are read, so that thousands are never in memory at once.
+    rest = iter(results)
+    first = next(rest)
+    results = chain([first], rest)
+    if first.task.kind != "regulator":
+        return gene_table(results, top, include_known, explained)
+    table = partial(target_table, top=top, include_known=include_known, explained=explained)
+    merged = pd.concat(map(table, results))
+    return merged[[*merged.columns.drop("description"), "description"]]

@@ -1,0 +1,180 @@
+"""`pucore function`, `targets` and `rank`: three questions, answered in one way."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pucore.api.network import rank_network
+from pucore.api.result import Result, rank, rank_all, results_table
+from pucore.cli.options import check_output, scheduler_option, write_table
+from pucore.cli.progress_bars import say
+from pucore.cli.ranking_options import ranking_options, settings_from
+from pucore.datasets.annotations import evidence_codes_in
+from pucore.datasets.catalogue import load
+from pucore.datasets.gene_ids import gene_matcher
+from pucore.errors import InputError
+from pucore.evaluation.held_out import held_out
+from pucore.formats.lists import read_gene_list
+from pucore.formats.reading import examples
+from pucore.formats.terms import read_terms
+from pucore.regulation.links import keep_share, regulator_labels, with_known_share
+from pucore.regulation.regulators import regulator_task
+from pucore.tasks.gene_lists import list_task, match_list, report_lines
+from pucore.tasks.parameters import KNOWN_SHARE
+from pucore.tasks.ranking import EXPLAINED, Filters
+from pucore.tasks.terms import FEWEST_GENES, term_task, usable_terms
+
+_LIST_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("function")
+@click.argument("dataset_name", metavar="DATASET")
+@click.option("--term", "terms", multiple=True, help="A GO id or name. Repeatable.")
+@click.option(
+    "--terms",
+    "terms_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A file of terms, one to a line or in a `term` column.",
+)
+@click.option("--release", help="The annotation release.  [default: the dataset's first]")
+@click.option(
+    "--exclude-evidence",
+    metavar="CODES",
+    help="Evidence codes to ignore, separated by commas, or `none`.  [default: IEA]",
+)
+@ranking_options("term")
+@scheduler_option
+def function_command(
+    dataset_name: str,
+    terms: tuple[str, ...],
+    terms_file: Path | None,
+    release: str | None,
+    exclude_evidence: str | None,
+    **options: Any,
+) -> None:
+    """Rank genes for GO terms. With no term given, for every term with 5 or more genes."""
+    listing, settings = Listing.of(options, terms_file), settings_from(**options)
+    dataset = load(dataset_name)
+    labels = dataset.term_labels(release, evidence_codes_in(exclude_evidence))
+    queries = [*terms, *(read_terms(terms_file).data if terms_file else ())]
+    if not (named := bool(terms or terms_file)):
+        queries = usable_terms(labels).index.tolist()
+    if not queries:
+        raise InputError(f"There is no term with {FEWEST_GENES} or more genes to rank for.")
+    tasks = {task.key: task for task in (term_task(dataset, labels, query) for query in queries)}
+    listing.write(rank_all(list(tasks.values()), settings), named)
+
+
+@click.command("targets")
+@click.argument("dataset_name", metavar="DATASET")
+@click.option(
+    "--regulator",
+    "regulators",
+    multiple=True,
+    metavar="NAME",
+    help="A regulator's name, alias or gene. Repeatable.",
+)
+@click.option(
+    KNOWN_SHARE.flag, type=float, default=KNOWN_SHARE.default, metavar="0-1", help=KNOWN_SHARE.help
+)
+@ranking_options("regulator")
+@scheduler_option
+def targets_command(
+    dataset_name: str, regulators: tuple[str, ...], known_share: float, **options: Any
+) -> None:
+    """Rank genes as targets of regulators. With no regulator given, for every one.
+
+    Where a regulator has too few known targets, an unsupervised method stands in: standard error
+    says so, and the `method` column names it.
+    """
+    listing, settings = Listing.of(options), settings_from(**options)
+    dataset = load(dataset_name)
+    labels = regulator_labels(dataset)
+    if regulators:
+        tasks = {t.key: t for t in (regulator_task(dataset, labels, name) for name in regulators)}
+        thinned = [with_known_share(task, known_share, settings.seed) for task in tasks.values()]
+        listing.write(rank_all(thinned, settings), named=True)
+        return
+    kept = keep_share(labels, known_share, settings.seed, groups=dataset.operon_groups)
+    network = rank_network(dataset, kept, settings)
+    listing.write(network.results.values(), named=False, remarks=network.notes.values())
+
+
+@click.command("rank")
+@click.argument("dataset_name", metavar="DATASET")
+@click.argument("genes_file", type=_LIST_FILE)
+@click.option("--negatives", type=_LIST_FILE, help="A file of genes known not to belong.")
+@ranking_options("list")
+def rank_command(
+    dataset_name: str, genes_file: Path, negatives: Path | None, **options: Any
+) -> None:
+    """Rank genes by how well they belong with those in GENES_FILE.
+
+    The file holds ids, names or aliases, separated in any way. Standard error says what each
+    doubtful id became, and how well held-out genes of the list were found.
+    """
+    files = (genes_file, negatives)
+    listing, settings = Listing.of(options, *files), settings_from(**options)
+    dataset = load(dataset_name)
+    known = gene_matcher(dataset).knows
+    reports = [match_list(dataset, read_gene_list(f, known).data if f else ()) for f in files]
+    remarks = [
+        f"{file.name}: " + "\n  ".join(report_lines(report))
+        for file, report in zip(files, reports, strict=True)
+        if file
+    ]
+    listing.write([rank(list_task(dataset, *reports), settings)], named=True, remarks=remarks)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What is written of the results, and where."""
+
+    top: int | None
+    output: Path | None
+    brief: bool
+    filters: dict[str, Any]
+
+    @classmethod
+    def of(cls, options: dict[str, Any], *inputs: Path | None) -> "Listing":
+        """Takes its own out of a command's `options`."""
+        check_output(options["output"], *inputs)
+        filters = {name: options.pop(name) for name in vars(Filters()) if name in options}
+        return cls(options.pop("top"), options.pop("output"), options.pop("brief"), filters)
+
+    def write(self, results: Iterable[Result], named: bool, remarks: Iterable[str] = ()) -> None:
+        """The table, and on standard error each held-out test and note.
+
+        Unless the classes were `named` there may be thousands, so none is fitted again for a test.
+        """
+        about: dict[str, list[str]] = defaultdict(list)
+
+        def heard() -> Iterator[Result]:
+            for result in results:
+                trust = [] if self.brief else [_trust(result, named)]
+                for note in (*trust, *result.scores.notes):
+                    about[note] += [] if result.task.kind == "list" else [result.task.key]
+                yield result.filtered(**self.filters)
+
+        explained = 0 if self.brief else EXPLAINED
+        table = results_table(heard(), self.top, include_known=not self.top, explained=explained)
+        for note, keys in about.items():
+            subject = examples(keys, 3)
+            say(note if note.startswith(subject) else f"{subject}: {note}")
+        for remark in remarks:
+            say(remark)
+        write_table(table, self.output)
+
+
+def _trust(result: Result, named: bool) -> str:
+    if not named and not result.scores.held_out:
+        return "Not tested on held-out genes. Name some, or use `pucore evaluate`."
+    try:
+        test = held_out(result)
+    except InputError as error:
+        return str(error)
+    return test.summary if named else test.warning or "Better than chance on held-out genes."

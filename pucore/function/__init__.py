@@ -1,1 +1,0 @@
-"""Genes by GO terms."""

@@ -1,1 +1,0 @@
-"""Genes that belong with a list of the user's own."""

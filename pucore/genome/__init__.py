@@ -1,1 +1,0 @@
-"""What `auto` says across all terms and regulators: for one gene, or for the genome."""

@@ -1,0 +1,49 @@
+"""This copy of pucore: its version, its own and the user's folders, and its optional libraries."""
+
+import json
+import os
+import sys
+from importlib.metadata import distributions
+from importlib.util import find_spec
+from pathlib import Path
+
+import platformdirs
+
+from pucore.errors import InputError
+
+VERSION = "0.1.0"
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries app.py, pages/ and data/ inside the package; a checkout has them beside it.
+APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+BUNDLED_FOLDER = APP_FOLDER / "data"
+
+
+def cache_folder() -> Path:
+    """Derived files, safe to delete. `PUCORE_CACHE` moves it."""
+    return Path(os.environ.get("PUCORE_CACHE") or platformdirs.user_cache_path("pucore"))
+
+
+def saved_folder() -> Path:
+    """Datasets saved from the dashboard. `PUCORE_DATA` moves it."""
+    return Path(os.environ.get("PUCORE_DATA") or platformdirs.user_data_path("pucore") / "datasets")
+
+
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    """Stop with the install command if any of `modules`, which `extra` brings, is missing."""
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise InputError(
+            f"{purpose} needs {' and '.join(missing)}. Install with: {install_command(extra)}"
+        )
+
+
+def install_command(extra: str) -> str:
+    """Names the place this copy came from: the bare name could be a stranger's package."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    if (APP_FOLDER / "pyproject.toml").is_file():
+        return f'{python} -m pip install -e "{APP_FOLDER}[{extra}]"'
+    for installed in distributions(name="pucore"):
+        if origin := json.loads(installed.read_text("direct_url.json") or "{}"):
+            scheme = f"{origin['vcs_info']['vcs']}+" if "vcs_info" in origin else ""
+            return f'{python} -m pip install "pucore[{extra}] @ {scheme}{origin["url"]}"'
+    return f'{python} -m pip install "PATH/TO/pucore[{extra}]"'

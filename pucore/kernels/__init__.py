@@ -1,1 +1,0 @@
-"""Gene-by-gene similarity from each data source."""

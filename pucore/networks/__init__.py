@@ -1,1 +1,0 @@
-"""Known and predicted links as networkx graphs."""

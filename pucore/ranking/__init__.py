@@ -1,1 +1,0 @@
-"""Running any method on one term, regulator or gene list."""

@@ -1,1 +1,0 @@
-"""Networks from expression alone. Matrices here are regulators by genes."""

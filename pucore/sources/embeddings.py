@@ -1,0 +1,66 @@
+"""Similarity of protein embeddings, or of any other table of features."""
+
+from functools import cached_property
+
+import numpy as np
+from sklearn.kernel_approximation import RBFSampler
+
+from pucore.datasets.dataset import Dataset
+from pucore.sources.base import DataSource
+from pucore.sources.vectors import gaussian, whitened
+
+_COMPONENTS = 512
+_FEW_FEATURES = 8
+
+
+class Embeddings(DataSource):
+    kind = "embeddings"
+    tables = ("embeddings",)
+    shapes = ((2.0, 0.4),)
+    legend, colour = "Similar embedding", "#9AA0A6"
+    when_flat = "every feature has one value throughout"
+    order, directness = 3, 1
+    from_sequence = optional = True
+
+    @classmethod
+    def names(cls, dataset: Dataset) -> list[str]:
+        return list(dataset.features)
+
+    @cached_property
+    def profiles(self) -> np.ndarray:
+        rows, features = self._standardised()
+        lengths = np.linalg.norm(features, axis=1, keepdims=True).clip(min=1e-9)
+        return self._for_all_genes(rows, features / lengths)
+
+    def vectors(self) -> list[np.ndarray]:
+        rows, features = self._standardised()
+        if 0 < features.shape[1] < _FEW_FEATURES:
+            # A direction in so few dimensions says too little, so distances are turned into angles.
+            features = RBFSampler(gamma="scale", random_state=0).fit_transform(features)
+        return [whitened(self._for_all_genes(rows, features), _COMPONENTS, 0.5)]
+
+    def similarity(self) -> tuple[np.ndarray, np.ndarray]:
+        """A Gaussian kernel as wide as the expression kernel is for unrelated genes."""
+        rows, features = self._standardised()
+        return rows, gaussian(features, 1 / max(features.shape[1], 1))
+
+    def describe(self, row: int, other: int) -> str:
+        name = self.name.partition(":")[2] or "embedding"
+        return f"{name} similarity {self.cosine(row, other):.2f}"
+
+    def varies(self) -> bool:
+        return bool(self._standardised()[1].any())
+
+    def _standardised(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of the genes with features, and those features with mean 0 and variance 1."""
+        table = self.dataset.features[self.name]
+        table = table.loc[:, table.max() > table.min()]
+        # Single precision must hold their squares, in any unit. A power of two rounds nothing.
+        table = np.ldexp(table, -np.frexp(table.abs().max().to_numpy())[1])
+        standardised = ((table - table.mean()) / table.std(ddof=0)).fillna(0)
+        return self.dataset.rows(table.index), standardised.to_numpy(np.float32)
+
+    def _for_all_genes(self, rows: np.ndarray, features: np.ndarray) -> np.ndarray:
+        widened = np.zeros((len(self.dataset), features.shape[1]), np.float32)
+        widened[rows] = features
+        return widened

@@ -1,0 +1,102 @@
+"""Genes on the genome: what a whole operon looks like, and where it lies."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from pucore.cache.decorator import cached
+from pucore.datasets.dataset import Dataset
+from pucore.sources.base import DataSource
+from pucore.sources.vectors import Vectors, unit
+
+#: Bases within which two operons may share a regulatory region, or count as neighbours.
+SHARED_REGION, _NEIGHBOURHOOD = 600, 4000
+_BINS = 8
+
+
+class Positions(DataSource):
+    kind = "positions"
+    tables = ("positions", "operons")
+    shapes = ((0.0, 0.3), (0.0, 0.05))
+    legend, colour = "Same operon", "#B8A800"
+    regulation_only = True
+
+    def vectors(self) -> tuple[Vectors, Vectors]:
+        """The stretch of genome around the start of each gene's operon, and around both ends."""
+        places, genes = operon_places(self.dataset), len(self.dataset)
+        return (
+            _stretches(places, ["first"], SHARED_REGION, genes),
+            _stretches(places, ["low", "high"], _NEIGHBOURHOOD, genes),
+        )
+
+    def describe(self, row: int, other: int) -> str:
+        chromosome, start, end = self._places
+        if chromosome[row] != chromosome[other]:
+            return "neighbouring operon"
+        gap = max(start[row] - end[other], start[other] - end[row], 0)
+        return f"{gap:,.0f} bases away" if gap else "adjacent"
+
+    @cached_property
+    def _places(self) -> list[np.ndarray]:
+        places = self.dataset.table("positions").set_index("gene").reindex(self.dataset.genes.index)
+        return [places[name].to_numpy() for name in ("chromosome", "start", "end")]
+
+
+def operon_numbers(dataset: Dataset) -> np.ndarray:
+    """Where operons are unknown, each gene is its own."""
+    return np.arange(len(dataset)) if dataset.operon_groups is None else dataset.operon_groups
+
+
+@cached(keep=6)
+def operon_names(dataset: Dataset) -> np.ndarray:
+    """By gene row; empty for a gene in no known operon."""
+    operons = dataset.table("operons").set_index("gene")["operon"]
+    return operons.reindex(dataset.genes.index, fill_value="").to_numpy(object)
+
+
+def operon_means(dataset: Dataset, vectors: Vectors) -> Vectors:
+    """Each gene takes the direction of its whole operon."""
+    groups = operon_numbers(dataset)
+    members = sparse.csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))))
+    return unit(members @ vectors)[groups]
+
+
+def operon_places(dataset: Dataset) -> pd.DataFrame:
+    """For each gene row whose operon has a position, that operon's place.
+
+    `low` and `high` are its ends, `first` is the end where transcription starts, `leader` the row
+    of the gene there, and `upstream` the gap before it. `step` counts operons along the genome.
+    """
+    groups, genes = operon_numbers(dataset), dataset.table("positions")
+    genes = genes.set_index(dataset.rows(genes["gene"]))
+    genes = genes.assign(along=genes["start"].where(genes["strand"] != "-", -genes["end"]))
+    operons = genes.groupby(groups[genes.index]).agg(
+        chromosome=("chromosome", "first"),
+        strand=("strand", "first"),
+        low=("start", "min"),
+        high=("end", "max"),
+        leader=("along", "idxmin"),
+    )
+    operons = operons.sort_values(["chromosome", "low"])
+    chromosomes, forward = operons.groupby("chromosome"), operons["strand"] != "-"
+    before = operons["low"] - chromosomes["high"].shift()
+    after = chromosomes["low"].shift(-1) - operons["high"]
+    operons = operons.assign(
+        chromosome=chromosomes.ngroup(),
+        first=operons["low"].where(forward, operons["high"]),
+        upstream=before.where(forward, after).fillna(SHARED_REGION),
+        step=np.arange(len(operons)),
+    )
+    placed = np.flatnonzero(np.isin(groups, operons.index))
+    return operons.loc[groups[placed]].set_index(placed)
+
+
+def _stretches(places: pd.DataFrame, centres: list[str], reach: int, genes: int) -> Vectors:
+    steps = np.arange(1 - _BINS, _BINS)
+    bins = np.hstack([places[[centre]].to_numpy() * _BINS // reach + steps for centre in centres])
+    columns = pd.factorize((bins + places[["chromosome"]].to_numpy() * 2**40).ravel())[0]
+    heights = np.resize(_BINS - abs(steps), bins.size)
+    rows = np.repeat(places.index, bins.shape[1])
+    return unit(sparse.csr_array((heights, (rows, columns)), shape=(genes, columns.max() + 1)))

@@ -1,0 +1,114 @@
+"""The sources that a dataset has, alone and combined."""
+
+import pkgutil
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from pucore.cache.decorator import cached
+from pucore.datasets.catalogue import load
+from pucore.datasets.dataset import Dataset
+from pucore.errors import InputError
+from pucore.parallel import blocks
+from pucore.sources.base import DataSource
+from pucore.sources.positions import operon_means
+from pucore.sources.vectors import View
+
+
+def _defined_here() -> dict[str, type[DataSource]]:
+    folder = str(Path(__file__).parent)
+    modules = [import_module(f"{__package__}.{one.name}") for one in pkgutil.iter_modules([folder])]
+    found = [value for module in modules for value in vars(module).values()]
+    types = [
+        t
+        for t in found
+        if isinstance(t, type) and issubclass(t, DataSource) and t is not DataSource
+    ]
+    return {one.kind: one for one in sorted(types, key=lambda one: (one.order, one.kind))}
+
+
+#: By kind, every `DataSource` that a file of this folder defines.
+SOURCE_TYPES = _defined_here()
+
+
+@cached(keep=8)
+def sources_of(dataset: Dataset) -> dict[str, DataSource]:
+    return {
+        name: source_type(dataset, name)
+        for source_type in SOURCE_TYPES.values()
+        if dataset.has(source_type.tables[0])
+        for name in source_type.names(dataset)
+    }
+
+
+def available_sources(dataset: Dataset) -> tuple[str, ...]:
+    """The names of those that a user may choose."""
+    return tuple(name for name, one in sources_of(dataset).items() if not one.regulation_only)
+
+
+def chosen_sources(dataset: Dataset, names: Iterable[str]) -> list[DataSource]:
+    available = available_sources(dataset)
+    for name in (names := list(names)):
+        if name not in available:
+            raise InputError(
+                f"The dataset {dataset.name} has no source {name!r}; it has {', '.join(available)}."
+            )
+    return [sources_of(dataset)[name] for name in names]
+
+
+def check_variation(dataset: Dataset, names: Collection[str]) -> None:
+    """Refuse data that tells no gene from another, for which a method would still give an order."""
+    sources = chosen_sources(dataset, names)
+    if not any(_varies(source)[0] for source in sources):
+        why = "; ".join(dict.fromkeys(source.when_flat for source in sources))
+        raise InputError(f"The data of {dataset.name} has no variation to rank genes by: {why}.")
+
+
+def views_of(dataset: Dataset, names: Iterable[str]) -> list[View]:
+    """The similarities that `auto` weighs. Names that are no source are passed over."""
+    return [view for name in names if name in sources_of(dataset) for view in _views(dataset, name)]
+
+
+def combined_kernel(
+    dataset: str | Path | Dataset, weights: Mapping[str, float], laplacian: str = "normalised"
+) -> np.ndarray:
+    """The weighted mean of the sources' kernels: genes by genes, read-only, unit diagonal."""
+    total = sum(weights.values())
+    shares = {name: weight / total for name, weight in sorted(weights.items()) if weight > 0}
+    if not shares:
+        raise InputError("Select at least one data source, with a weight above 0.")
+    return _combined(chosen_sources(load(dataset), shares), list(shares.values()), laplacian)
+
+
+@cached(keep=2)
+def _combined(sources: list[DataSource], shares: list[float], laplacian: str) -> np.ndarray:
+    if len(sources) == 1:
+        return sources[0].kernel(laplacian)
+    genes = len(sources[0].dataset)
+    combined = np.zeros((genes, genes), np.float32)
+    for source, share in zip(sources, shares, strict=True):
+        kernel = source.kernel(laplacian)
+        for block in blocks(genes, 64):
+            combined[block] += share * kernel[block]
+    np.fill_diagonal(combined, 1)
+    combined.flags.writeable = False
+    return combined
+
+
+@cached(keep=12)
+def _views(dataset: Dataset, name: str) -> list[View]:
+    """With operons, a source is also seen with each gene standing for its whole operon."""
+    source = sources_of(dataset)[name]
+    views = source.views()
+    if dataset.operon_groups is not None and "operons" not in source.tables:
+        means = operon_means(dataset, views[-1].vectors)
+        views.append(replace(views[-1], vectors=means, of_operons=True))
+    return views
+
+
+@cached(keep=32, on_disk=True)
+def _varies(source: DataSource) -> np.ndarray:
+    return np.array([source.varies()])

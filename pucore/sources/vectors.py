@@ -1,0 +1,125 @@
+"""Genes as vectors of length 1, or of zeros where data is missing, and kernels made from them."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+Vectors: TypeAlias = np.ndarray | sparse.csr_array
+
+#: Up to this many columns, their covariance is quicker to decompose than the table itself.
+_NARROW = 1500
+#: A gene this close to the mean of all genes has no direction to normalise.
+_NO_DIRECTION = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A kernel: (exp(sharpness * cosine) - 1) / (exp(sharpness) - 1), or the plain cosine at 0.
+
+    That is a Gaussian kernel shifted so that unrelated genes, and missing ones, have similarity 0.
+    """
+
+    source: str
+    vectors: Vectors
+    sharpness: float
+    prior: float
+    of_operons: bool = False
+
+    def similarity(self, cosines: np.ndarray) -> np.ndarray:
+        """Overwrites `cosines`."""
+        if self.sharpness:
+            cosines *= self.sharpness
+            np.exp(cosines, out=cosines)
+            cosines -= 1
+            cosines /= np.float32(np.expm1(self.sharpness))
+        return cosines
+
+    def paired(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """The similarity of each of `rows` to the gene at the same place in `others`."""
+        return self.similarity((self.vectors[rows] * self.vectors[others]).sum(axis=1))
+
+    def against(self, columns: np.ndarray) -> "Panel":
+        chosen = self.vectors[columns].T
+        return Panel(self, sparse.csr_array(chosen) if sparse.issparse(chosen) else chosen)
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """A view of any genes against a fixed set of them."""
+
+    view: View
+    columns: Vectors
+
+    def cosines(self, rows: np.ndarray | slice) -> np.ndarray:
+        return dense(self.view.vectors[rows] @ self.columns)
+
+    def similarity(self, rows: np.ndarray | slice) -> np.ndarray:
+        return self.view.similarity(self.cosines(rows))
+
+
+def dense(values: Vectors) -> np.ndarray:
+    return values if isinstance(values, np.ndarray) else values.toarray()
+
+
+def unit(vectors: Vectors) -> Vectors:
+    scaled = normalize(vectors.astype(np.float32), copy=False)
+    return sparse.csr_array(scaled) if sparse.issparse(scaled) else scaled
+
+
+def whitened(features: np.ndarray, components: int, degree: float) -> np.ndarray:
+    """Principal components, evened out by a `degree` from 0 (as they are) to 1 (all alike).
+
+    A few strong trends, such as the stress response, would otherwise drown the specific ones.
+    """
+    present = features.any(axis=1, keepdims=True)
+    centred = (features - features.sum(axis=0) / max(present.sum(), 1)) * present
+    return principal_components(centred, components, degree)
+
+
+def principal_components(features: Vectors, count: int, whitening: float) -> np.ndarray:
+    if not features.shape[1]:
+        return np.zeros((len(features), 1), np.float32)
+    if sparse.issparse(features) or features.shape[1] > _NARROW:
+        directions = randomized_svd(features, count, n_iter=3, random_state=0)[2].T
+    else:
+        directions = np.linalg.eigh(features.T @ features)[1][:, -count:]
+    components = features @ directions
+    spreads = np.linalg.norm(components, axis=0)
+    return unit(components / (spreads + 1e-4 * spreads.max() + 1e-12) ** whitening)
+
+
+def gaussian(features: np.ndarray, gamma: float) -> np.ndarray:
+    """exp(-gamma * squared distance) between all rows, in float32 and without temporaries."""
+    features = features.astype(np.float32)
+    kernel = features @ features.T
+    halves = kernel.diagonal() / 2
+    kernel -= halves[:, None]
+    kernel -= halves[None, :]
+    kernel *= 2 * gamma
+    return np.exp(kernel, out=kernel)
+
+
+def standardise(similarity: np.ndarray, rows: np.ndarray, gene_count: int) -> np.ndarray:
+    """Centre and normalise the kernel of the genes in `rows`, and widen it to all genes.
+
+    A gene outside `rows` becomes a unit vector at right angles to every other. A zero vector
+    would put all missing genes at distance 0 from each other. `similarity` is overwritten.
+    """
+    scale = float(similarity.diagonal().mean())
+    means = similarity.mean(axis=1, dtype=np.float64)
+    shift = (means - means.mean() / 2).astype(similarity.dtype)
+    similarity -= shift[:, None]
+    similarity -= shift[None, :]
+    squared_lengths = similarity.diagonal().copy()
+    squared_lengths[squared_lengths <= _NO_DIRECTION * scale] = np.inf
+    similarity *= squared_lengths[:, None] ** -0.5
+    similarity *= squared_lengths[None, :] ** -0.5
+
+    kernel = np.zeros((gene_count, gene_count), np.float32)
+    kernel[np.ix_(rows, rows)] = similarity
+    np.fill_diagonal(kernel, 1)
+    return kernel

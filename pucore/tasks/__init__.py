@@ -1,0 +1,1 @@
+"""A question, how it is to be answered, and the ranking that comes back."""

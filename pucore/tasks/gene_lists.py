@@ -1,0 +1,110 @@
+"""A gene list as a task, and an example to show before the user has given one."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.gene_ids import MatchReport, gene_matcher
+from pucore.datasets.labels import Labels
+from pucore.errors import InputError
+from pucore.formats.lists import parse_gene_list
+from pucore.formats.reading import count, examples
+from pucore.sources.base import nearest
+from pucore.sources.registry import available_sources, sources_of
+from pucore.tasks.task import Task
+
+#: One to hold out, and two to show what the genes have in common.
+FEWEST_LISTED = 3
+#: Below this share the matches are likely accidents, as with a list from another organism.
+_LEAST_MATCHED = 0.2
+_FEWEST_OTHERS = 10
+_KEY = "list"
+
+
+def match_list(dataset: Dataset, given: str | Iterable[str]) -> MatchReport:
+    matcher = gene_matcher(dataset)
+    if isinstance(given, str):
+        given = parse_gene_list(given, matcher.knows).data if given.strip() else []
+    return matcher.report(map(str, given))
+
+
+def report_lines(report: MatchReport, most: int = 20) -> list[str]:
+    """The summary, then a line for each id that needs a look."""
+    lines = [f"{match.text}: {report.matcher.explain(match)}" for match in report.problems[:most]]
+    if rest := report.problems[most:]:
+        lines.append(f"Also check {examples(match.text for match in rest)}.")
+    return [report.summary(), *lines]
+
+
+def list_task(dataset: Dataset, genes: MatchReport, negatives: MatchReport) -> Task:
+    _check_matched(dataset, genes, "list", FEWEST_LISTED)
+    if negatives.matches:
+        _check_matched(dataset, negatives, "known negatives", 1)
+    ids = dataset.genes.index
+    positive, negative = ids.isin(genes.genes), ids.isin(negatives.genes)
+    if (both := positive & negative).any():
+        raise InputError(
+            "A gene cannot be both in the list and a known negative: "
+            f"{examples(dataset.genes['name'][both])}. Remove it from one."
+        )
+    if np.sum(~positive) < _FEWEST_OTHERS or np.all(positive | negative):
+        raise InputError(
+            f"The list covers nearly all {len(dataset):,} genes of {dataset.name}, so there are "
+            "no others to rank."
+        )
+    classes = pd.DataFrame({"name": f"a list of {positive.sum():,} genes", "aspect": ""}, [_KEY])
+    return Task(dataset, Labels.of("list", classes, positive[:, None], negative[:, None]), _KEY)
+
+
+def _check_matched(dataset: Dataset, report: MatchReport, what: str, fewest: int) -> None:
+    found, given = len(report.genes), len(report.matches)
+    if found >= max(fewest, _LEAST_MATCHED * min(given, len(dataset))):
+        return
+    lost = [match.text for match in report.matches if not match.gene]
+    if not lost:
+        raise InputError(f"The {what} has {count(found, 'gene')}; learning needs {fewest} or more.")
+    raise InputError(
+        f"Only {found:,} of the {count(given, 'id')} in the {what} ({found / given:.0%}) match "
+        f"genes of {dataset.name}, which is too few to learn from. Not matched: {examples(lost)}. "
+        f"The dataset's ids look like {examples(dataset.genes.index[:3])}. Check the organism and "
+        "the kind of id."
+    )
+
+
+class Example(NamedTuple):
+    about: str
+    names: str
+
+
+_KNOWN = (
+    Example(
+        "14 subunits of the yeast proteasome, and one gene that does not belong",
+        "PRE1 PRE2 PRE3 PRE4 PRE6 PUP1 PUP2 RPT1 RPT2 RPT3 RPN1 RPN3 RPN5 RPN6 HIS3",
+    ),
+    Example(
+        "14 genes of the SOS response to DNA damage, and one that does not belong",
+        "recA recN lexA sulA umuD dinB dinD dinG dinI uvrA uvrB ruvA polB yebG hisC",
+    ),
+)
+_SIZE = 15
+
+
+def example_list(dataset: Dataset) -> Example:
+    matcher = gene_matcher(dataset)
+    for example in _KNOWN:
+        if all(matcher.match(name).gene for name in example.names.split()):
+            return example
+    ids = dataset.genes.index
+    size = min(_SIZE, len(ids) // 3)
+    tried = np.arange(0, len(ids), max(1, len(ids) // 100))
+    for source in available_sources(dataset):
+        close = sources_of(dataset)[source].neighbours(tried)
+        best = (close > 0).sum(axis=1).argmax()
+        rows = [tried[best], *nearest(close[best], size - 1)]
+        if len(rows) == size:
+            about = f"genes picked for being alike in {source}, which makes them easy to predict"
+            return Example(about, " ".join(ids[rows]))
+    return Example("the first genes, which may have nothing in common", " ".join(ids[:size]))

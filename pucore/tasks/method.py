@@ -1,0 +1,158 @@
+"""What a method is, the settings that it is run with, and the scores that it gives."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.labels import Kind
+from pucore.errors import InputError
+from pucore.learners.base import PULearner
+from pucore.sources.registry import available_sources, sources_of
+from pucore.tasks.parameters import SEED, Parameter, Value
+from pucore.tasks.task import Task
+
+Sources = Mapping[str, float] | Iterable[str] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A method's output. Each array runs over all of the dataset's genes."""
+
+    score: np.ndarray
+    predicted: np.ndarray
+    probability: np.ndarray | None = None
+    #: Mask of the genes scored by a model that trained on them as negatives.
+    took_as_negative: np.ndarray | None = None
+    #: True if no gene's score has seen its own label, so that they measure quality as they are.
+    held_out: bool = False
+    #: The same scores with each gene's whole operon hidden, where the answer uses its mates.
+    tested: "Scores | None" = None
+    #: Plain sentences for the user.
+    notes: tuple[str, ...] = ()
+    #: The fitted estimator, or whatever else the method learned.
+    model: Any = None
+
+    @property
+    def learner(self) -> PULearner | None:
+        """The model, if it is one of the PU learners, whose rounds can be drawn."""
+        return self.model if isinstance(self.model, PULearner) else None
+
+
+@dataclass(frozen=True)
+class Method:
+    """One way to rank genes: a row of the table of methods, or a user's estimator."""
+
+    name: str
+    title: str
+    idea: str
+    assumption: str
+    citation: str
+    score: Callable[[Task, "Settings"], Scores] = field(compare=False)
+    parameters: tuple[Parameter, ...] = ()
+    kinds: tuple[Kind, ...] = ("term", "regulator", "list")
+    #: Unfitted, if `score` fits one.
+    estimator: BaseEstimator | None = field(default=None, compare=False)
+    #: What the estimator is given, if not the sources' combined kernel.
+    kernel: Callable[[Dataset, "Settings"], np.ndarray] | None = None
+    #: For the genes in some rows, why each scored as it did.
+    evidence: Callable[[Task, Scores, Iterable[int]], list[str]] | None = None
+    #: It takes no other source.
+    expression_only: bool = False
+    #: It takes every source by default, and no weights.
+    learns_weights: bool = False
+    #: It keeps one model for all classes, from which each answer is immediate.
+    fits_all_classes: bool = False
+    #: False if it ranks without using the known genes.
+    supervised: bool = True
+    #: For a regulator with fewer known targets, an unsupervised method stands in.
+    fewest_targets: int = 3
+    #: A first answer can take minutes, so a server must not let it block others.
+    slow: bool = False
+
+    @property
+    def cache_key(self) -> object:
+        own = {} if self.estimator is None else self.estimator.get_params()
+        return self.name, self.score, self.estimator is not None and type(self.estimator), own
+
+    def default_sources(self, dataset: Dataset, kind: Kind) -> tuple[str, ...]:
+        """All that apply if it learns their weights; otherwise the papers' own."""
+        names, sources = available_sources(dataset), sources_of(dataset)
+        if kind == "term" and dataset.manifest.labels_from_sequence:
+            names = tuple(name for name in names if not sources[name].from_sequence) or names
+        if self.learns_weights:
+            return names
+        if self.expression_only or (kind == "regulator" and "expression" in names):
+            return ("expression",)
+        return tuple(name for name in names if not sources[name].optional) or names
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A method with its parameters, sources and seed. `Settings.of` checks them."""
+
+    method: Method
+    seed: int = 0
+    #: Source and weight pairs; None leaves the choice to the method.
+    sources: tuple[tuple[str, float], ...] | None = None
+    values: tuple[tuple[str, Value], ...] = ()
+
+    @classmethod
+    def of(
+        cls, method: Method, *, seed: int = 0, sources: Sources = None, **given: Any
+    ) -> "Settings":
+        """`sources` is a list of names or a mapping to weights; the rest are the method's own."""
+        known = [parameter.name for parameter in method.parameters]
+        for name in given.keys() - set(known):
+            offer = f"it takes {', '.join(known)}" if known else "it takes none"
+            raise InputError(f"The method {method.name} has no parameter {name}; {offer}.")
+        if sources is not None and method.expression_only:
+            raise InputError(
+                f"The method {method.name} uses expression alone, so give it no sources."
+            )
+        values = tuple((p.name, p.checked(given.get(p.name))) for p in method.parameters)
+        return cls(method, int(SEED.checked(seed) or 0), _checked_sources(sources), values)
+
+    @property
+    def method_name(self) -> str:
+        return self.method.name
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Every parameter of the method, defaults included."""
+        return dict(self.values)
+
+    @property
+    def changed(self) -> dict[str, Any]:
+        """The parameters that differ from their defaults."""
+        defaults = {parameter.name: parameter.default for parameter in self.method.parameters}
+        return {name: value for name, value in self.values if value != defaults[name]}
+
+    def source_weights(self, task: Task) -> dict[str, float]:
+        if self.sources is not None:
+            return dict(self.sources)
+        if not (sources := self.method.default_sources(task.dataset, task.kind)):
+            raise InputError(
+                f"The dataset {task.dataset.name} has nothing to compare genes by. Add "
+                "expression, proteins, interactions or embeddings."
+            )
+        return dict.fromkeys(sources, 1.0)
+
+
+def _checked_sources(sources: Sources) -> tuple[tuple[str, float], ...] | None:
+    if sources is None:
+        return None
+    if not isinstance(sources, Mapping):
+        sources = dict.fromkeys([sources] if isinstance(sources, str) else sources, 1.0)
+    for source, weight in sources.items():
+        if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
+            raise InputError(f"The weight of {source} must be 0 or more, not {weight!r}.")
+    used = tuple(sorted((name, float(weight)) for name, weight in sources.items() if weight > 0))
+    if not used:
+        raise InputError("Select at least one data source, with a weight above 0.")
+    return used

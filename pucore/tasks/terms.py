@@ -1,0 +1,59 @@
+"""Finding a term by name or id."""
+
+import re
+
+import pandas as pd
+
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.labels import Labels
+from pucore.errors import InputError, did_you_mean
+from pucore.formats.reading import count
+from pucore.tasks.task import Task
+
+FEWEST_GENES = 5
+
+
+def usable_terms(labels: Labels) -> pd.DataFrame:
+    """`name`, `aspect` and `genes` of the terms with enough genes to learn from, by term id."""
+    terms = labels.classes.assign(genes=labels.sizes)
+    return terms[(terms["genes"] >= FEWEST_GENES) & (terms["genes"] < len(labels.hidden) - 1)]
+
+
+def term_task(dataset: Dataset, labels: Labels, query: str) -> Task:
+    """The task for the term that `query` names, by current id, former id or name."""
+    term = find_term(dataset, labels, query)
+    size = labels.sizes.get(term, 0)
+    if size < FEWEST_GENES or size >= len(dataset) - 1:
+        known = dataset.ontology.get(term)
+        title = f"{known.name} ({term})" if known else term
+        if (known and known.is_root) or size >= FEWEST_GENES:
+            raise InputError(f"{title} covers every gene, so choose a more specific term.")
+        several = len(dataset.manifest.releases) > 1
+        release = f" (release {labels.origin['release']})" if several else ""
+        raise InputError(
+            f"{title} has {count(size, 'known gene')} in {dataset.name}{release}, and learning "
+            f"needs at least {FEWEST_GENES}."
+        )
+    return Task(dataset, labels, term)
+
+
+def find_term(dataset: Dataset, labels: Labels, query: str) -> str:
+    """The current id of the term that `query` names, however few genes it has."""
+    query = query.strip()
+    if query in labels.classes.index:
+        return query
+    number = re.fullmatch(r"(?:GO[:_ ]?)?(\d{1,7})", query, re.IGNORECASE)
+    term_id = f"GO:{int(number[1]):07d}" if number else query
+    if current := dataset.ontology.current_id(term_id):
+        return current
+    folded = query.casefold()
+    names = labels.classes["name"]
+    named = names.index[(names.str.casefold() == folded) | (names.index == term_id)].tolist()
+    named = named or [t for t, term in dataset.ontology.items() if term.name.casefold() == folded]
+    if len(named) > 1:
+        raise InputError(f"{query!r} names several terms: {', '.join(named)}. Give one's id.")
+    if named:
+        return named[0]
+    usable = usable_terms(labels)
+    near = did_you_mean(term_id, usable.index if number else usable["name"])
+    raise InputError(f"There is no term {query!r} in {dataset.name}.{near}")

@@ -1,0 +1,24 @@
+"""Results for pages, kept so that a redraw or a second visitor does not repeat the work."""
+
+from pucore.api.result import Result, rank
+from pucore.cache.decorator import cached, is_ready
+from pucore.evaluation.held_out import HeldOut, cross_validated, held_out
+from pucore.parallel import one_by_one, spreading_with
+from pucore.tasks.method import Settings
+from pucore.tasks.task import Task
+from pucore.ui.runtime.work import ANSWERS, FOLLOW_UPS, SLOW_ANSWERS, compute
+
+_ranked = cached(keep=64)(rank)
+
+
+def result_of(task: Task, settings: Settings) -> Result:
+    queue = SLOW_ANSWERS if settings.method.slow else ANSWERS
+    label, ready = f"Running {settings.method.title}", is_ready(_ranked, task, settings)
+    return compute(label, lambda: _ranked(task, settings), queue, ready)
+
+
+def held_out_of(result: Result) -> HeldOut:
+    """Its folds take turns, which leaves the other cores to answers."""
+    ready = result.scores.held_out or is_ready(cross_validated, result.task, result.settings)
+    with spreading_with(one_by_one):
+        return compute("Checking", lambda: held_out(result), FOLLOW_UPS, ready)

@@ -1,0 +1,148 @@
+"""The summary line and the tabs of an answer. Only the open tab is computed."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import networkx as nx
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pucore.analysis.regulatory_network import link_table, regulatory_graph
+from pucore.analysis.similarity_network import LINKS_A_GENE, class_graph
+from pucore.api.result import Result
+from pucore.errors import InputError
+from pucore.formats.reading import count
+from pucore.ui.answer.candidates import show_candidates
+from pucore.ui.answer.learning import show_iteration, show_what_auto_learned
+from pucore.ui.answer.results import held_out_of
+from pucore.ui.answer.trust import pin_button, show_comparison, show_quality
+from pucore.ui.runtime import link
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.shell import link_to
+from pucore.ui.widgets import url
+from pucore.ui.widgets.network import CAP, TOP, Expansions, show_network
+
+#: A page's own tabs: by key in the link, the tab's title and what draws it.
+Views = Mapping[str, tuple[str, Callable[[], None]]]
+
+
+def show_answer(
+    result: Result,
+    columns: Mapping[str, Any] | None = None,
+    views: Views | None = None,
+) -> None:
+    """The summary line and the tabs. Only the open tab is computed. Call it last on a page.
+
+    `columns` are those of `result.table` that only this kind of question has.
+    """
+    verdict = st.empty()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(_summary(result), width="stretch")
+        if result.scores.learner is None:
+            st.button(
+                "Watch SPE-RNE",
+                icon=":material/play_circle:",
+                on_click=link.write,
+                kwargs={"method": "spe-rne", "view": "learning"},
+                help="Run the published method on these genes and see its boundary move.",
+            )
+        pin_button(result)
+    tabs: Views = {
+        "candidates": ("Candidates", lambda: _candidates(result, columns or {}, verdict)),
+        "learning": ("How it learned", lambda: _learning(result)),
+        **(views or {}),
+        "known": ("Known genes", lambda: _known_genes(result)),
+        "compare": ("Compare", lambda: show_comparison(result)),
+    }
+    key, tab = url.open_tab({key: title for key, (title, _) in tabs.items()})
+    with tab:
+        tabs[key][1]()
+
+
+def _summary(result: Result) -> str:
+    above = int(result.scores.predicted[result.candidates].sum())
+    method, known = result.settings.method, result.task.positive.sum()
+    basis = f"**{count(known, 'known gene')}**"
+    mates = ", not counting operon mates" if result.filters.hide_operon_mates else ""
+    return (
+        f"From {basis if method.supervised else 'expression alone'}, {method.title} puts "
+        f"**{count(above, 'candidate')}** above its cut{mates}."
+    )
+
+
+def _candidates(
+    result: Result,
+    columns: Mapping[str, Any],
+    verdict: DeltaGenerator,
+) -> None:
+    listing, trust = st.columns([7, 3], gap="medium")
+    with listing:
+        show_candidates(result, columns)
+        for note in result.scores.notes:
+            st.caption(plain(note))
+    with trust:
+        st.markdown("**How far to trust it**")
+        try:
+            test = held_out_of(result)
+        except InputError as error:
+            st.info(plain(error))
+            return
+        show_quality(test, with_roc=result.task.kind == "regulator")
+    if test.warning:
+        verdict.warning(test.warning)
+
+
+def _learning(result: Result) -> None:
+    if learner := result.scores.learner:
+        show_iteration(result, learner)
+        return
+    if result.settings.method.learns_weights:
+        show_what_auto_learned(result)
+        return
+    method = result.settings.method
+    st.markdown(f"{method.idea} It assumes: {method.assumption[0].lower()}{method.assumption[1:]}")
+
+
+def _known_genes(result: Result) -> None:
+    table = result.table(include_known=True, explained=0)
+    if not result.settings.method.supervised:
+        st.caption("This method was not told which genes are known.")
+    elif result.scores.held_out:
+        st.caption("Each was scored with its own label hidden, so the lowest fit the others least.")
+    else:
+        st.caption("The method learned from these genes, which flatters their scores.")
+    score = st.column_config.NumberColumn("Score", format="%.2f")
+    titles: dict[str, Any] = {
+        "name": "Gene",
+        "gene": "Id",
+        "score": score,
+        "description": "Description",
+    }
+    st.dataframe(
+        table[table["known"] == 1], column_order=list(titles), column_config=titles, hide_index=True
+    )
+
+
+def show_neighbourhood(result: Result) -> None:
+    task = result.task
+    drawn, controls = st.container(), st.columns(3, vertical_alignment="center")
+    with controls[0]:
+        top = url.parameter(TOP)
+    with controls[1]:
+        cap = url.parameter(CAP)
+    rows = result.candidates[:top]
+    expansions = Expansions(f"expanded {task.digest}" if task.kind == "list" else None)
+    if task.kind == "regulator":
+        links = link_table(task.dataset, task.labels, {result: rows})
+        build = partial(regulatory_graph, task.dataset, links, [task.key])
+        with controls[2]:
+            link_to("networks", "Add other regulators", regulators=task.key)
+    else:
+        build = partial(class_graph, result, rows)
+        controls[2].caption(f"To stay readable, each gene adds its {LINKS_A_GENE} strongest links.")
+    expanded = expansions.nodes
+    graph = build(cap, expanded)
+    with drawn:
+        # A gene's strongest links among all genes need not be those among the drawn ones.
+        show_network(graph, lambda: nx.compose(graph, build(None, expanded)), expansions)

@@ -1,0 +1,242 @@
+"""The Gene page: finding a gene, and its terms, regulators and neighbours."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pucore.analysis.gene import evidence_codes, gene_regulators, gene_terms
+from pucore.analysis.similarity_network import gene_graph, neighbour_table
+from pucore.analysis.term_graph import MOST_TERMS, term_graph
+from pucore.api.result import rank
+from pucore.datasets.databases import database_name, gene_addresses
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.gene_ids import Match, gene_matcher
+from pucore.datasets.labels import Labels
+from pucore.regulation.links import regulator_labels
+from pucore.regulation.regulators import regulator_rows
+from pucore.sources.base import LEAST_CORRELATION
+from pucore.sources.sequence import LARGEST_EVALUE
+from pucore.tasks.method import Settings
+from pucore.tasks.parameters import Parameter
+from pucore.tasks.task import Task
+from pucore.ui.answer.candidates import show_evidence
+from pucore.ui.runtime import link
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.shell import link_to
+from pucore.ui.runtime.work import compute
+from pucore.ui.widgets import url
+from pucore.ui.widgets.controls import auto_controls
+from pucore.ui.widgets.display import aspect_in_words, chosen_row, probability_column, save_table
+from pucore.ui.widgets.network import Expansions, show_network
+from pucore.ui.widgets.pickers import annotation_controls, operon_toggle
+
+_OPENING_GENES = ("YJR098C", "ykgM")
+_MOST_OFFERS = 8
+
+_LEAST = Parameter(
+    "least", "Lowest probability", "Less likely predictions are left out.", 0.1, 0.01, 0.99, 0.01
+)
+_columns = st.column_config
+
+
+def pick_gene(dataset: Dataset) -> int:
+    """The row of the gene searched for. If there is no such gene, offers some and ends the page."""
+    matcher = gene_matcher(dataset)
+    found = (name for name in _OPENING_GENES if matcher.match(name).gene)
+    opening = next(found, dataset.genes.index[0])
+    search, about = st.columns([1, 3], gap="medium")
+    with search:
+        query = url.bound(
+            st.text_input,
+            "Gene",
+            "gene",
+            opening,
+            str,
+            icon=":material/search:",
+            help="A name, id or alias, or words from a description.",
+        )
+    match = matcher.match(query.strip() or opening)
+    with about:
+        if not match.gene:
+            _offer(dataset, match)
+            st.stop()
+        row = int(dataset.rows([match.gene])[0])
+        _introduce(dataset, row, matcher.explain(match) if match.outcome == "date" else "")
+    return row
+
+
+def _offer(dataset: Dataset, match: Match) -> None:
+    genes, matcher, text = dataset.genes, gene_matcher(dataset), match.text.strip()
+    words = genes["name"] + "\t" + genes["description"]
+    described = genes.index[words.str.contains(text, case=False, regex=False)]
+    offers = list(dict.fromkeys(match.candidates or [*matcher.suggest(text), *described]))
+    why = matcher.explain(match) if match.candidates else f"No gene of {dataset.name} is called so."
+    st.warning(plain(f"{text[:80]}: {why}{' These come closest.' if offers else ''}"))
+    for gene in offers[:_MOST_OFFERS]:
+        label = f"{matcher.name(gene)}: {genes.at[gene, 'description'][:90]}".strip(": ")
+        link_to("gene", label, gene=gene)
+
+
+def _introduce(dataset: Dataset, row: int, note: str) -> None:
+    gene = dataset.genes.iloc[row]
+    names = [name for name in (gene.name, *gene["aliases"].split("|")) if name != gene["name"]]
+    also = ", ".join(list(filter(None, names))[:5])
+    with st.container(gap="xsmall"):
+        st.markdown(f"**{plain(gene['name'])}**" + (f" &nbsp;:gray[{plain(also)}]" if also else ""))
+        st.caption(plain(f"{note} {gene['description']}"))
+        with st.container(horizontal=True):
+            if address := gene_addresses(dataset)[row]:
+                st.page_link(address, label=database_name(dataset), icon=":material/open_in_new:")
+            if dataset.has("regulations"):
+                for regulator, rows in regulator_rows(dataset).items():
+                    if row in rows:
+                        link_to("regulation", f"Targets of {regulator}", regulator=regulator)
+
+
+def show_terms(dataset: Dataset, row: int) -> None:
+    with st.sidebar:
+        about = "Hide a term if a narrower one is known too, or about as likely."
+        specific = url.toggle("Most specific only", "specific", True, help=about)
+    labels, settings, terms = _terms(dataset, row)
+    if specific:
+        terms = terms[terms["specific"]]
+    terms = terms.drop(columns=["specific"]).assign(aspect=terms["aspect"].map(aspect_in_words))
+    aspect = {"aspect": _columns.TextColumn("Aspect", width=85)} if terms["aspect"].any() else {}
+    _known_and_predicted(dataset, labels, settings, row, terms, aspect)
+
+
+def show_term_graph(dataset: Dataset, row: int) -> None:
+    *_, terms = _terms(dataset, row)
+    aspects = {aspect: aspect_in_words(aspect) for aspect in sorted(set(terms["aspect"]))}
+    if not aspects:
+        st.info("No term is known or likely enough. Lower the probability in the sidebar.")
+        return
+    # The aspect may come from another gene's link.
+    if link.current().get("aspect") not in aspects:
+        link.write(aspect=None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        likeliest = terms["aspect"].iloc[0]
+        options = {"required": True, "label_visibility": "collapsed"}
+        aspect = url.choice("Aspect", "aspect", aspects, likeliest, st.segmented_control, **options)
+        st.caption(
+            f"Up to {MOST_TERMS} known and {MOST_TERMS} predicted terms, under broader ones."
+        )
+    title = f"{aspects[aspect]} terms of {dataset.genes['name'].iloc[row]}"
+    show_network(term_graph(dataset, terms[terms["aspect"] == aspect], title))
+
+
+def show_regulators(dataset: Dataset, row: int) -> None:
+    labels = regulator_labels(dataset)
+    with st.sidebar:
+        least = url.parameter(_LEAST)
+        hide_mates = operon_toggle(dataset)
+    settings = auto_controls(dataset, "regulator")
+    table = compute(
+        "Scoring all regulators", lambda: gene_regulators(dataset, labels, row, least, settings)
+    )
+    if hide_mates and (mates := table["shares_operon"].astype(bool)).any():
+        st.caption(
+            plain(
+                f"Hidden, since an operon mate is a known target: {', '.join(table.index[mates])}."
+            )
+        )
+        table = table[~mates]
+    columns = {
+        "effect": _columns.TextColumn("Effect", help="For a prediction, the likely effect."),
+        "shares_operon": _columns.CheckboxColumn(
+            "Operon mate", help="Another gene of this operon is a known target."
+        ),
+    }
+    _known_and_predicted(dataset, labels, settings, row, table.drop(columns="aspect"), columns)
+    gene = dataset.genes.index[row]
+    link_to("networks", "See them as a network", regulators="", gene=gene, cut=least)
+
+
+def show_neighbours(dataset: Dataset, row: int) -> None:
+    gene = dataset.genes.index[row]
+    table = compute("Finding neighbours", lambda: neighbour_table(dataset, gene))
+    rule = (
+        f"A neighbour interacts, aligns with E ≤ {LARGEST_EVALUE:g}, or has an expression profile "
+        f"or embedding that correlates by {LEAST_CORRELATION} or more."
+    )
+    if table.empty:
+        st.info(f"This gene has no neighbour in this data. {rule}")
+        return
+    expansions = Expansions()
+    show_network(gene_graph(dataset, gene, expansions.nodes), expansions=expansions)
+    st.caption(rule)
+    config = {"name": "Neighbour", "evidence": "Link", "description": "Description", "gene": "Id"}
+    other = chosen_row(table, config, "neighbours")
+    link_to("gene", f"More on {other['name']}", gene=other["gene"])
+
+
+def _terms(dataset: Dataset, row: int) -> tuple[Labels, Settings, pd.DataFrame]:
+    labels = annotation_controls(dataset)
+    with st.sidebar:
+        least = url.parameter(_LEAST)
+    settings = auto_controls(dataset, "term")
+    if dataset.manifest.labels_from_sequence:
+        st.caption("These known terms were themselves predicted from sequence.")
+    terms = compute("Scoring all terms", lambda: gene_terms(dataset, labels, row, least, settings))
+    return labels, settings, terms
+
+
+def _known_and_predicted(
+    dataset: Dataset,
+    labels: Labels,
+    settings: Settings,
+    row: int,
+    table: pd.DataFrame,
+    extra: Mapping[str, Any],
+) -> None:
+    kind = labels.kind
+    table = table.reset_index(names=kind)
+    name = {"name": _columns.TextColumn(kind.capitalize(), width=280 if kind == "term" else 110)}
+    size = {"genes": _columns.NumberColumn("Known genes", width=95)}
+    predicted, known = table[~table["known"]], table[table["known"]]
+    listing, reasons = st.columns([5, 3], gap="medium")
+    with listing:
+        st.markdown(f"**Predicted {kind}s**")
+        if predicted.empty:
+            st.caption("None is likely enough. Lower the probability in the sidebar to see more.")
+        else:
+            columns = name | probability_column(predicted) | dict(extra) | size
+            chosen = chosen_row(predicted, columns, "predicted", rows=6)
+            with reasons:
+                _why(Task(dataset, labels, chosen[kind]), settings, row)
+    listing, links = st.columns([5, 3], gap="medium")
+    with listing:
+        st.markdown(f"**Known {kind}s**")
+        if known.empty:
+            st.caption("None.")
+        else:
+            columns = name | {k: v for k, v in extra.items() if k != "shares_operon"} | size
+            chosen = chosen_row(known, columns, "known", rows=6)
+            with links:
+                _how_known(Task(dataset, labels, chosen[kind]), row, chosen.get("learnable", True))
+    if len(table):
+        saved = table.drop(columns="learnable", errors="ignore")
+        save_table(saved, f"{dataset.genes['name'].iloc[row]} {kind}s")
+
+
+def _why(task: Task, settings: Settings, row: int) -> None:
+    st.markdown(f"**Why {plain(task.title)}?** :gray[Tick a row for another.]")
+    show_evidence(rank(task, settings), row)
+    _link_to_class(task)
+
+
+def _how_known(task: Task, row: int, learnable: bool) -> None:
+    st.markdown(f"**{plain(task.title)}**")
+    if task.kind == "term" and (codes := evidence_codes(task, row)):
+        st.caption(plain(f"{task.key}, with the evidence {', '.join(codes)}."))
+    if learnable:
+        _link_to_class(task)
+
+
+def _link_to_class(task: Task) -> None:
+    if task.kind == "term":
+        link_to("gene_function", "All candidates, and how far to trust them", term=task.key)
+    else:
+        link_to("regulation", "All targets, and how far to trust them", regulator=task.key)

@@ -1,0 +1,112 @@
+"""What the answer for a regulator adds: signs, operons, expression, network and motifs."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pucore.api.result import Result
+from pucore.figures.expression import MOST_ROWS, expression_figure
+from pucore.formats.reading import count
+from pucore.learners.label_frequency import LabelFrequency
+from pucore.regulation.links import withheld_targets
+from pucore.regulation.motifs import LEAST_COUNT, LEAST_Z, NETWORKS, motif_census
+from pucore.regulation.pairs import MotifPairs
+from pucore.regulation.triads import TRIADS
+from pucore.ui.answer.tabs import show_answer, show_neighbourhood
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.widgets.display import chart
+
+_columns = st.column_config
+_COLUMNS = {
+    "withheld": _columns.CheckboxColumn(
+        "Withheld", width=76, help="A known target that the method was not told about."
+    ),
+    "sign": _columns.TextColumn(
+        "Likely sign",
+        width=88,
+        help="That of the known targets it is expressed with or, if they have none, from its "
+        "correlation with the regulator.",
+    ),
+    "operon": _columns.TextColumn("Operon", width=100),
+    "shares_operon": _columns.CheckboxColumn(
+        "Mate", width=52, help="An operon mate: it shares its operon with a known target."
+    ),
+}
+
+
+def show_targets(result: Result) -> None:
+    task, model = result.task, result.scores.model
+    if withheld_targets(task).any():
+        st.markdown(_recovery(result))
+    if (frequency := getattr(model, "frequency_", None)) and frequency.estimated:
+        st.markdown(_estimate(frequency, result), help="The intervals are 95% intervals.")
+
+    views = {"network": ("Network", partial(show_neighbourhood, result))}
+    if task.dataset.has("expression"):
+        views = {"expression": ("Expression", partial(_expression, result)), **views}
+    if isinstance(model, MotifPairs):
+        views["motifs"] = ("Motifs", partial(_motifs, result, model))
+    without_operons = () if task.dataset.has("operons") else ("operon", "shares_operon")
+    columns = {name: column for name, column in _COLUMNS.items() if name not in without_operons}
+    show_answer(result, columns, views)
+
+
+def _recovery(result: Result) -> str:
+    withheld = withheld_targets(result.task)[result.candidates]
+    total = int(withheld.sum())
+    return (
+        f"You withheld **{count(total, 'known target')}**, and "
+        f"**{withheld[:total].sum():,}** came back in the top {total:,}. Chance would bring back "
+        f"{total * withheld.mean():.1f}. Other pages use all known targets."
+    )
+
+
+def _estimate(frequency: LabelFrequency, result: Result) -> str:
+    (low, high), (fewest, most) = frequency.interval, frequency.unknown_interval
+    whole_network = result.settings.method_name == "posonly-pairs"
+    what = "the network's links" if whole_network else f"the targets of {plain(result.task.title)}"
+    return (
+        f"PosOnly puts the known share of {what} at **c = {frequency.c:.2g}** ({low:.2g} to "
+        f"{high:.2g}), which leaves **{frequency.unknown:,.0f}** unknown ({fewest:,.0f} to "
+        f"{most:,.0f}). That number and the probabilities run high where held-out precision is low."
+    )
+
+
+def _expression(result: Result) -> None:
+    st.caption(
+        "A good candidate rises and falls with the known targets, or with some of them. Samples "
+        "are ordered by the known targets' main pattern. Of more than "
+        f"{MOST_ROWS} known targets an even sample is drawn."
+    )
+    chart(expression_figure(result.task, result.candidates), "expression")
+
+
+def _motifs(result: Result, model: MotifPairs) -> None:
+    st.markdown(
+        "Wherever three genes form a motif, the links that they lack are taken as negatives. "
+        + plain(model.in_words())
+    )
+    census = motif_census(result.task.dataset, result.task.labels, result.settings.seed)
+    drawn = [", ".join(f"{'ABC'[a]}→{'ABC'[b]}" for a, b in links) for links in TRIADS.values()]
+    config: dict[str, Any] = {
+        "triad": "Pattern",
+        "links": "Its links",
+        "count": _columns.NumberColumn("In the known network", format="localized"),
+        "expected": _columns.NumberColumn("In rewired networks", format="%,.1f"),
+        "z": _columns.NumberColumn("z-score", format="%.1f"),
+        "used": _columns.CheckboxColumn("Used"),
+    }
+    table = census.assign(triad=census.index, links=drawn, used=census.index.isin(model.motifs))
+    st.dataframe(
+        table.sort_values("z", ascending=False),
+        column_config=config,
+        column_order=list(config),
+        hide_index=True,
+        height="content",
+    )
+    st.caption(
+        f"In each of {NETWORKS} rewired networks, every gene keeps its number of links. A pattern "
+        f"that occurs {LEAST_COUNT} times or more with a z-score of {LEAST_Z:g} or more is a "
+        "motif. Choose others in the sidebar."
+    )

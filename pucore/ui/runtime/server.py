@@ -1,0 +1,80 @@
+"""Starting the dashboard."""
+
+import os
+import signal
+import socket
+import time
+import webbrowser
+from threading import Thread
+
+from streamlit.web import cli as streamlit_cli
+
+from pucore.errors import InputError
+from pucore.installation import APP_FOLDER
+from pucore.ui.runtime.visitor import SHARED_VARIABLE
+
+_PORTS = range(8501, 8601)
+_SHARED_UPLOAD_MB = 100
+
+
+def serve(port: int | None, host: str | None, open_browser: bool) -> None:
+    """Run until interrupted. With a `host`, visitors are kept apart and away from this machine."""
+    # A closed terminal must end the server as tidily as `kill` does, unless under nohup.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    address = host or "127.0.0.1"
+    port = _free_port(address, port)
+    options = {"server.address": address, "server.port": port, "server.headless": "true"}
+    if host:
+        os.environ[SHARED_VARIABLE] = "1"
+        # Visitors reach a class server by names that it cannot know.
+        os.environ.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", "*")
+        os.environ.setdefault("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", str(_SHARED_UPLOAD_MB))
+        _prepare_bundled()
+    Thread(
+        target=_once_listening, args=(address, port, open_browser and not host), daemon=True
+    ).start()
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    streamlit_cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
+
+
+def _free_port(address: str, wanted: int | None) -> int:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    for port in [wanted] if wanted else _PORTS:
+        try:
+            with socket.create_server((address, port), family=family):
+                return port
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+    raise InputError(
+        f"Cannot listen on {address}, port {port}: {cause}. Try another --port or --host."
+    )
+
+
+def _prepare_bundled() -> None:
+    """Fit `auto` and build the kernels before a class arrives, so that no first click waits."""
+    from pucore.api.questions import rank_genes
+    from pucore.auto.scoring import score_gene
+    from pucore.datasets.catalogue import BUNDLED, load
+    from pucore.regulation.links import regulator_labels
+    from pucore.tasks.gene_lists import example_list
+
+    for dataset in map(load, BUNDLED):
+        score_gene(dataset, dataset.term_labels(), 0)
+        if dataset.has("regulations"):
+            score_gene(dataset, regulator_labels(dataset), 0)
+        for method in ("auto", "twoclassbal"):
+            rank_genes(dataset, example_list(dataset).names, method)
+
+
+def _once_listening(address: str, port: int, open_browser: bool) -> None:
+    while True:
+        try:
+            socket.create_connection((address, port), timeout=1).close()
+            break
+        except OSError:
+            time.sleep(0.1)
+    if open_browser:
+        webbrowser.open(f"http://localhost:{port}")
+    # While the browser starts and the visitor reads the home page.
+    import pucore.ui.answer.tabs  # noqa: F401

@@ -1,0 +1,100 @@
+"""The frame around every page: navigation, errors, and what a page switch remembers."""
+
+from contextlib import ExitStack
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+
+from pucore.errors import OUT_OF_MEMORY, InputError
+from pucore.installation import APP_FOLDER
+from pucore.ui.runtime import link, visitor
+from pucore.ui.runtime.markdown import plain
+
+PAGES = {
+    "home": "Home",
+    "gene_function": "Gene function",
+    "regulation": "Regulation",
+    "gene_list": "Gene list",
+    "gene": "Gene",
+    "networks": "Networks",
+    "playground": "Playground",
+    "evaluate": "Evaluate",
+    "data": "Data",
+}
+#: These change a gene's score or whether it is listed, and mean the same on every page.
+_SHARED_KEYS = ("dataset", "release", "evidence", "sources", "seed", "new_operons")
+_ICON = Path(__file__).with_name("icon.svg")
+_TIGHTER_PAGE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 4.2rem 2rem 2rem; }
+[data-testid="stSidebarHeader"] { margin-bottom: 0; }
+/* Above these tables, their own toolbar would cover the Save button. */
+:is([class*="st-key-candidates-"], [class*="st-key-assignments-"])
+  [data-testid="stElementToolbar"] { top: -0.4rem !important; }
+</style>"""
+
+_until_page_ends: ContextVar[ExitStack] = ContextVar("until_page_ends")
+
+
+def page_path(name: str) -> Path:
+    return APP_FOLDER / "pages" / f"{name}.py"
+
+
+def link_to(page: str, label: str, **query: object) -> None:
+    """A link to a page that goes on with the same choices: `link_to("gene", "HOG1", gene=id)`."""
+    here = link.current()
+    parameters = {key: str(value) for key, value in query.items() if value is not None}
+    if "dataset" not in query:
+        shared = [*_SHARED_KEYS]
+        if {PAGES[page], link.page()} == {PAGES["regulation"], PAGES["networks"]}:
+            shared += ["method", *method_keys()]
+        parameters = {key: here[key] for key in shared if key in here} | parameters
+    link.offer(PAGES[page], parameters)
+    st.page_link(
+        page_path(page),
+        label=plain(label),
+        icon=":material/arrow_forward:",
+        query_params=parameters,
+    )
+
+
+def method_keys() -> list[str]:
+    """The keys of the link that hold a method's parameters and its sources' weights."""
+    # Home must be painted before scikit-learn is imported.
+    from pucore.methods.table import METHODS
+
+    parameters = {spec.name for method in METHODS.values() for spec in method.parameters}
+    return [key for key in link.current() if key in parameters or key.startswith("weight_")]
+
+
+def make_page_private() -> None:
+    """From here to the end of the page, what is computed belongs to this visitor."""
+    _until_page_ends.get().enter_context(visitor.private_work())
+
+
+def show_current_page() -> None:
+    pages = [
+        st.Page(page_path(name), title=title, default=name == "home")
+        for name, title in PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(
+        page_title=f"{page.title} · pucore",
+        page_icon=_ICON,
+        layout="wide",
+        initial_sidebar_state=260,
+    )
+    st.html(_TIGHTER_PAGE)
+    visitor.keep_visit()
+    link.follow_visitor(page.title)
+    with ExitStack() as stack:
+        _until_page_ends.set(stack)
+        try:
+            page.run()
+        except InputError as error:
+            st.warning(plain(error))
+        except MemoryError:
+            st.error(OUT_OF_MEMORY)
+        except OSError as error:
+            st.error(plain(f"A file could not be read or written: {error.strerror or error}."))
+    link.publish()

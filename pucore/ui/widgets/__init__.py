@@ -1,0 +1,1 @@
+"""Controls, tables, figures and networks that the pages share."""

@@ -1,0 +1,74 @@
+"""The sidebar's method, parameters, sources and seed, all made from the table of methods."""
+
+import streamlit as st
+
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.labels import Kind
+from pucore.methods.table import DEFAULT_METHOD, METHODS, methods_for, settings_for
+from pucore.sources.registry import available_sources
+from pucore.tasks.method import Method, Settings
+from pucore.tasks.parameters import LAPLACIAN, SEED, Parameter
+from pucore.ui.runtime import link
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.shell import method_keys
+from pucore.ui.widgets import url
+
+
+def method_controls(dataset: Dataset, kind: Kind, also_reset: tuple[str, ...] = ()) -> Settings:
+    """`also_reset` names the page's own link keys that the reset button clears too."""
+    with st.sidebar:
+        titles = {method.name: method.title for method in methods_for(kind)}
+        name = url.choice(
+            "Method",
+            "method",
+            titles,
+            DEFAULT_METHOD,
+            help="Auto is the most accurate. The others are published methods, there to explore.",
+        )
+        method = METHODS[name]
+        st.caption(method.idea, help=f"Assumes: {method.assumption}\n\n{method.citation}")
+        idle = () if dataset.has("interactions") else (LAPLACIAN,)
+        parameters = {p.name: url.parameter(p) for p in method.parameters if p not in idle}
+        sources = None if method.expression_only else _source_controls(dataset, kind, method)
+        seed = url.parameter(SEED, st.number_input)
+        st.button(
+            "Reset",
+            on_click=_reset,
+            args=(also_reset,),
+            icon=":material/restart_alt:",
+            help="Put this method's controls back to their defaults.",
+        )
+    return settings_for(name, seed=seed, sources=sources, **parameters)
+
+
+def auto_controls(dataset: Dataset, kind: Kind) -> Settings:
+    """For a view that always predicts with `auto`."""
+    with st.sidebar:
+        st.caption("Predictions here come from the method Auto.")
+        sources = _source_controls(dataset, kind, METHODS["auto"])
+        return settings_for("auto", sources=sources, seed=url.parameter(SEED, st.number_input))
+
+
+def _source_controls(dataset: Dataset, kind: Kind, method: Method) -> dict[str, float] | None:
+    defaults = method.default_sources(dataset, kind)
+    chosen = url.choices(
+        "Data sources",
+        "sources",
+        {source: plain(source) for source in available_sources(dataset)},
+        defaults,
+        st.pills,
+        selection_mode="multi",
+        help="What genes are compared by. Embeddings come from a protein language model.",
+    )
+    weights = dict.fromkeys(chosen, 1.0)
+    if not method.learns_weights and len(chosen) > 1:
+        with st.expander("Weights"):
+            for source in chosen:
+                explanation = "How much this source counts, relative to the others."
+                spec = Parameter(f"weight_{source}", plain(source), explanation, 1.0, 0, 2, 0.1)
+                weights[source] = url.parameter(spec)
+    return None if weights == dict.fromkeys(defaults, 1.0) else weights
+
+
+def _reset(page_keys: tuple[str, ...]) -> None:
+    link.write(**dict.fromkeys([*method_keys(), "sources", "seed", *page_keys]))

@@ -1,0 +1,110 @@
+"""Showing figures and tables, and saving them. Files are made only when clicked."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextvars import copy_context
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from pucore import progress
+from pucore.formats.export import table_bytes
+
+_TABLE_FORMATS = {"xlsx": "Excel", "csv": "CSV", "tsv": "TSV"}
+
+_ROW_PIXELS = 35
+
+
+def chart(figure: go.Figure, name: str, **options: Any) -> Any:
+    """`name` is unique on the page, and names the picture that the camera button saves."""
+    picture = {"format": st.session_state.get("picture_format", "PNG").lower(), "filename": name}
+    config = {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage", "resetScale2d"]],
+        "toImageButtonOptions": picture | {"scale": 2},
+    }
+    return st.plotly_chart(figure, key=name, config=config | options.pop("config", {}), **options)
+
+
+def picture_format_control() -> None:
+    st.segmented_control(
+        "A figure's camera button saves",
+        ("PNG", "SVG"),
+        default="PNG",
+        required=True,
+        key="picture_format",
+        persist_state="session",
+    )
+
+
+def download(label: str, make: Callable[[], bytes | str], stem: str, suffix: str) -> None:
+    name = f"{re.sub(r'[^A-Za-z0-9]+', '-', stem).strip('-')[:80] or 'pucore'}.{suffix}"
+    # The click is served on another thread, which must know whose data this is.
+    context = copy_context()
+
+    def made() -> bytes | str:
+        with progress.listening(None):
+            return make()
+
+    st.download_button(
+        label,
+        lambda: context.copy().run(made),
+        name,
+        on_click="ignore",
+        key=f"download {label} {stem}",
+    )
+
+
+def table_downloads(make: Callable[[], pd.DataFrame], stem: str) -> None:
+    def made(suffix: str) -> bytes:
+        return table_bytes(make(), suffix)
+
+    with st.container(horizontal=True):
+        for suffix, label in _TABLE_FORMATS.items():
+            download(label, partial(made, suffix), stem, suffix)
+
+
+def chosen_row(
+    table: pd.DataFrame, columns: Mapping[str, Any], key: str, rows: int = 9
+) -> pd.Series:
+    """Show the `columns` of a table that has rows. Returns the ticked row, or else the first.
+
+    Give it every row: a click on a heading sorts only those that the browser has.
+    """
+    # The index and the first two columns say which row is which.
+    content = int(pd.util.hash_pandas_object(table[list(columns)[:2]]).cumsum().sum())
+    ticked = st.dataframe(
+        table[list(columns)],
+        column_config=dict(columns),
+        hide_index=True,
+        lazy=False,
+        height="content" if len(table) <= rows else _ROW_PIXELS * (rows + 1),
+        on_select="rerun",
+        selection_mode="single-row",
+        # Row numbers mean other things once the rows change, so the tick must not carry over.
+        key=f"{key} {content}",
+    ).selection.rows
+    return table.iloc[ticked[0] if ticked else 0]
+
+
+def save_table(table: pd.DataFrame, stem: str) -> None:
+    with st.popover("Save table", icon=":material/download:"):
+        table_downloads(lambda: table, stem)
+
+
+def probability_column(table: pd.DataFrame) -> dict[str, Any]:
+    """The probability as a bar or, where there is none, the score."""
+    if table["probability"].isna().all() and table["score"].notna().any():
+        return {"score": st.column_config.NumberColumn("Score", format="%.2f", width=70)}
+    bar = st.column_config.ProgressColumn(
+        "Probability", format="%.2f", min_value=0, max_value=1, width=120
+    )
+    return {"probability": bar}
+
+
+def aspect_in_words(aspect: str) -> str:
+    """Such as "Function" for molecular_function."""
+    return aspect.rpartition("_")[2].capitalize()

@@ -1,0 +1,180 @@
+"""Choosing what to ask about: a dataset, its annotations, a term or a regulator."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pucore.cache.decorator import cached
+from pucore.datasets.annotations import NO_DATA
+from pucore.datasets.catalogue import BUNDLED, load, named_folders
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.labels import Labels
+from pucore.datasets.manifest import MANIFEST_FILE
+from pucore.errors import InputError
+from pucore.formats.reading import count
+from pucore.regulation.links import regulator_labels
+from pucore.regulation.regulators import regulator_table, regulator_task
+from pucore.tasks.task import Task
+from pucore.tasks.terms import FEWEST_GENES, find_term, usable_terms
+from pucore.ui.runtime import link, shell, visitor
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.widgets import url
+
+#: These name something in one dataset, and mean nothing in another.
+_DATASET_KEYS = (
+    "term",
+    "regulator",
+    "regulators",
+    "gene",
+    "expand",
+    "release",
+    "evidence",
+    "sources",
+)
+
+_OPENING_TERM = "GO:0004672"
+
+_OPENING_REGULATOR = "fur"
+
+
+def dataset_folders() -> dict[str, Path]:
+    """The datasets this visitor may open, by name. A link can only name one of these."""
+    folders = named_folders()
+    for manifest in sorted(visitor.datasets_folder().glob(f"[!.]*/{MANIFEST_FILE}")):
+        folders.setdefault(manifest.parent.name, manifest.parent)
+    return folders
+
+
+def use_dataset(name: str) -> None:
+    """Make `name` the visitor's dataset, on this page and the next."""
+    st.session_state["dataset"] = name
+    link.write(dataset=name, **dict.fromkeys(_DATASET_KEYS))
+
+
+def pick_dataset(needs: str | None = None) -> Dataset:
+    """Show the menu and open the choice.
+
+    A visitor who has not chosen a dataset gets the first that has the table `needs`.
+    """
+    folders = dataset_folders()
+    if chosen := url.read("dataset", None, url.one_of("the dataset", list(folders))):
+        st.session_state["dataset"] = chosen
+    else:
+        chosen = st.session_state.get("dataset", "")
+        if chosen not in folders or (chosen in BUNDLED and not _offers(folders[chosen], needs)):
+            chosen = next((name for name in BUNDLED if _offers(folders[name], needs)), BUNDLED[0])
+        link.write(dataset=None if chosen == BUNDLED[0] else chosen)
+        link.publish()
+    menu: dict[str, Any] = {"options": list(folders), "help": "Add your own on the Data page."}
+    url.control(st.sidebar.selectbox, "Dataset", "dataset", chosen, use_dataset, **menu)
+    if chosen not in named_folders():
+        shell.make_page_private()
+    dataset = load(folders[chosen])
+    if dataset.manifest.simulated:
+        st.sidebar.caption(f"**Simulated data.** {plain(dataset.name)} is not a real organism.")
+    return dataset
+
+
+def _offers(folder: Path, table: str | None) -> bool:
+    return table is None or load(folder).has(table)
+
+
+def annotation_controls(dataset: Dataset) -> Labels:
+    """The release and the evidence filter, in the sidebar."""
+    if not dataset.manifest.releases:
+        return dataset.term_labels()
+    codes = _evidence_codes(dataset)
+    absent = [code for code in dataset.default_excluded_evidence if code not in codes]
+    releases = {release: release for release in dataset.manifest.releases}
+    # Named while folded too, since a link from another page may have chosen it.
+    shown = releases.get(link.current().get("release", ""), dataset.manifest.releases[0])
+    with st.sidebar.expander(plain(f"Annotations: {shown}"), key="annotations"):
+        release = url.choice(
+            "Release", "release", releases, help="Which year's knowledge to learn from."
+        )
+        excluded = url.choices(
+            "Evidence left out",
+            "evidence",
+            {code: code for code in codes},
+            [code for code in dataset.default_excluded_evidence if code in codes],
+            placeholder="None",
+            help="GO evidence codes to ignore. IEA marks unreviewed electronic annotations.",
+        )
+    return dataset.term_labels(release, [*excluded, *absent])
+
+
+def pick_term(dataset: Dataset, labels: Labels) -> str:
+    """A searchable menu of the terms with enough genes. A link may give a term by name too.
+
+    A term that another release or filter leaves too small stays chosen, for `term_task` to refuse.
+    """
+    menu = _menu(labels)
+    if not menu:
+        raise InputError(f"No term has {FEWEST_GENES} or more genes with this evidence filter.")
+    opening = _OPENING_TERM if _OPENING_TERM in menu else next(iter(menu))
+    term = url.read("term", opening, partial(find_term, dataset, labels))
+    if term not in menu:
+        name, aspect, _ = dataset.ontology.get(term, (term, "", ()))
+        menu = {term: _entry(term, name, aspect, labels.sizes.get(term, 0))} | menu
+    return url.bound(
+        st.selectbox,
+        "GO term" if dataset.has("ontology") else "Gene set",
+        "term",
+        opening,
+        lambda _: term,
+        options=list(menu),
+        format_func=menu.__getitem__,
+        help=f"Type part of a name or id. Every term with {FEWEST_GENES} or more genes is here.",
+    )
+
+
+@cached(keep=8)
+def _evidence_codes(dataset: Dataset) -> list[str]:
+    return sorted(set(dataset.table("annotations")["evidence"].unique()) - {"", NO_DATA})
+
+
+@cached(keep=8)
+def _menu(labels: Labels) -> dict[str, str]:
+    terms = usable_terms(labels).sort_values("name", key=lambda names: names.str.casefold())
+    return {row[0]: _entry(*row) for row in terms.itertuples()}
+
+
+def _entry(term: str, name: str, aspect: str, genes: int) -> str:
+    parts = [name, term if term != name else "", aspect.rpartition("_")[2], count(genes, "gene")]
+    return " · ".join(filter(None, parts))
+
+
+def pick_regulator(dataset: Dataset) -> Task:
+    """A searchable menu of the regulators. A link may give one by alias or by gene too."""
+    labels = regulator_labels(dataset)
+    menu = {
+        name: _regulator_entry(name, genes, targets)
+        for name, targets, _, genes in regulator_table(dataset, labels).itertuples()
+    }
+    opening = (name for name in menu if name.casefold() == _OPENING_REGULATOR)
+    regulator = url.bound(
+        st.selectbox,
+        "Regulator",
+        "regulator",
+        next(opening, labels.sizes.idxmax()),
+        lambda text: regulator_task(dataset, labels, text).key,
+        options=list(menu),
+        format_func=menu.__getitem__,
+        help="Type part of a regulator's name, or of its gene's.",
+    )
+    return Task(dataset, labels, regulator)
+
+
+def operon_toggle(dataset: Dataset) -> bool:
+    return dataset.has("operons") and url.toggle(
+        "Hide operon mates of known targets",
+        "new_operons",
+        help="A gene that is transcribed together with a known target is no new discovery.",
+    )
+
+
+def _regulator_entry(name: str, genes: str, targets: int) -> str:
+    encoded = f" ({genes})" if genes and genes.casefold() != name.casefold() else ""
+    return f"{name}{encoded} · {count(targets, 'known target')}"

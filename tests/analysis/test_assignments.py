@@ -1,0 +1,81 @@
+import io
+
+import pandas as pd
+import pytest
+
+import pucore
+from pucore.analysis.gene import evidence_codes, gene_regulators, gene_terms
+from pucore.analysis.term_graph import term_graph
+from pucore.errors import InputError
+from pucore.regulation.links import regulator_labels
+from tests.simulated import ROOT, module_term
+
+
+def pairs(table):
+    return set(zip(table["gene"], table["term"], strict=True))
+
+
+@pytest.fixture(scope="module")
+def term_by_term(toy):
+    terms = toy.term_labels().classes.index
+    return pd.concat(pucore.predict_function(toy, term).table() for term in terms)
+
+
+def test_the_table_is_every_terms_own_answer_above_the_probability(toy, term_by_term):
+    likely = term_by_term[term_by_term["probability"] >= 0.1]
+    table = pucore.assign_terms(toy, min_probability=0.1, most_specific=False)
+    assert pairs(table) == pairs(likely) != set()
+    assert table["probability"].is_monotonic_decreasing
+    options = {"aspect": "function", "unknown_only": True, "max_term_size": 20}
+    narrow = pucore.assign_terms(toy, min_probability=0.1, **options)
+    assert pairs(narrow) == pairs(likely.query("unknown_function == 1 and term < 'GO:2'"))
+
+
+def test_most_specific_drops_just_the_terms_that_follow_from_another(toy):
+    every = pairs(pucore.assign_terms(toy, min_probability=0.1, most_specific=False))
+    implied = {(g, a) for g, term in every for a in toy.ontology.ancestors(term) if a != term}
+    assert every & implied
+    assert pairs(pucore.assign_terms(toy, min_probability=0.1)) == every - implied
+
+
+@pytest.mark.parametrize("filters", [{"aspect": "colour"}, {"min_probability": 50}])
+def test_a_filter_that_means_nothing_is_refused(toy, filters):
+    with pytest.raises(InputError, match=str(*filters.values())):
+        pucore.assign_terms(toy, **filters)
+
+
+def test_the_command_writes_the_table_or_cafa_format(toy, run_cli):
+    table = pucore.assign_terms(toy)
+    assert pairs(pd.read_csv(io.StringIO(run_cli("assign", toy.folder)[1]), sep="\t")) == pairs(
+        table
+    )
+    lines = run_cli("assign", toy.folder, "--cafa")[1].splitlines()
+    assert (lines[0], lines[-1]) == ("AUTHOR pucore", "END")
+    assert set(lines[3:-1]) == {
+        f"{r.gene}\t{r.term}\t{r.probability:.2f}" for r in table.itertuples()
+    }
+
+
+def test_a_genes_terms_agree_with_the_terms_answers_and_sit_under_their_parents(toy, term_by_term):
+    terms = gene_terms(toy, toy.term_labels(), 72, 0.1)
+    expected = term_by_term.query("gene == 'G072' and probability >= 0.1").set_index("term")
+    assert terms["probability"].to_dict() == pytest.approx(expected["probability"].to_dict(), 1e-4)
+    graph = term_graph(toy, terms, "G072")
+    assert {(ROOT, "GO:2000000"), ("GO:2000000", module_term(2))} <= set(graph.edges)
+    assert graph.nodes[module_term(2)]["role"] == "predicted"
+
+
+def test_a_known_gene_shows_its_terms_their_evidence_and_its_regulator(toy):
+    known = gene_terms(toy, toy.term_labels(), 55, 0.5).query("known")
+    assert known["specific"].to_dict() == {module_term(2): True, "GO:2000000": False}
+    assert evidence_codes(pucore.predict_function(toy, "GO:2000000").task, 55) == ["IDA"]
+    regulators = gene_regulators(toy, regulator_labels(toy), 55, 0.5).query("known")
+    assert regulators["effect"].to_dict() == {"Reg2": "represses"}
+
+
+def test_a_long_shot_does_not_hide_its_likely_parent(toy, monkeypatch):
+    chances = {"GO:2000000": 0.9, module_term(0): 0.12, "GO:2000001": 0.8, module_term(3): 0.75}
+    scores = pd.DataFrame({"probability": chances, "score": chances, "predicted": True})
+    monkeypatch.setattr("pucore.analysis.gene.score_gene", lambda *_: scores)
+    terms = gene_terms(toy, toy.term_labels(), 72, 0.1)
+    assert terms.index[terms["specific"]].tolist() == ["GO:2000000", module_term(3), module_term(0)]

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+import pucore
+from pucore.analysis.enrichment import resembling
+from pucore.errors import InputError
+from tests.simulated import GENES, module_term
+
+LISTED = GENES[50:62]
+
+
+def test_names_in_any_case_and_one_text_give_the_rest_of_the_module(toy):
+    by_id = pucore.rank_genes(toy, LISTED)
+    by_name = pucore.rank_genes(toy, "; ".join(f"SIM{row}" for row in range(61, 49, -1)))
+    assert len(set(by_id.table(13)["gene"]) & set(GENES[62:75])) >= 9
+    assert by_name.table().equals(by_id.table())
+
+
+def test_an_unknown_id_is_named_and_a_known_negative_is_no_candidate(toy):
+    with pytest.warns(UserWarning, match="simm70: Not in this dataset. Did you mean sim70"):
+        result = pucore.rank_genes(toy, [*LISTED, "simm70"], "twoclass", negatives=["G063"])
+    assert result.task.positive.sum() == 12
+    assert set(result.table()["gene"]) == set(GENES) - {*LISTED, "G063"}
+
+
+@pytest.mark.parametrize(
+    ("genes", "negatives", "cause"),
+    [
+        ([], (), "has 0 genes"),
+        (["G001", "sim1", "G002"], (), "has 2 genes; learning needs 3"),
+        ([*LISTED[:3], *(f"ENSG{n}" for n in range(27))], (), r"3 of the 30 ids.*10%.*ENSG0.*G000"),
+        (LISTED, ["sim50"], "both in the list and a known negative: sim50"),
+        (LISTED, ["nothing"], "0 of the 1 id in the known negatives"),
+        (GENES, (), "nearly all"),
+    ],
+)
+def test_a_list_that_cannot_be_learned_from_is_refused_with_its_cause(toy, genes, negatives, cause):
+    with pytest.raises(InputError, match=cause):
+        pucore.rank_genes(toy, genes, negatives=negatives)
+
+
+def test_resemblance_is_fishers_test_and_a_scattered_list_resembles_nothing(toy):
+    labels = toy.term_labels()
+    table = resembling(toy, labels, np.isin(GENES, [*LISTED, "G200"]))
+    assert table.index.tolist() == [module_term(2), "GO:2000000"]
+    best = table.iloc[0]
+    assert best["p"] == pytest.approx(
+        stats.fisher_exact([[12, 1], [8, 279]], "greater").pvalue, abs=0
+    )
+    assert best["q"] == pytest.approx(best["p"] * len(labels.classes), abs=0)
+    assert best["members"] == ", ".join(f"sim{row}" for row in range(50, 62))
+    assert resembling(toy, labels, np.isin(GENES, GENES[::25])).empty
