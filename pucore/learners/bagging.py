@@ -38,10 +38,9 @@ class Bagging(PULearner):
             raise InputError("bags must be at least 2, and bag_size above 0.")
         gamma = self._rbf(self.gamma)
         ensemble = train_ensemble(problem, self._draw(problem), "Bag", self.C, gamma, balanced=True)
-        self.machine_, self.scores_ = ensemble.machine, ensemble.scores
-        self.negatives_ = np.zeros(0, int)
-        self.trace_ = ensemble.trace(
+        self._keep_ensemble(
             problem,
+            ensemble,
             f"{self.bags} SVMs were each trained against a random bag of the unlabeled. A score is "
             "the mean of those whose bag left it out.",
         )

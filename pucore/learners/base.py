@@ -1,7 +1,7 @@
 """What all PU learners share: the scikit-learn interface and input checks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -11,9 +11,10 @@ from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
 from pucore.errors import InputError
+from pucore.learners.ensemble import Ensemble
 from pucore.learners.machine import Machine
 from pucore.learners.problem import Problem, drawn_seed
-from pucore.learners.trace import Trace
+from pucore.learners.trace import Round, Trace
 from pucore.memo import Memo
 
 KERNELS = ("linear", "rbf", "precomputed")
@@ -54,9 +55,17 @@ class PULearner(ClassifierMixin, BaseEstimator, ABC):
     def _learn(self, problem: Problem) -> None:
         """Set `machine_`, `scores_`, `negatives_` and `trace_`."""
 
-    def _decide(self, inner: np.ndarray, squared_lengths: np.ndarray) -> np.ndarray:
-        """Scores of new points. Learners with more than one final machine override this."""
-        return self.machine_.decide(inner, squared_lengths)
+    def _keep_round(
+        self, problem: Problem, rounds: Sequence[Round], chosen: int, reason: str
+    ) -> None:
+        kept = rounds[chosen]
+        self.machine_, self.scores_, self.negatives_ = kept.machine, kept.decision, kept.negatives
+        self.trace_ = Trace(tuple(rounds), chosen, reason, problem.positives, problem.unlabeled)
+
+    def _keep_ensemble(self, problem: Problem, ensemble: Ensemble, summary: str) -> None:
+        self.machine_, self.scores_ = ensemble.machine, ensemble.scores
+        self.negatives_ = np.zeros(0, int)
+        self.trace_ = Trace(ensemble.rounds, None, summary, problem.positives, problem.unlabeled)
 
     def fit(
         self,
@@ -102,7 +111,7 @@ class PULearner(ClassifierMixin, BaseEstimator, ABC):
         A precomputed X holds each new row's kernel values against the rows given to `fit`.
         `diagonal` holds its value with itself, and is needed only if that is not a constant.
         """
-        scores = self._decide(*self.inner_products(X, diagonal))
+        scores = self.machine_.decide(*self.inner_products(X, diagonal))
         if np.isnan(scores).any():
             raise InputError("This kernel's diagonal is not constant, so pass `diagonal` too.")
         return scores

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from pucore import progress
-from pucore.learners.machine import Machine
+from pucore.learners.machine import Machine, machine_of
 from pucore.learners.problem import Problem
 from pucore.learners.space import Space
 from pucore.learners.trace import Round
-from pucore.learners.working_set import machine_of, train_on_many
+from pucore.learners.working_set import train_on_many
 
 MOST_ROUNDS = 30
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from pucore import progress
 from pucore.errors import InputError
-from pucore.learners.machine import Machine
+from pucore.learners.machine import Machine, machine_of
 from pucore.learners.problem import Problem
 from pucore.learners.space import Space
-from pucore.learners.trace import Round, Trace
-from pucore.learners.working_set import machine_of, train_on_many
+from pucore.learners.trace import Round
+from pucore.learners.working_set import train_on_many
 
 #: The positives and the negatives that one member trains on.
 Part = tuple[np.ndarray, np.ndarray]
@@ -25,9 +25,6 @@ class Ensemble:
     machine: Machine
     #: For each row, the mean of the members that left its group out, or else of all of them.
     scores: np.ndarray
-
-    def trace(self, problem: Problem, summary: str) -> Trace:
-        return Trace(self.rounds, None, summary, problem.positives, problem.unlabeled)
 
 
 def train_ensemble(

@@ -1,7 +1,5 @@
 """Moving an SVM's boundary towards the positives, round by round. SPE-RNE and PSoL share it."""
 
-from functools import partial
-
 import numpy as np
 
 from pucore import progress
@@ -53,14 +51,11 @@ def trained(
     problem: Problem, space: Space, negatives: np.ndarray, C: float, gamma: float | None
 ) -> tuple[Machine, np.ndarray]:
     """An SVM and its decision for every row, reused if this very one was trained before."""
-    inputs = ("svm", space.key, problem.positives, negatives, C, gamma)
-    return problem.stage(inputs, partial(_train, space, problem.positives, negatives, C, gamma))
 
+    def compute() -> tuple[Machine, np.ndarray]:
+        machine = train(space, problem.positives, negatives, C, gamma)
+        decision = machine.decide_all(space)
+        decision.flags.writeable = False
+        return machine, decision
 
-def _train(
-    space: Space, positives: np.ndarray, negatives: np.ndarray, C: float, gamma: float | None
-) -> tuple[Machine, np.ndarray]:
-    machine = train(space, positives, negatives, C, gamma)
-    decision = machine.decide_all(space)
-    decision.flags.writeable = False
-    return machine, decision
+    return problem.stage(("svm", space.key, problem.positives, negatives, C, gamma), compute)

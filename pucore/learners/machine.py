@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 from pucore.learners.space import Space
 
 _BLOCK = 64
+TOLERANCE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +26,6 @@ class Machine:
     gamma: float | None
     mixtures: sparse.csr_array
     squared_lengths: np.ndarray
-
-    @classmethod
-    def at(
-        cls,
-        space: Space,
-        support: np.ndarray,
-        weights: np.ndarray,
-        intercept: float,
-        gamma: float | None,
-    ) -> "Machine":
-        mixtures, lengths = space.as_mixtures(support), space.squared_lengths[support]
-        return cls(support, weights, intercept, gamma, mixtures, lengths)
 
     def decide(self, inner: np.ndarray, squared_lengths: np.ndarray) -> np.ndarray:
         """f for each column of `inner`, which holds a point's products with the real points."""
@@ -68,11 +57,20 @@ class Machine:
         return self.decide(space.gram, space.squared_lengths[: space.real_count])
 
 
+def machine_of(
+    space: Space, points: np.ndarray, weights: np.ndarray, intercept: float, gamma: float | None
+) -> Machine:
+    """The machine with these weights, on points that may repeat and come in any order."""
+    support, place = np.unique(points, return_inverse=True)
+    mixtures, lengths = space.as_mixtures(support), space.squared_lengths[support]
+    return Machine(support, np.bincount(place, weights), float(intercept), gamma, mixtures, lengths)
+
+
 def solve(
-    kernel: np.ndarray, is_positive: np.ndarray, C: float, balanced: bool = False
+    kernel: np.ndarray, is_positive: np.ndarray, C: float, class_weight: dict | None = None
 ) -> tuple[np.ndarray, float]:
     """Each training point's signed weight, 0 unless it is a support vector, and the intercept."""
-    svm = SVC(C=C, kernel="precomputed", class_weight="balanced" if balanced else None)
+    svm = SVC(C=C, kernel="precomputed", class_weight=class_weight, tol=TOLERANCE)
     with config_context(assume_finite=True, skip_parameter_validation=True):
         svm.fit(kernel, is_positive)
     weights = np.zeros(len(kernel))
@@ -86,15 +84,12 @@ def train(
     negatives: np.ndarray,
     C: float,
     gamma: float | None = None,
-    balanced: bool = False,
+    class_weight: dict | None = None,
 ) -> Machine:
-    """An SVM for `positives` and the space's synthetic points against `negatives`.
-
-    `balanced` weighs errors so that both classes count equally.
-    """
+    """An SVM for `positives` and the space's synthetic points against `negatives`."""
     points, is_positive = training_points(space, positives, negatives)
-    weights, intercept = solve(space.kernel(points, points, gamma), is_positive, C, balanced)
-    return Machine.at(space, points[weights != 0], weights[weights != 0], intercept, gamma)
+    weights, intercept = solve(space.kernel(points, points, gamma), is_positive, C, class_weight)
+    return machine_of(space, points[weights != 0], weights[weights != 0], intercept, gamma)
 
 
 def training_points(

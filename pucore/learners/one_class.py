@@ -4,7 +4,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.svm import OneClassSVM
 
-from pucore.learners.machine import Machine
+from pucore.learners.machine import machine_of
 from pucore.learners.problem import Problem
 from pucore.learners.space import Space
 from pucore.learners.trace import Round
@@ -30,7 +30,7 @@ def one_class_start(problem: Problem, space: Space, share: float) -> Round:
         svm = OneClassSVM(kernel="precomputed", nu=share).fit(kernel)
     del kernel
     support, weights, offset = points[svm.support_], svm.dual_coef_[0], float(svm.intercept_[0])
-    decision = Machine.at(space, support, weights, offset, GAMMA).decide_all(space)
+    decision = machine_of(space, support, weights, offset, GAMMA).decide_all(space)
 
     # A row's weight tells its side exactly: 1 outside, 0 inside, anything between on the boundary.
     weight = np.bincount(support, weights, space.real_count)[sample]
@@ -45,6 +45,6 @@ def one_class_start(problem: Problem, space: Space, share: float) -> Round:
     negatives = np.sort(ranked[:count])
     decision += _OFF_BOUNDARY - cut
     decision[negatives] = decision[negatives].clip(max=-_OFF_BOUNDARY)
-    machine = Machine.at(space, support, weights, offset - cut, GAMMA)
+    machine = machine_of(space, support, weights, offset - cut, GAMMA)
     left = len(ranked) - count
     return Round("One-class start", machine, decision, negatives, left, taken=negatives)

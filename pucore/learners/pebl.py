@@ -7,7 +7,6 @@ from pucore.learners.base import PULearner
 from pucore.learners.convergence import converge, nearer_mean, starting_round
 from pucore.learners.problem import Problem
 from pucore.learners.space import Space
-from pucore.learners.trace import Trace
 
 
 class Pebl(PULearner):
@@ -42,8 +41,4 @@ class Pebl(PULearner):
         cut = float(np.quantile(ranking[problem.unlabeled], self.start_share))
         start = starting_round("Mapping start", problem, mapper, ranking, cut)
         rounds, reason = converge(problem, space, start.negatives, self.C, gamma)
-        last = rounds[-1]
-        self.machine_, self.scores_, self.negatives_ = last.machine, last.decision, last.negatives
-        self.trace_ = Trace(
-            (start, *rounds), len(rounds), reason, problem.positives, problem.unlabeled
-        )
+        self._keep_round(problem, (start, *rounds), len(rounds), reason)

@@ -70,14 +70,13 @@ class PosOnly(PULearner):
         self.notes_.append(frequency.in_words())
 
         mean, slope = ensemble.machine, frequency.slope
-        self.machine_ = replace(
+        machine = replace(
             mean, weights=slope * mean.weights, intercept=slope * mean.intercept + frequency.shift
         )
-        self.scores_ = frequency.score(ensemble.scores)
-        self.probabilities_ = frequency.probability(self.scores_)
-        self.negatives_ = np.zeros(0, int)
+        calibrated = replace(ensemble, machine=machine, scores=frequency.score(ensemble.scores))
+        self.probabilities_ = frequency.probability(calibrated.scores)
         summary = f"Each of {len(parts)} folds was scored by an SVM trained on the others."
         if frequency.estimated:
             cut = -frequency.shift / slope
             summary += f" Calibrating and dividing by c then put the cut at a value of {cut:.2f}."
-        self.trace_ = ensemble.trace(problem, summary)
+        self._keep_ensemble(problem, calibrated, summary)

@@ -6,7 +6,6 @@ from pucore.learners.base import PULearner
 from pucore.learners.iteration import iterate
 from pucore.learners.problem import Problem
 from pucore.learners.space import Space
-from pucore.learners.trace import Trace
 
 
 class Psol(PULearner):
@@ -44,11 +43,7 @@ class Psol(PULearner):
             C=self.C,
             gamma=self._rbf(self.gamma),
         )
-        last = rounds[-1]
-        self.machine_, self.scores_, self.negatives_ = last.machine, last.decision, last.negatives
-        self.trace_ = Trace(
-            tuple(rounds), len(rounds) - 1, reason, problem.positives, problem.unlabeled
-        )
+        self._keep_round(problem, rounds, len(rounds) - 1, reason)
 
 
 def spread_negatives(space: Space, positives: np.ndarray, unlabeled: np.ndarray) -> np.ndarray:

@@ -1,7 +1,5 @@
 """SIRENE's learner: an SVM whose negatives are never the rows it scores."""
 
-import numpy as np
-
 from pucore.learners.base import PULearner
 from pucore.learners.ensemble import all_but_one_part, train_ensemble
 from pucore.learners.problem import Problem
@@ -32,10 +30,9 @@ class Sirene(PULearner):
     def _learn(self, problem: Problem) -> None:
         parts = all_but_one_part(problem, PARTS)
         ensemble = train_ensemble(problem, parts, "Part", self.C, self._rbf(self.gamma))
-        self.machine_, self.scores_ = ensemble.machine, ensemble.scores
-        self.negatives_ = np.zeros(0, int)
-        self.trace_ = ensemble.trace(
+        self._keep_ensemble(
             problem,
+            ensemble,
             f"The unlabeled were split in {len(parts)} parts. Each was scored by the SVM that took "
             "the others as its negatives.",
         )

@@ -8,7 +8,7 @@ from pucore.learners.convergence import converge, nearer_mean, starting_round
 from pucore.learners.ensemble import shuffled_groups
 from pucore.learners.problem import Problem
 from pucore.learners.space import Space
-from pucore.learners.trace import Round, Trace
+from pucore.learners.trace import Round
 
 #: A last SVM that rejects more of the positives than this has gone too far.
 MOST_REJECTED = 0.05
@@ -55,11 +55,7 @@ class Spy(PULearner):
         if best and rejected > MOST_REJECTED:
             best = 0
             reason += f" The last SVM rejected {rejected:.0%} of the positives: the first is used."
-        kept = rounds[best]
-        self.machine_, self.scores_, self.negatives_ = kept.machine, kept.decision, kept.negatives
-        self.trace_ = Trace(
-            (start, *rounds), 1 + best, reason, problem.positives, problem.unlabeled
-        )
+        self._keep_round(problem, (start, *rounds), 1 + best, reason)
 
     def _recruit(self, problem: Problem) -> np.ndarray:
         """At least one group, but never the last."""

@@ -6,7 +6,7 @@ from pucore.learners.base import PULearner
 from pucore.learners.machine import train
 from pucore.learners.problem import Problem
 from pucore.learners.space import Space
-from pucore.learners.trace import Round, Trace
+from pucore.learners.trace import Round
 
 
 class TwoClass(PULearner):
@@ -30,13 +30,11 @@ class TwoClass(PULearner):
 
     def _learn(self, problem: Problem) -> None:
         space = Space(problem.gram)
-        negatives = self.negatives_ = self._choose_negatives(problem)
-        self.machine_ = train(space, problem.positives, negatives, self.C, self._rbf(self.gamma))
-        self.scores_ = self.machine_.decide_all(space)
+        negatives = self._choose_negatives(problem)
+        machine = train(space, problem.positives, negatives, self.C, self._rbf(self.gamma))
         left = len(problem.unlabeled) - len(negatives)
-        only = Round("Round 1", self.machine_, self.scores_, negatives, left, taken=negatives)
-        reason = "This method trains once and does not iterate."
-        self.trace_ = Trace((only,), 0, reason, problem.positives, problem.unlabeled)
+        only = Round("Round 1", machine, machine.decide_all(space), negatives, left, negatives)
+        self._keep_round(problem, [only], 0, "This method trains once and does not iterate.")
 
 
 class TwoClassBalanced(TwoClass):
