@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pucore.errors import InputError
 from pucore.learners.base import PULearner
 from pucore.learners.ensemble import Part, train_ensemble, unlabeled_places
 from pucore.learners.problem import Problem
@@ -34,8 +33,6 @@ class Bagging(PULearner):
         self.random_state = random_state
 
     def _learn(self, problem: Problem) -> None:
-        if self.bags < 2 or self.bag_size <= 0:
-            raise InputError("bags must be at least 2, and bag_size above 0.")
         gamma = self._rbf(self.gamma)
         ensemble = train_ensemble(problem, self._draw(problem), "Bag", self.C, gamma, balanced=True)
         self._keep_ensemble(

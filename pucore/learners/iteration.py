@@ -58,4 +58,4 @@ def trained(
         decision.flags.writeable = False
         return machine, decision
 
-    return problem.stage(("svm", space.key, problem.positives, negatives, C, gamma), compute)
+    return problem.step(("svm", space.key, problem.positives, negatives, C, gamma), compute)

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pucore.errors import InputError
 from pucore.learners.base import PULearner
 from pucore.learners.convergence import converge, nearer_mean, starting_round
 from pucore.learners.problem import Problem
@@ -33,8 +32,6 @@ class Pebl(PULearner):
         self.random_state = random_state
 
     def _learn(self, problem: Problem) -> None:
-        if not 0 < self.start_share < 1:
-            raise InputError("start_share must lie between 0 and 1.")
         space, gamma = Space(problem.gram), self._rbf(self.gamma)
         mapper = nearer_mean(space, problem.positives, problem.unlabeled, gamma)
         ranking = mapper.decide_all(space)

@@ -41,11 +41,13 @@ class PosOnly(PULearner):
 
     def labelled_probability(self, X: ArrayLike, diagonal: ArrayLike | None = None) -> np.ndarray:
         """p(labelled | x) for new rows: the answer before dividing by c."""
-        return self.frequency_.labelled_probability(self.decision_function(X, diagonal))
+        scores = self.decision_function(X, diagonal)
+        return self.frequency_.labelled_probability(scores)
 
     def predict_proba(self, X: ArrayLike, diagonal: ArrayLike | None = None) -> np.ndarray:
         """For each new row, the probabilities of being negative and of being positive."""
-        positive = self.frequency_.probability(self.decision_function(X, diagonal))
+        scores = self.decision_function(X, diagonal)
+        positive = self.frequency_.probability(scores)
         return np.column_stack([1 - positive, positive])
 
     def _learn(self, problem: Problem) -> None:

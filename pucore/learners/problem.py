@@ -1,7 +1,9 @@
 """One PU problem as the learners see it, after validation."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -12,6 +14,24 @@ from pucore.learners.splits import assign_folds
 from pucore.memo import Memo, digest
 
 T = TypeVar("T")
+
+#: Rounds, one-class starts and grid searches, of about 60 kB each for yeast.
+_steps = Memo(1500)
+KERNEL_KEY: ContextVar[str | None] = ContextVar("kernel_key", default=None)
+
+
+@contextmanager
+def reusing_steps(kernel_key: str) -> Iterator[None]:
+    """Let fits in this block reuse the steps they share with earlier fits under the same key.
+
+    The key stands for X, which is too large to hash: never use one key for two matrices, as
+    cross-validation inside the block would.
+    """
+    token = KERNEL_KEY.set(kernel_key)
+    try:
+        yield
+    finally:
+        KERNEL_KEY.reset(token)
 
 
 def drawn_seed(random_state: int | np.random.RandomState | None) -> int:
@@ -28,18 +48,17 @@ class Problem:
     unlabeled: np.ndarray
     groups: np.ndarray | None
     seed: int
-    stages: tuple[Memo, str] | None = None
+    kernel_key: str | None = None
 
     def rng(self, purpose: str) -> np.random.Generator:
         """A random stream of its own, so that changing one step does not reshuffle another."""
         return np.random.default_rng([self.seed, zlib.crc32(purpose.encode())])
 
-    def stage(self, inputs: tuple[object, ...], compute: Callable[[], T]) -> T:
+    def step(self, inputs: tuple[object, ...], compute: Callable[[], T]) -> T:
         """`compute`, or its earlier answer for the same `inputs` on the same kernel."""
-        if self.stages is None:
+        if self.kernel_key is None:
             return compute()
-        memo, kernel_key = self.stages
-        return memo.get(digest(kernel_key, *inputs), compute)
+        return _steps.get(digest(self.kernel_key, *inputs), compute)
 
     def folds(self, count: int, purpose: str) -> list[tuple["Problem", "Problem"]]:
         """`count` pairs of a training and a held-out part. A group stays on one side."""

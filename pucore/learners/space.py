@@ -1,5 +1,8 @@
 """Real and synthetic points, known only through their inner products."""
 
+import warnings
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
@@ -66,3 +69,47 @@ class Space:
     def _split(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         boundary = np.searchsorted(points, self.real_count)
         return points[:boundary], points[boundary:] - self.real_count
+
+
+class LengthEstimate:
+    """A new point's squared length, from its inner products k with the rows of `gram` alone.
+
+    Its projection on their span gives k' K^+ k, which is all of it if the kernel has low rank.
+    Otherwise some of it lies outside the span. That part is a guess, with a warning: it is read
+    off a line fitted to how each row divides in and outside the span of the other rows.
+    """
+
+    def __init__(self, gram: np.ndarray) -> None:
+        self._gram = gram
+
+    def of(self, products: np.ndarray) -> np.ndarray:
+        """An estimate for each row of `products`."""
+        whitening, line = self._span
+        projected = ((products @ whitening) ** 2).sum(axis=1)
+        # A point that projects onto one of the rows is that row, with nothing outside.
+        to_nearest = projected + (self._gram.diagonal() - 2 * products).min(axis=1)
+        outside = np.polyval(line, projected).clip(min=0) * (to_nearest > 1e-4 * projected)
+        if outside.any():
+            warnings.warn(
+                "This kernel has a high rank and a diagonal that varies, so scores of new rows are "
+                "approximate. Scale it to a constant diagonal, or pass `diagonal`.",
+                stacklevel=2,
+            )
+        return projected + outside
+
+    @cached_property
+    def _span(self) -> tuple[np.ndarray, np.ndarray]:
+        """W with W W' = K^+, and the line. Cubic in the number of rows, so not done in `fit`."""
+        values, vectors = np.linalg.eigh(self._gram.astype(np.float64, copy=False))
+        above_rounding = values > 10 * np.finfo(self._gram.dtype).eps * values[-1]
+        vectors = vectors[:, above_rounding]
+        whitening = vectors / np.sqrt(values[above_rounding])
+        # A row that the others cannot make has a leverage of 1, or 1 - 1/n in a centred kernel.
+        # Its squared distance from them is 1 / K^+[i, i].
+        slack = 1 - (vectors**2).sum(axis=1)
+        independent = np.minimum(slack, abs(slack - 1 / len(vectors))) < 1e-6
+        if independent.mean() < 0.5:
+            return whitening, np.zeros(2)
+        outside = 1 / (whitening[independent] ** 2).sum(axis=1)
+        inside = self._gram.diagonal()[independent] - outside
+        return whitening, np.linalg.lstsq(np.vander(inside, 2), outside, rcond=None)[0]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from sklearn.utils import Tags
 
 from pucore import progress
 from pucore.learners.base import PULearner
@@ -63,6 +64,12 @@ class SpeRne(PULearner):
         self.kernel = kernel
         self.random_state = random_state
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        # With as few unlabeled rows as positives, the rounds stop at the first negatives.
+        tags.classifier_tags.poor_score = True
+        return tags
+
     def _learn(self, problem: Problem) -> None:
         count = len(problem.positives)
         self.enlarge_ = enlarging_times(count) if self.enlarge is None else self.enlarge
@@ -95,7 +102,7 @@ class SpeRne(PULearner):
         space = self._enlarged(training, "synthetic")
         progress.report("Drawing the one-class boundary")
         share = self.one_class_share
-        start = problem.stage(
+        start = problem.step(
             ("one-class", space.key, training.positives, training.unlabeled, share, problem.seed),
             lambda: one_class_start(training, space, share),
         )
@@ -129,7 +136,7 @@ class SpeRne(PULearner):
         if len(Cs) == len(gammas) == 1:
             return None, Cs[0], gammas[0]
         choices = (self.negatives_, self.enlarge_, self.k if self.enlarge_ else 0, Cs, gammas)
-        grid = problem.stage(
+        grid = problem.step(
             ("grid", problem.positives, problem.unlabeled, problem.groups, problem.seed, *choices),
             lambda: search(problem, *choices),
         )

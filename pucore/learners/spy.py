@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from pucore.errors import InputError
 from pucore.learners.base import PULearner
 from pucore.learners.convergence import converge, nearer_mean, starting_round
 from pucore.learners.ensemble import shuffled_groups
@@ -44,8 +43,6 @@ class Spy(PULearner):
         self.random_state = random_state
 
     def _learn(self, problem: Problem) -> None:
-        if not 0 < self.spy_share < 1 or not 0 <= self.spy_noise < 1:
-            raise InputError("spy_share and spy_noise must lie between 0 and 1.")
         space, gamma = Space(problem.gram), self._rbf(self.gamma)
         self.spies_ = self._recruit(problem)
         start = self._below_spies(problem, space, gamma)

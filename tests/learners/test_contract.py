@@ -65,8 +65,23 @@ def test_labels_outside_the_training_rows_change_nothing(learner):
 
 @pytest.mark.parametrize(
     ("s", "cause"),
-    [([1, -1, 0, 0], "1 for labelled"), ([0, 0, 0, 0], "one positive"), ([1, 0], "each of the 4")],
+    [
+        ([1, -1, 0, 0], "1 for labelled"),
+        ([0, 0, 0, 0], "one positive"),
+        ([1, 1, 1, 0], "two unlabeled"),
+        ([1, 0], "each of the 4"),
+        ([1, np.nan, 0, 0], "missing"),
+        (["a", None, "b", "b"], "missing"),
+    ],
 )
 def test_bad_labels_are_named(learner, s, cause):
     with pytest.raises(InputError, match=cause):
         learner.fit(np.eye(4), s)
+
+
+def test_every_parameter_is_checked(learner):
+    features, s, _ = two_blobs()
+    for name in learner.get_params():
+        for bad in (-1, np.nan, "many"):
+            with pytest.raises(InputError, match=f"^{name} must be .*, not {bad!r}"):
+                clone(learner).set_params(**{name: bad}).fit(features, s)

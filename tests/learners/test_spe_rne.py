@@ -5,10 +5,9 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.plain_spe_rne import plain_spe_rne
-from pucore import InputError, SpeRne
+from pucore import SpeRne
 from pucore.learners import grid_search
-from pucore.learners.problem import Problem, drawn_seed
-from pucore.memo import Memo
+from pucore.learners.problem import Problem, drawn_seed, reusing_steps
 from tests.learners.points import two_blobs
 
 SET = {"C": 10, "gamma": 0.5}
@@ -80,23 +79,28 @@ def test_a_capped_k_is_reported():
     assert "k was capped at 4" in SpeRne(random_state=0, **SET).fit(features, s).notes_[0]
 
 
-def test_reusing_stages_never_changes_a_result():
+def test_reusing_steps_never_changes_a_result():
     features, s, _ = two_blobs(gap=2.5)
-    stages = (Memo(500), "blobs")
     changes = [{}, {"m": 1}, {"stop_ratio": 0}, {"k": 3}, {"enlarge": 1}, {"one_class_share": 0.3}]
     for change in [*changes, {"random_state": 1}]:
         model = SpeRne(random_state=0).set_params(**change)
         fresh = model.fit(features, s).scores_
-        np.testing.assert_array_equal(model.fit(features, s, stages=stages).scores_, fresh)
+        with reusing_steps("blobs"):
+            np.testing.assert_array_equal(model.fit(features, s).scores_, fresh)
 
 
-@pytest.mark.parametrize(
-    "bad", [{"k": 0}, {"m": 0}, {"enlarge": -1}, {"one_class_share": 2}, {"C": 0}, {"gamma": -1}]
-)
-def test_parameters_out_of_range_are_refused(bad):
+def test_steps_are_reused_only_inside_a_block_with_the_same_key():
     features, s, _ = two_blobs()
-    with pytest.raises(InputError, match=next(iter(bad))):
-        SpeRne(**bad).fit(features, s)
+
+    def machine():
+        return SpeRne(random_state=0, **SET).fit(features, s).machine_
+
+    with reusing_steps("outer"):
+        first = machine()
+        with reusing_steps("inner"):
+            assert machine() is not first
+        assert machine() is first
+    assert machine() is not first
 
 
 @pytest.mark.parametrize(
