@@ -18,10 +18,10 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from pucore.errors import InputError
-from pucore.learners.ensemble import Ensemble
-from pucore.learners.machine import Machine
 from pucore.learners.problem import KERNEL_KEY, Problem, drawn_seed
-from pucore.learners.space import LengthEstimate
+from pucore.learners.svm.ensemble import Ensemble
+from pucore.learners.svm.machine import Machine
+from pucore.learners.svm.space import LengthEstimate
 from pucore.learners.trace import Round, Trace
 
 KERNELS = ("linear", "rbf", "precomputed")

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 from sklearn.utils import check_random_state
 
-from pucore.learners.splits import assign_folds
+from pucore.learners.validation import assign_folds
 from pucore.memo import Memo, digest
 
 T = TypeVar("T")

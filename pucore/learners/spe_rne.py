@@ -1,23 +1,105 @@
 """SPE-RNE: synthetic positive examples and representative negative examples."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from sklearn import config_context
+from sklearn.svm import OneClassSVM
 from sklearn.utils import Tags
 
 from pucore import progress
 from pucore.learners.base import PULearner
-from pucore.learners.grid_search import C_GRID, GAMMA_GRID, Grid, search
-from pucore.learners.iteration import iterate, trained
-from pucore.learners.one_class import one_class_start
 from pucore.learners.problem import Problem
-from pucore.learners.scoring import average_precision, f1
-from pucore.learners.space import Space
-from pucore.learners.synthetic import enlarge, enlarging_times
+from pucore.learners.svm.iteration import iterate, trained
+from pucore.learners.svm.machine import machine_of, solve, training_points
+from pucore.learners.svm.space import Space, enlarge, enlarging_times
 from pucore.learners.trace import Round, Trace
+from pucore.learners.validation import average_precision, f1
 
+C_GRID = (3.0, 30.0, 300.0)
+GAMMA_GRID = (0.03125, 0.125, 0.5)
+#: Of the search over these grids.
+FOLDS = 3
 #: One fold in this many is held back to choose the round.
 VALIDATION_FOLDS = 10
+#: The RBF form is needed: on a centred kernel a linear one-class SVM has the zero solution.
+ONE_CLASS_GAMMA = 1.0
+#: Beyond this many unlabeled rows the boundary is drawn around a sample, to bound memory.
+MOST_ENCLOSED = 5000
+_OFF_BOUNDARY = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Cross-validated F1 and AP, with a row for each gamma and a column for each C."""
+
+    gammas: tuple[float, ...]
+    Cs: tuple[float, ...]
+    f1: np.ndarray
+    ap: np.ndarray
+
+    @property
+    def best(self) -> tuple[float, float]:
+        """C and gamma with the best F1, then the best AP, then the smoothest model."""
+        row, column = max(np.ndindex(self.f1.shape), key=lambda at: (self.f1[at], self.ap[at]))
+        return self.Cs[column], self.gammas[row]
+
+
+def search(
+    problem: Problem,
+    negatives: np.ndarray,
+    times: int,
+    k: int,
+    Cs: Sequence[float],
+    gammas: Sequence[float],
+) -> Grid | None:
+    """Score each pair on pooled held-out folds; None if no fold can be both trained and tested.
+
+    Folds hold real rows only, and each training part is enlarged by itself. All held-out
+    unlabeled rows count, not just the chosen negatives, so F1 sees the true imbalance.
+    """
+    truths, decisions = [], []
+    for fold, (training, held_out) in enumerate(problem.folds(FOLDS, "grid folds")):
+        progress.report("Searching for C and gamma", fold, FOLDS)
+        training_negatives = np.intersect1d(negatives, training.unlabeled)
+        if not len(training.positives) or not len(training_negatives):
+            continue
+        rng = problem.rng(f"grid fold {fold}")
+        space = Space(problem.gram, enlarge(problem.gram, training.positives, times, k, rng))
+        tested = np.union1d(held_out.positives, held_out.unlabeled)
+        points, is_positive = training_points(space, training.positives, training_negatives)
+        among = space.squared_distances(points, points)
+        across = space.squared_distances(points, tested)
+        truths.append(np.isin(tested, held_out.positives))
+        decisions.append(
+            [_decisions(np.exp(-g * among), np.exp(-g * across), is_positive, Cs) for g in gammas]
+        )
+    if not any(truth.any() for truth in truths):
+        return None
+    truth, pooled = np.concatenate(truths), np.concatenate(decisions, axis=-1)
+    return Grid(
+        tuple(gammas),
+        tuple(Cs),
+        f1=np.array([[f1(truth, cell > 0) for cell in row] for row in pooled]),
+        ap=np.array([[average_precision(truth, cell) for cell in row] for row in pooled]),
+    )
+
+
+def _decisions(
+    among: np.ndarray, across: np.ndarray, is_positive: np.ndarray, Cs: Sequence[float]
+) -> list[np.ndarray]:
+    decisions: list[np.ndarray] = []
+    among = among.astype(np.float64)
+    at_bound = True
+    for C in Cs:
+        # Once no weight reaches C, a larger C has the same solution.
+        if at_bound:
+            weights, intercept = solve(among, is_positive, C)
+            at_bound = bool(np.abs(weights).max() >= C * (1 - 1e-9))
+            decision = weights.astype(across.dtype) @ across + intercept
+        decisions.append(decision)
+    return decisions
 
 
 class SpeRne(PULearner):
@@ -154,3 +236,37 @@ def _validated(one: Round, validation: Problem) -> Round:
     return replace(
         one, validation_f1=f1(truth, decision > 0), validation_ap=average_precision(truth, decision)
     )
+
+
+def one_class_start(problem: Problem, space: Space, share: float) -> Round:
+    """Draw a boundary around the positives and unlabeled, and pick the lowest `share` of these.
+
+    In many dimensions nearly all rows lie on the boundary itself, tied up to solver noise. The
+    seed breaks that tie, so that every machine picks the same rows.
+    """
+    shuffled = problem.rng("one-class").permutation(problem.unlabeled)
+    sample = shuffled[:MOST_ENCLOSED]
+    points = np.sort(np.concatenate([problem.positives, sample, space.synthetic_points]))
+    kernel = space.kernel(points, points, ONE_CLASS_GAMMA)
+    with config_context(assume_finite=True):
+        svm = OneClassSVM(kernel="precomputed", nu=share).fit(kernel)
+    del kernel
+    support, weights, offset = points[svm.support_], svm.dual_coef_[0], float(svm.intercept_[0])
+    decision = machine_of(space, support, weights, offset, ONE_CLASS_GAMMA).decide_all(space)
+
+    # A row's weight tells its side exactly: 1 outside, 0 inside, anything between on the boundary.
+    weight = np.bincount(support, weights, space.real_count)[sample]
+    outside, inside = (
+        decision[sample].clip(max=-_OFF_BOUNDARY),
+        decision[sample].clip(_OFF_BOUNDARY),
+    )
+    decision[sample] = np.select([weight >= 1, weight == 0], [outside, inside], 0)
+    ranked = np.r_[sample[np.argsort(decision[sample], kind="stable")], shuffled[len(sample) :]]
+    count = min(max(1, round(share * len(ranked))), len(ranked) - 1) or 1
+    cut = float(decision[ranked[count - 1 : count + 1]].mean())
+    negatives = np.sort(ranked[:count])
+    decision += _OFF_BOUNDARY - cut
+    decision[negatives] = decision[negatives].clip(max=-_OFF_BOUNDARY)
+    machine = machine_of(space, support, weights, offset - cut, ONE_CLASS_GAMMA)
+    left = len(ranked) - count
+    return Round("One-class start", machine, decision, negatives, left, taken=negatives)

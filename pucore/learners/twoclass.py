@@ -3,9 +3,9 @@
 import numpy as np
 
 from pucore.learners.base import PULearner
-from pucore.learners.machine import train
 from pucore.learners.problem import Problem
-from pucore.learners.space import Space
+from pucore.learners.svm.machine import train
+from pucore.learners.svm.space import Space
 from pucore.learners.trace import Round
 
 

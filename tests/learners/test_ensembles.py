@@ -3,9 +3,8 @@ import pytest
 from sklearn.svm import SVC
 
 from pucore import InputError
-from pucore.learners.bagging import Bagging
+from pucore.learners.bagging_sirene import Bagging, Sirene
 from pucore.learners.posonly import PosOnly
-from pucore.learners.sirene import Sirene
 
 POINTS = np.random.default_rng(0).normal(size=(150, 6)) + (np.arange(150) < 30)[:, None]
 KERNEL = POINTS @ POINTS.T / 6

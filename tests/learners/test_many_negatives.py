@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, LinearSVC
 
-from pucore.learners import working_set
-from pucore.learners.pair_svm import INTERCEPT_FEATURE, cell_decisions
-from pucore.learners.space import Space
-from pucore.learners.working_set import train_on_many
+from pucore.learners.svm import machine
+from pucore.learners.svm.machine import train_on_many
+from pucore.learners.svm.pair_svm import INTERCEPT_FEATURE, cell_decisions
+from pucore.learners.svm.space import Space
 
 
 @pytest.mark.parametrize(("C", "gamma", "balanced"), [(1000, 0.5, False), (1, None, True)])
 def test_working_set_gives_the_full_svm(C, gamma, balanced, monkeypatch):
-    monkeypatch.setattr(working_set, "_FEW_ENOUGH", 300)
+    monkeypatch.setattr(machine, "_FEW_ENOUGH", 300)
     points = np.random.default_rng(0).normal(size=(1200, 8))
     points[:40] += 0.7
     rows = np.arange(1200)

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.linalg import subspace_angles
 
 from pucore import SpeRne
-from pucore.learners.plane import plane_coordinates, slice_line
+from pucore.learners.trace import plane_coordinates, slice_line
 from tests.learners.points import two_blobs
 
 

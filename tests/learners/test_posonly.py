@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from pucore.learners import label_frequency
-from pucore.learners.label_frequency import estimate_label_frequency
-from pucore.learners.posonly import PosOnly
+from pucore.learners import posonly
+from pucore.learners.posonly import PosOnly, estimate_label_frequency
 
 
 def two_blobs(c, seed, count=900, gap=7):
@@ -40,9 +39,9 @@ def test_calibration_equals_logistic_regression_also_on_a_sample(monkeypatch):
     decision = rng.normal(size=12_000) + 2 * labelled
     full = LogisticRegression(C=np.inf).fit(decision[:, None], labelled)
     expected = full.predict_proba(decision[labelled, None])[:, 1].mean()
-    monkeypatch.setattr(label_frequency, "RESAMPLES", 5)
+    monkeypatch.setattr(posonly, "RESAMPLES", 5)
     for most, tolerance in ((12_000, 0.003), (3000, 0.02)):
-        monkeypatch.setattr(label_frequency, "MOST_UNLABELED", most)
+        monkeypatch.setattr(posonly, "MOST_UNLABELED", most)
         found = estimate_label_frequency(decision, labelled, np.arange(12_000), rng)
         assert found.c == pytest.approx(expected, abs=tolerance)
 

@@ -8,9 +8,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.svm import SVC
 
 from pucore import InputError
-from pucore.learners.machine import train
-from pucore.learners.space import Space
-from pucore.learners.synthetic import enlarge, enlarging_times
+from pucore.learners.svm.machine import train
+from pucore.learners.svm.space import Space, enlarge, enlarging_times
 
 POSITIVES = np.arange(3, 40, 3)
 

@@ -6,7 +6,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.plain_spe_rne import plain_spe_rne
 from pucore import SpeRne
-from pucore.learners import grid_search
+from pucore.learners import spe_rne
 from pucore.learners.problem import Problem, drawn_seed, reusing_steps
 from tests.learners.points import two_blobs
 
@@ -53,16 +53,17 @@ def test_validation_rows_are_held_back_before_enlarging():
 
 def test_no_grid_fold_is_enlarged_from_its_own_test_rows(monkeypatch):
     enlarged = []
-    real = grid_search.enlarge
+    real = spe_rne.enlarge
 
     def recording(gram, positives, *rest):
         enlarged.append(set(positives))
         return real(gram, positives, *rest)
 
-    monkeypatch.setattr(grid_search, "enlarge", recording)
+    monkeypatch.setattr(spe_rne, "enlarge", recording)
     features, s, _ = two_blobs()
     model = SpeRne(random_state=0).fit(features, s)
-    held_out = [set(range(30)) - part for part in enlarged]
+    _for_rounds, *for_grid, _for_final = enlarged
+    held_out = [set(range(30)) - part for part in for_grid]
     assert sorted(row for part in held_out for row in part) == list(range(30))
     assert (model.C_, model.gamma_) == model.grid_.best
 

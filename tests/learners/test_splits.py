@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pucore.learners.splits import assign_folds
+from pucore.learners.validation import assign_folds
 
 
 @pytest.mark.parametrize("seed", range(20))

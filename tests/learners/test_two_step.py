@@ -5,8 +5,7 @@ import pytest
 from sklearn.svm import SVC
 
 from pucore.learners.contamination import contamination
-from pucore.learners.pebl import Pebl
-from pucore.learners.spy import Spy
+from pucore.learners.spy_pebl import Pebl, Spy
 
 ROWS = np.arange(400)
 POSITIVE, LABELLED = ROWS < 120, ROWS < 60

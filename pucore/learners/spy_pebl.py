@@ -1,12 +1,15 @@
-"""Finding reliable negatives with spies."""
+"""Spy and PEBL: a rough first ranking, then SVMs until nothing moves."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from pucore.learners.base import PULearner
-from pucore.learners.convergence import converge, nearer_mean, starting_round
-from pucore.learners.ensemble import shuffled_groups
 from pucore.learners.problem import Problem
-from pucore.learners.space import Space
+from pucore.learners.svm.ensemble import shuffled_groups
+from pucore.learners.svm.iteration import converge
+from pucore.learners.svm.machine import Machine, machine_of
+from pucore.learners.svm.space import Space
 from pucore.learners.trace import Round
 
 #: A last SVM that rejects more of the positives than this has gone too far.
@@ -73,3 +76,58 @@ class Spy(PULearner):
                 "first negatives."
             )
         return starting_round("Spy start", problem, machine, ranking, float(cut))
+
+
+class Pebl(PULearner):
+    """Map out the strong negatives, then add all that an SVM rejects until it rejects no more.
+
+    Yu, Han and Chang 2002, "PEBL: positive example based learning for web page classification
+    using SVM". The strong negatives are the `start_share` of the unlabeled that are least like
+    the positives. The last SVM is the answer.
+    """
+
+    def __init__(
+        self,
+        *,
+        start_share: float = 0.2,
+        C: float = 10.0,
+        gamma: float = 1.0,
+        kernel: str = "linear",
+        random_state: int | None = None,
+    ) -> None:
+        self.start_share = start_share
+        self.C = C
+        self.gamma = gamma
+        self.kernel = kernel
+        self.random_state = random_state
+
+    def _learn(self, problem: Problem) -> None:
+        space, gamma = Space(problem.gram), self._rbf(self.gamma)
+        mapper = nearer_mean(space, problem.positives, problem.unlabeled, gamma)
+        ranking = mapper.decide_all(space)
+        cut = float(np.quantile(ranking[problem.unlabeled], self.start_share))
+        start = starting_round("Mapping start", problem, mapper, ranking, cut)
+        rounds, reason = converge(problem, space, start.negatives, self.C, gamma)
+        self._keep_round(problem, (start, *rounds), len(rounds), reason)
+
+
+def nearer_mean(
+    space: Space, positives: np.ndarray, others: np.ndarray, gamma: float | None
+) -> Machine:
+    """A row's mean similarity to `positives` minus that to `others` (Rocchio's classifier).
+
+    It stands in for the papers' weak text classifiers, which count words and cannot use a kernel.
+    """
+    sizes = [len(positives), len(others)]
+    weights = np.repeat([1 / sizes[0], -1 / sizes[1]], sizes)
+    return machine_of(space, np.r_[positives, others], weights, 0.0, gamma)
+
+
+def starting_round(
+    title: str, problem: Problem, machine: Machine, ranking: np.ndarray, cut: float
+) -> Round:
+    """Take the unlabeled rows below `cut` as negatives, or the lowest if there is none."""
+    values = ranking[problem.unlabeled]
+    negatives = problem.unlabeled[(values < cut) | (values == values.min())]
+    left = len(problem.unlabeled) - len(negatives)
+    return Round(title, replace(machine, intercept=-cut), ranking - cut, negatives, left, negatives)

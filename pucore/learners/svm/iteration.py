@@ -1,12 +1,14 @@
-"""Moving an SVM's boundary towards the positives, round by round. SPE-RNE and PSoL share it."""
+"""Growing the negatives round by round, with one SVM in each."""
 
 import numpy as np
 
 from pucore import progress
-from pucore.learners.machine import Machine, train
 from pucore.learners.problem import Problem
-from pucore.learners.space import Space
+from pucore.learners.svm.machine import Machine, train, train_on_many
+from pucore.learners.svm.space import Space
 from pucore.learners.trace import Round
+
+MOST_ROUNDS = 30
 
 
 def iterate(
@@ -59,3 +61,24 @@ def trained(
         return machine, decision
 
     return problem.step(("svm", space.key, problem.positives, negatives, C, gamma), compute)
+
+
+def converge(
+    problem: Problem, space: Space, negatives: np.ndarray, C: float, gamma: float | None
+) -> tuple[list[Round], str]:
+    """Rounds that each add to the negatives every unlabeled row that their SVM rejects."""
+    rounds: list[Round] = []
+    unlabeled = np.setdiff1d(problem.unlabeled, negatives)
+    last = None
+    while len(rounds) < MOST_ROUNDS:
+        progress.report("Choosing negatives", len(negatives), len(problem.unlabeled))
+        last = train_on_many(space, problem.positives, negatives, C, gamma, start=last)
+        machine, decision = last
+        rejected = decision[unlabeled] < 0
+        taken, unlabeled = unlabeled[rejected], unlabeled[~rejected]
+        title = f"Round {len(rounds) + 1}"
+        rounds.append(Round(title, machine, decision, negatives, len(unlabeled), taken))
+        if not len(taken):
+            return rounds, "It stopped because the last round found no further negative."
+        negatives = np.union1d(negatives, taken)
+    return rounds, f"It stopped at the limit of {MOST_ROUNDS} rounds."

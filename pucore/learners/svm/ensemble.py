@@ -8,11 +8,10 @@ import numpy as np
 
 from pucore import progress
 from pucore.errors import InputError
-from pucore.learners.machine import Machine, machine_of
 from pucore.learners.problem import Problem
-from pucore.learners.space import Space
+from pucore.learners.svm.machine import Machine, machine_of, train_on_many
+from pucore.learners.svm.space import Space
 from pucore.learners.trace import Round
-from pucore.learners.working_set import train_on_many
 
 #: The positives and the negatives that one member trains on.
 Part = tuple[np.ndarray, np.ndarray]

@@ -1,10 +1,12 @@
-"""Bagging SVMs against small random samples of the unlabeled."""
+"""Bagging and SIRENE: means of SVMs, each against a random part of the unlabeled."""
 
 import numpy as np
 
 from pucore.learners.base import PULearner
-from pucore.learners.ensemble import Part, train_ensemble, unlabeled_places
 from pucore.learners.problem import Problem
+from pucore.learners.svm.ensemble import Part, all_but_one_part, train_ensemble, unlabeled_places
+
+SIRENE_PARTS = 3
 
 
 class Bagging(PULearner):
@@ -53,3 +55,34 @@ class Bagging(PULearner):
                 group_count = min(int(np.searchsorted(rows_up_to, size)) + 1, len(rows_up_to) // 2)
                 parts.append((problem.positives, problem.unlabeled[places < group_count]))
         return parts[: self.bags]
+
+
+class Sirene(PULearner):
+    """Split the unlabeled in three, and score each third by an SVM trained against the other two.
+
+    Mordelet and Vert 2008, "SIRENE: supervised inference of regulatory networks". All three SVMs
+    learn from all positives. New rows get their mean.
+    """
+
+    def __init__(
+        self,
+        *,
+        C: float = 1000.0,
+        gamma: float = 1.0,
+        kernel: str = "rbf",
+        random_state: int | None = None,
+    ) -> None:
+        self.C = C
+        self.gamma = gamma
+        self.kernel = kernel
+        self.random_state = random_state
+
+    def _learn(self, problem: Problem) -> None:
+        parts = all_but_one_part(problem, SIRENE_PARTS)
+        ensemble = train_ensemble(problem, parts, "Part", self.C, self._rbf(self.gamma))
+        self._keep_ensemble(
+            problem,
+            ensemble,
+            f"The unlabeled were split in {len(parts)} parts. Each was scored by the SVM that took "
+            "the others as its negatives.",
+        )

@@ -1,0 +1,1 @@
+"""The support vector machines that the learners are built from."""
