@@ -9,8 +9,7 @@ from pucore.auto.model import best_cut
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.evaluation.contenders import Contender
-from pucore.learners.scoring import average_precision
-from pucore.learners.splits import assign_folds
+from pucore.learners.validation import assign_folds, average_precision
 from pucore.sources.interactions import Interactions
 from pucore.tasks.method import Scores
 from pucore.tasks.task import Task

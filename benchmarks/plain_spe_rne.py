@@ -9,10 +9,9 @@ import numpy as np
 from sklearn.metrics import average_precision_score, f1_score
 from sklearn.svm import SVC, OneClassSVM
 
-from pucore.learners.grid_search import C_GRID, FOLDS, GAMMA_GRID
 from pucore.learners.problem import Problem
-from pucore.learners.spe_rne import VALIDATION_FOLDS
-from pucore.learners.synthetic import enlarge
+from pucore.learners.spe_rne import C_GRID, FOLDS, GAMMA_GRID, VALIDATION_FOLDS
+from pucore.learners.svm.space import enlarge
 
 
 def plain_spe_rne(

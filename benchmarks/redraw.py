@@ -16,7 +16,7 @@ from benchmarks.visitor import visiting
 from pucore.api.result import Result
 from pucore.formats.terms import read_terms
 from pucore.learners.problem import Problem, drawn_seed
-from pucore.learners.synthetic import enlarging_times
+from pucore.learners.svm.space import enlarging_times
 from pucore.methods.estimators import kernel_of
 from tests.browser.driving import running_server
 

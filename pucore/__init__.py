@@ -19,13 +19,13 @@ if TYPE_CHECKING:
     from pucore.errors import InputError as InputError
     from pucore.evaluation.experiments.run import run_experiment as run_experiment
     from pucore.evaluation.held_out import held_out as held_out
-    from pucore.learners.bagging import Bagging as Bagging
-    from pucore.learners.pebl import Pebl as Pebl
+    from pucore.learners.bagging_sirene import Bagging as Bagging
+    from pucore.learners.bagging_sirene import Sirene as Sirene
     from pucore.learners.posonly import PosOnly as PosOnly
     from pucore.learners.psol import Psol as Psol
-    from pucore.learners.sirene import Sirene as Sirene
     from pucore.learners.spe_rne import SpeRne as SpeRne
-    from pucore.learners.spy import Spy as Spy
+    from pucore.learners.spy_pebl import Pebl as Pebl
+    from pucore.learners.spy_pebl import Spy as Spy
     from pucore.learners.twoclass import TwoClass as TwoClass
     from pucore.learners.twoclass import TwoClassBalanced as TwoClassBalanced
     from pucore.sources.registry import combined_kernel as combined_kernel
@@ -40,13 +40,11 @@ else:
         "errors": ["InputError"],
         "evaluation.experiments.run": ["run_experiment"],
         "evaluation.held_out": ["held_out"],
-        "learners.bagging": ["Bagging"],
-        "learners.pebl": ["Pebl"],
+        "learners.bagging_sirene": ["Bagging", "Sirene"],
         "learners.posonly": ["PosOnly"],
         "learners.psol": ["Psol"],
-        "learners.sirene": ["Sirene"],
         "learners.spe_rne": ["SpeRne"],
-        "learners.spy": ["Spy"],
+        "learners.spy_pebl": ["Spy", "Pebl"],
         "learners.twoclass": ["TwoClass", "TwoClassBalanced"],
         "sources.registry": ["combined_kernel"],
     }

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 from sklearn.metrics import precision_recall_curve, roc_auc_score, roc_curve
 
-from pucore.learners.scoring import average_precision, f1
+from pucore.learners.validation import average_precision, f1
 
 _DEPTHS = (10, 20, 50, 100, 200, 500)
 _SIGNIFICANCE = 0.01

@@ -13,7 +13,7 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.evaluation.folds import NO_FOLD, draw_folds
-from pucore.learners.splits import assign_folds
+from pucore.learners.validation import assign_folds
 from pucore.tasks.task import Task
 
 FOLDS = {"term": 5, "regulator": 3, "list": 5}

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pucore.evaluation.metrics import Metrics
 from pucore.evaluation.protocols import Protocol
-from pucore.learners.scoring import average_precision
+from pucore.learners.validation import average_precision
 from pucore.regulation.regulators import sigma_factors
 
 ALL, WITHOUT_SIGMA = "all", "without sigma factors"

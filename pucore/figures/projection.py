@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
-from pucore.learners.plane import plane_coordinates, slice_line
-from pucore.learners.trace import Round, Trace
+from pucore.learners.trace import Round, Trace, plane_coordinates, slice_line
 
 _LINE_POINTS = 24
 #: The stretch covers at least this share of the axis, so that a still boundary is not magnified.

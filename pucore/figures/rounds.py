@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from pucore.figures import palette
 from pucore.figures.style import styled
 from pucore.learners.base import PULearner
-from pucore.learners.grid_search import Grid
+from pucore.learners.spe_rne import Grid
 from pucore.learners.trace import Trace
 
 

@@ -1,18 +1,35 @@
 """One PU problem as the learners see it, after validation."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from sklearn.utils import check_random_state
 
-from pucore.cache.keys import digest
-from pucore.learners.splits import assign_folds
-from pucore.memo import Memo
+from pucore.cache.decorator import cached
+from pucore.learners.validation import assign_folds
 
 T = TypeVar("T")
+
+KERNEL_KEY: ContextVar[str | None] = ContextVar("kernel_key", default=None)
+
+
+@contextmanager
+def reusing_steps(kernel_key: str) -> Iterator[None]:
+    """Let fits in this block reuse the steps they share with earlier fits under the same key.
+
+    The key stands for X, which is too large to hash: never use one key for two matrices, as
+    cross-validation inside the block would.
+    """
+    token = KERNEL_KEY.set(kernel_key)
+    try:
+        yield
+    finally:
+        KERNEL_KEY.reset(token)
 
 
 def drawn_seed(random_state: int | np.random.RandomState | None) -> int:
@@ -29,18 +46,17 @@ class Problem:
     unlabeled: np.ndarray
     groups: np.ndarray | None
     seed: int
-    stages: tuple[Memo, str] | None = None
+    kernel_key: str | None = None
 
     def rng(self, purpose: str) -> np.random.Generator:
         """A random stream of its own, so that changing one step does not reshuffle another."""
         return np.random.default_rng([self.seed, zlib.crc32(purpose.encode())])
 
-    def stage(self, inputs: tuple[object, ...], compute: Callable[[], T]) -> T:
+    def step(self, inputs: tuple[object, ...], compute: Callable[[], T]) -> T:
         """`compute`, or its earlier answer for the same `inputs` on the same kernel."""
-        if self.stages is None:
+        if self.kernel_key is None:
             return compute()
-        memo, kernel_key = self.stages
-        return memo.get(digest(kernel_key, *inputs), compute)
+        return _done(_Step((self.kernel_key, *inputs), compute))
 
     def folds(self, count: int, purpose: str) -> list[tuple["Problem", "Problem"]]:
         """`count` pairs of a training and a held-out part. A group stays on one side."""
@@ -62,3 +78,15 @@ class Problem:
     @property
     def has_both(self) -> bool:
         return len(self.positives) > 0 and len(self.unlabeled) > 0
+
+
+@dataclass(frozen=True)
+class _Step:
+    cache_key: tuple[object, ...]
+    compute: Callable[[], Any]
+
+
+@cached(keep=1500)
+def _done(step: _Step) -> Any:
+    """Rounds, one-class starts and grid searches, of about 60 kB each for yeast."""
+    return step.compute()

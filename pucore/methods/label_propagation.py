@@ -8,7 +8,7 @@ from pucore.auto.model import best_cut
 from pucore.auto.ridge import strongest
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.learners.splits import assign_folds
+from pucore.learners.validation import assign_folds
 from pucore.sources.base import DataSource
 from pucore.sources.registry import chosen_sources
 from pucore.tasks.method import Scores, Settings

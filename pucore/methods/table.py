@@ -7,14 +7,12 @@ from sklearn.base import BaseEstimator
 
 from pucore.auto.scoring import AUTO
 from pucore.errors import InputError, did_you_mean
-from pucore.learners.bagging import Bagging
+from pucore.learners.bagging_sirene import Bagging, Sirene
 from pucore.learners.base import PULearner
-from pucore.learners.pebl import Pebl
 from pucore.learners.posonly import PosOnly
 from pucore.learners.psol import Psol
-from pucore.learners.sirene import Sirene
 from pucore.learners.spe_rne import SpeRne
-from pucore.learners.spy import Spy
+from pucore.learners.spy_pebl import Pebl, Spy
 from pucore.learners.twoclass import TwoClass, TwoClassBalanced
 from pucore.methods.estimators import estimator_scores, method_of
 from pucore.methods.label_propagation import propagation_scores

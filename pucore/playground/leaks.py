@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pucore.errors import InputError
-from pucore.learners.scoring import f1
-from pucore.learners.splits import assign_folds
-from pucore.learners.synthetic import enlarge
+from pucore.learners.svm.space import enlarge
 from pucore.learners.twoclass import TwoClass
+from pucore.learners.validation import assign_folds, f1
 from pucore.playground.points import Points, inside, simulate
 from pucore.playground.scene import Scene, probes
 from pucore.playground.setup import Setup

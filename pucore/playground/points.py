@@ -6,7 +6,7 @@ import numpy as np
 
 from pucore.formats.reading import count
 from pucore.learners.contamination import contamination
-from pucore.learners.scoring import f1
+from pucore.learners.validation import f1
 from pucore.playground.setup import MOST_POINTS, Setup
 from pucore.playground.shapes import EXTENT, SHAPES
 

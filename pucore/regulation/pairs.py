@@ -12,9 +12,9 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.learners.label_frequency import LabelFrequency, estimate_label_frequency
-from pucore.learners.pair_svm import cell_decisions
-from pucore.learners.splits import assign_folds
+from pucore.learners.posonly import LabelFrequency, estimate_label_frequency
+from pucore.learners.svm.pair_svm import cell_decisions
+from pucore.learners.validation import assign_folds
 from pucore.regulation.links import cut_for_one_link_a_gene, unlabeled_pairs
 from pucore.regulation.motifs import motif_negatives, over_represented
 from pucore.regulation.profiles import gene_kernel, profile_kernel, regulator_profiles

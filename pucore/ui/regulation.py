@@ -8,7 +8,7 @@ import streamlit as st
 from pucore.api.result import Result
 from pucore.figures.expression import MOST_ROWS, expression_figure
 from pucore.formats.reading import count
-from pucore.learners.label_frequency import LabelFrequency
+from pucore.learners.posonly import LabelFrequency
 from pucore.regulation.links import withheld_targets
 from pucore.regulation.motifs import LEAST_COUNT, LEAST_Z, NETWORKS, motif_census
 from pucore.regulation.pairs import MotifPairs

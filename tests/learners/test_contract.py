@@ -8,15 +8,13 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_score
 
 from pucore import InputError
-from pucore.methods.table import METHODS
+from pucore.playground.setup import LEARNERS
 from tests.learners.points import two_blobs
-
-LEARNERS = [name for name, method in METHODS.items() if ".learners." in method.runner]
 
 
 @pytest.fixture(params=LEARNERS)
 def learner(request):
-    return METHODS[request.param].load()(random_state=0)
+    return LEARNERS[request.param](random_state=0)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
@@ -65,8 +63,23 @@ def test_labels_outside_the_training_rows_change_nothing(learner):
 
 @pytest.mark.parametrize(
     ("s", "cause"),
-    [([1, -1, 0, 0], "1 for labelled"), ([0, 0, 0, 0], "one positive"), ([1, 0], "each of the 4")],
+    [
+        ([1, -1, 0, 0], "1 for labelled"),
+        ([0, 0, 0, 0], "one positive"),
+        ([1, 1, 1, 0], "two unlabeled"),
+        ([1, 0], "each of the 4"),
+        ([1, np.nan, 0, 0], "missing"),
+        (["a", None, "b", "b"], "missing"),
+    ],
 )
 def test_bad_labels_are_named(learner, s, cause):
     with pytest.raises(InputError, match=cause):
         learner.fit(np.eye(4), s)
+
+
+def test_every_parameter_is_checked(learner):
+    features, s, _ = two_blobs()
+    for name in learner.get_params():
+        for bad in (-1, np.nan, "many"):
+            with pytest.raises(InputError, match=f"^{name} must be .*, not {bad!r}"):
+                clone(learner).set_params(**{name: bad}).fit(features, s)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import pucore
-from pucore.memo import forget
+from pucore.cache.decorator import forget, is_ready
 from pucore.methods.table import settings_for
 from pucore.ui.answer import results
 from pucore.ui.runtime.shell import page_path
@@ -42,10 +42,9 @@ def test_on_a_shared_server_nothing_of_a_list_outlasts_its_visitor(monkeypatch, 
     genes = GENES[100:107]
     visit = pasted(genes, view="network").session_state["visit"]
     task = pucore.rank_genes("toy", genes).task
-    key = (task.dataset, task.digest, repr(task.labels.origin), settings_for())
-    assert key in results._results
+    assert is_ready(results._ranked, task, settings_for())
     forget(visit.folder)
-    assert key not in results._results
+    assert not is_ready(results._ranked, task, settings_for())
 
 
 def test_an_uploaded_table_fills_the_box():

@@ -85,7 +85,7 @@ def test_any_settings_give_a_picture_in_plain_json_or_a_message(seed):
         for name, spec in CONTROLS.items()
     }
     whole = {name: int(settings[name]) for name in settings if CONTROLS[name].whole}
-    left, right = rng.choice(LEARNERS, 2).tolist()
+    left, right = rng.choice(list(LEARNERS), 2).tolist()
     chosen = {"size": 160, "left": left, "right": right, "leak": ("enlarging", "operons")[seed % 2]}
     setup, drawn = Setup(**settings | whole | chosen), 0
     for view in VIEWS.values():

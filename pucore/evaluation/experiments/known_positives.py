@@ -25,8 +25,8 @@ from pucore.evaluation.experiments.study import Study
 from pucore.evaluation.run import Comparison
 from pucore.evaluation.tables import ALL, Evaluation
 from pucore.learners.contamination import contamination
-from pucore.learners.space import Space
-from pucore.learners.working_set import train_on_many
+from pucore.learners.svm.machine import train_on_many
+from pucore.learners.svm.space import Space
 from pucore.methods.estimators import kernel_of
 from pucore.methods.run import method_scores
 from pucore.regulation.links import unlabeled_pairs

@@ -26,7 +26,7 @@ from pucore.evaluation.experiments.study import Study
 from pucore.evaluation.run import Comparison
 from pucore.evaluation.tables import ALL, by_size
 from pucore.learners.spe_rne import SpeRne
-from pucore.learners.synthetic import enlarge, enlarging_times
+from pucore.learners.svm.space import enlarge, enlarging_times
 from pucore.methods.estimators import kernel_of
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task

@@ -1,14 +1,16 @@
-"""Finding reliable negatives with spies."""
+"""Spy and PEBL: a rough first ranking, then SVMs until nothing moves."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from pucore.errors import InputError
 from pucore.learners.base import PULearner
-from pucore.learners.convergence import converge, nearer_mean, starting_round
-from pucore.learners.ensemble import shuffled_groups
 from pucore.learners.problem import Problem
-from pucore.learners.space import Space
-from pucore.learners.trace import Round, Trace
+from pucore.learners.svm.ensemble import shuffled_groups
+from pucore.learners.svm.iteration import converge
+from pucore.learners.svm.machine import Machine, machine_of
+from pucore.learners.svm.space import Space
+from pucore.learners.trace import Round
 
 #: A last SVM that rejects more of the positives than this has gone too far.
 MOST_REJECTED = 0.05
@@ -44,8 +46,6 @@ class Spy(PULearner):
         self.random_state = random_state
 
     def _learn(self, problem: Problem) -> None:
-        if not 0 < self.spy_share < 1 or not 0 <= self.spy_noise < 1:
-            raise InputError("spy_share and spy_noise must lie between 0 and 1.")
         space, gamma = Space(problem.gram), self._rbf(self.gamma)
         self.spies_ = self._recruit(problem)
         start = self._below_spies(problem, space, gamma)
@@ -55,11 +55,7 @@ class Spy(PULearner):
         if best and rejected > MOST_REJECTED:
             best = 0
             reason += f" The last SVM rejected {rejected:.0%} of the positives: the first is used."
-        kept = rounds[best]
-        self.machine_, self.scores_, self.negatives_ = kept.machine, kept.decision, kept.negatives
-        self.trace_ = Trace(
-            (start, *rounds), 1 + best, reason, problem.positives, problem.unlabeled
-        )
+        self._keep_round(problem, (start, *rounds), 1 + best, reason)
 
     def _recruit(self, problem: Problem) -> np.ndarray:
         """At least one group, but never the last."""
@@ -80,3 +76,58 @@ class Spy(PULearner):
                 "first negatives."
             )
         return starting_round("Spy start", problem, machine, ranking, float(cut))
+
+
+class Pebl(PULearner):
+    """Map out the strong negatives, then add all that an SVM rejects until it rejects no more.
+
+    Yu, Han and Chang 2002, "PEBL: positive example based learning for web page classification
+    using SVM". The strong negatives are the `start_share` of the unlabeled that are least like
+    the positives. The last SVM is the answer.
+    """
+
+    def __init__(
+        self,
+        *,
+        start_share: float = 0.2,
+        C: float = 10.0,
+        gamma: float = 1.0,
+        kernel: str = "linear",
+        random_state: int | None = None,
+    ) -> None:
+        self.start_share = start_share
+        self.C = C
+        self.gamma = gamma
+        self.kernel = kernel
+        self.random_state = random_state
+
+    def _learn(self, problem: Problem) -> None:
+        space, gamma = Space(problem.gram), self._rbf(self.gamma)
+        mapper = nearer_mean(space, problem.positives, problem.unlabeled, gamma)
+        ranking = mapper.decide_all(space)
+        cut = float(np.quantile(ranking[problem.unlabeled], self.start_share))
+        start = starting_round("Mapping start", problem, mapper, ranking, cut)
+        rounds, reason = converge(problem, space, start.negatives, self.C, gamma)
+        self._keep_round(problem, (start, *rounds), len(rounds), reason)
+
+
+def nearer_mean(
+    space: Space, positives: np.ndarray, others: np.ndarray, gamma: float | None
+) -> Machine:
+    """A row's mean similarity to `positives` minus that to `others` (Rocchio's classifier).
+
+    It stands in for the papers' weak text classifiers, which count words and cannot use a kernel.
+    """
+    sizes = [len(positives), len(others)]
+    weights = np.repeat([1 / sizes[0], -1 / sizes[1]], sizes)
+    return machine_of(space, np.r_[positives, others], weights, 0.0, gamma)
+
+
+def starting_round(
+    title: str, problem: Problem, machine: Machine, ranking: np.ndarray, cut: float
+) -> Round:
+    """Take the unlabeled rows below `cut` as negatives, or the lowest if there is none."""
+    values = ranking[problem.unlabeled]
+    negatives = problem.unlabeled[(values < cut) | (values == values.min())]
+    left = len(problem.unlabeled) - len(negatives)
+    return Round(title, replace(machine, intercept=-cut), ranking - cut, negatives, left, negatives)
