@@ -7,6 +7,9 @@ from streamlit.testing.v1 import AppTest
 
 from pucore.ui.runtime.shell import page_path
 
+# Streamlit reads .streamlit/ from the working folder at first use, and some tests leave that.
+assert st.get_option("server.address") == "127.0.0.1"
+
 
 def _script():
     # AppTest renders nothing from an `st.App`, so this calls what app.py does.
