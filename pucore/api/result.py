@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from pucore import progress
 from pucore.formats.reading import count
 from pucore.installation import VERSION
 from pucore.methods.run import method_scores, usable_settings
@@ -76,8 +77,13 @@ def rank(task: Task, settings: Settings) -> Result:
 
 def rank_all(tasks: Sequence[Task], settings: Settings) -> Iterator[Result]:
     """A result for each task, in order, using all cores."""
-    here = len(tasks) if settings.method.fits_all_classes else 1
-    return parallel_map(partial(rank, settings=settings), tasks, "Ranking genes", here=here)
+    work, step = partial(rank, settings=settings), "Ranking genes"
+    if not settings.method.fits_all_classes:
+        yield from parallel_map(work, tasks, step, here=1)
+        return
+    for done, task in enumerate(tasks):
+        yield work(task)
+        progress.report(step, done + 1, len(tasks))
 
 
 def results_table(

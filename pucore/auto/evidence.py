@@ -65,7 +65,6 @@ def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]
 
 def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[Reason]]:
     dataset, sources = task.dataset, sources_of(task.dataset)
-    ids, names = dataset.genes.index.array, dataset.genes["name"].array
     sites = None
     if PROMOTERS in model.sources:
         sites = Promoters.of(dataset).enriched(np.flatnonzero(task.positive))
@@ -82,7 +81,9 @@ def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[R
         shown += [(at, by_gene[other], gains[other] / total) for other in strongest]
     pairs = np.array([(rows[at], own[0].row) for at, own, _ in shown], int).reshape(-1, 2)
     reasons: list[list[Reason]] = [[] for _ in rows]
-    for (at, own, share), views in zip(shown, _leading_views(dataset, model, pairs), strict=True):
+    genes = dataset.genes["name"].iloc[pairs[:, 1]].items()
+    leading = _leading_views(dataset, model, pairs)
+    for (at, own, share), gene, views in zip(shown, genes, leading, strict=True):
         other, source = own[0].row, own[0].source or views[0].source
         pull = next((one.contribution for one in own if not one.source), np.nan)
         alike = (_seen(sources[view.source], view, rows[at], other) for view in views)
@@ -90,7 +91,7 @@ def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[R
         own.sort(key=lambda one: one.source == PROMOTERS)
         phrases = (phrase for one in own for phrase in one.phrases or alike)
         detail = ", ".join(dict.fromkeys(phrases))
-        reasons[at].append(Reason(other, ids[other], names[other], pull, share, source, detail))
+        reasons[at].append(Reason(other, *gene, pull, share, source, detail))
     return reasons
 
 

@@ -78,6 +78,7 @@ class Metrics:
         A hypergeometric test at several depths, Bonferroni-corrected.
         """
         total, positives = len(self.truth), int(self.truth.sum())
-        depths = {min(depth, total // 2) for depth in (*_DEPTHS, positives)}
-        tails = [stats.hypergeom.sf(self.right_in_top(d) - 1, total, positives, d) for d in depths]
+        depths = list({min(depth, total // 2) for depth in (*_DEPTHS, positives)})
+        right = np.array([self.right_in_top(depth) for depth in depths])
+        tails = stats.hypergeom.sf(right - 1, total, positives, depths)
         return bool(min(tails) * len(depths) < _SIGNIFICANCE)

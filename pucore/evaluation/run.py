@@ -112,10 +112,11 @@ def _fit_all(fits: list[_Fit], resume: bool) -> tuple[dict[_Fit, dict], dict[str
     stored here and not where they ran, since a cluster's workers share no disk with us.
     """
     scored = {}
-    for done, fit in enumerate(fits if resume else ()):
-        progress.report("Looking for finished fits", done, len(fits))
-        if fit.entry and (stored := disk.read(fit.entry)):
-            scored[fit] = stored
+    for fit in fits:
+        if resume and fit.entry:
+            progress.report("Looking for finished fits")
+            if stored := disk.read(fit.entry):
+                scored[fit] = stored
     working = {fit.contender.name for fit in scored}
     waiting = [fit for fit in fits if fit not in scored]
     # One fit of each contender comes first: it builds the kernels that the others share.

@@ -48,7 +48,9 @@ class SequenceHits(DataSource):
         return np.where(strengths >= np.log(10 / LARGEST_EVALUE), strengths, 0)
 
     def describe(self, row: int, other: int) -> str:
-        if not (strength := self.strengths[row, other]):
+        # Indexing the matrix itself takes ten times as long.
+        hits = slice(*self.strengths.indptr[row : row + 2])
+        if not (strength := self.strengths.data[hits][self.strengths.indices[hits] == other].sum()):
             return "aligns to the same proteins"
         log10_evalue = 1 - strength / np.log(10)
         if log10_evalue < -180:
