@@ -1,16 +1,18 @@
-"""Lines of text split into cells, held as Arrow arrays so that no cell is a Python object."""
+"""Text split into cells by pyarrow, and held as Arrow arrays so that none is a Python object."""
 
-import csv
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv
 
+#: ASCII's record separator. It follows the last cell of each row.
+_ROW_END = "\x1e"
 #: Includes the invisible characters that come along when text is copied from a web page.
-PADDING = " \t\r\n\xa0\u200b\u2009\u202f\ufeff\x1a\0"
+PADDING = " \t\r\n\xa0\u200b\u2009\u202f\ufeff\x1a\0" + _ROW_END
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,25 +24,30 @@ class Cells:
     lengths: np.ndarray
 
     @classmethod
-    def split(cls, lines: Sequence[str], separator: str) -> "Cells":
-        text = pa.array(lines, pa.large_string())
-        quoted = pc.any(pc.match_substring(text, '"')).as_py()
-        if quoted and _quotes_are_idle(text, separator):
-            text, quoted = pc.replace_substring(text, '"', ""), False
-        if quoted:
-            rows = pa.array(split_quoted(lines, separator), pa.list_(pa.large_string()))
-        elif separator == " ":
-            rows = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(text))
-        else:
-            rows = pc.split_pattern(text, separator)
-        offsets = rows.offsets.to_numpy()
-        return cls(rows.values, offsets[:-1], np.diff(offsets))
+    def split(cls, text: str, separator: str) -> "Cells":
+        # pyarrow refuses ragged rows and is slow on thousands of columns: give it a cell a line.
+        text = _as_csv(text, separator).removesuffix("\n") + "\n"
+        content = text.encode().replace(b"\n", f"{_ROW_END}\n".encode())
+        content = content.replace(separator.encode(), b"\n")
+        cells = csv.read_csv(
+            pa.py_buffer(content),
+            csv.ReadOptions(use_threads=False, block_size=len(content), column_names=["cell"]),
+            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            csv.ConvertOptions(check_utf8=False, column_types={"cell": pa.large_string()}),
+        )["cell"].combine_chunks()
+        ends = pc.indices_nonzero(pc.ends_with(cells, _ROW_END)).to_numpy().astype(np.int64) + 1
+        if '"' in text and len(cells) < content.count(b"\n"):
+            # Undone within quoted cells.
+            cells = pc.replace_substring(cells, "\n", separator)
+            cells = pc.replace_substring(cells, _ROW_END + separator, "\n")
+        lengths = np.diff(ends, prepend=0)
+        return cls(cells, ends - lengths, lengths)
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, rows: np.ndarray | slice) -> "Cells":
-        return replace(self, starts=self.starts[rows], lengths=self.lengths[rows])
+        return Cells(self.values, self.starts[rows], self.lengths[rows])
 
     def flat(self, columns: Sequence[int]) -> pd.Series:
         """The cells of `columns`, row after row, without padding."""
@@ -56,29 +63,32 @@ class Cells:
             return cells.str.replace(r"""^="(.*)"$|^'([-+=@].*)""", r"\1\2", regex=True)
         return cells
 
-    def row(self, row: int) -> list[str]:
-        cells = self.values.slice(self.starts[row], self.lengths[row])
-        return pc.utf8_trim(cells, PADDING).to_pylist()
+    def rows(self) -> list[list[str]]:
+        cells = pc.utf8_trim(self.values, PADDING)
+        return [
+            cells.slice(*row).to_pylist() for row in zip(self.starts, self.lengths, strict=True)
+        ]
 
 
-def _quotes_are_idle(lines: pa.Array, separator: str) -> bool:
-    """Whether quotes only wrap plain cells, as R's do. Dropping them is far faster than parsing."""
-    mark = f"\\x{{{ord(separator):x}}}"
-    length = "+" if separator == " " else "*"
-    cell = f'("[^"{mark}]{length}"|[^"{mark}]*)'
-    return pc.all(pc.match_substring_regex(lines, f"^{cell}({mark}{cell})*\n?$")).as_py()
+def _as_csv(text: str, separator: str) -> str:
+    """Mend what pyarrow would misread: aligned columns, padded quotes and stray quotes."""
+    if separator == " " and (text[:1] == " " or any(s in text for s in ("  ", "\t", " \n", "\n "))):
+        text = _replace(text, r'(?m)("[^"\n]*"|[^ \t\n]+)(?:[ \t]+|$)', r"\1 ")
+        text = _replace(text, r"(?m)^[ \t]+| $", "")
+    if '"' not in text:
+        return text
+    mark = f"\\x{ord(separator):02x}"
+    if separator != " " and ' "' in text:
+        text = _replace(text, rf'(?m)(^|{mark}) +("[^"]|""(?:{mark}|$))', r"\1\2")
+    quoted, plain = '"(?:[^"]|"")*"', rf'(?:[^"\n{mark}][^\n{mark}]*)?'
+    if pc.match_substring_regex(text, rf"^(?:(?:{quoted}|{plain})(?:[\n{mark}]|$))*$").as_py():
+        return text
+    # An unclosed quote would swallow the rows below, so in its line quotes are plain text.
+    lines = pd.Series(text.split("\n"), dtype="str")
+    stray = ~lines.str.fullmatch(rf"(?:(?:{quoted})?{plain}(?:{mark}|$))*")
+    literal = lines[stray].str.replace('"', '""').str.replace(separator, f'"{separator}"')
+    return "\n".join(lines.mask(stray, '"' + literal + '"'))
 
 
-def split_quoted(lines: Sequence[str], separator: str) -> list[list[str]]:
-    """Rows as a spreadsheet would quote them. A quote that does not pair up is plain text."""
-    if separator == " ":
-        lines = [line.strip() + "\n" for line in lines]
-    try:
-        return list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
-    except csv.Error:
-        if len(lines) > 1:
-            return [row for line in lines for row in split_quoted([line], separator)]
-    # Also reached by padding after a closing quote, which lenient parsing reads rightly.
-    if lines[0].count('"') % 2 == 0 and len(lines[0]) < csv.field_size_limit():
-        return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
-    return [lines[0].split(None if separator == " " else separator)]
+def _replace(text: str, pattern: str, replacement: str) -> str:
+    return pc.replace_substring_regex(text, pattern, replacement).as_py()

@@ -8,9 +8,9 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.identifiers import gene_column, known_share, within_gene_limit
-from pucore.formats.layout import AUTO, MAX_HEADING_ROWS, Layout, letters
+from pucore.formats.layout import AUTO, Layout, letters
 from pucore.formats.long_form import read_long, sample_column
-from pucore.formats.matrix import read_values, row_names, value_columns
+from pucore.formats.matrix import read_values, value_columns
 from pucore.formats.orientation import Axis, find_gene_axis, names_samples
 from pucore.formats.reading import (
     MAX_GENES,
@@ -158,10 +158,7 @@ def _explain_probes(table: Table, id_column: str, known: Known | None) -> None:
 def _distinct_rows(table: Table, id_column: str) -> list[str]:
     """The row names; once they are too many for any reading of the table, no more are sought."""
     names: dict[str, None] = {}
-    first = table.peek(id_column).iloc[0]
-    for number, name in enumerate(row_names(table, id_column)):
-        if name == first and number <= MAX_HEADING_ROWS and first not in names:
-            names.clear()
+    for name in table.names(id_column):
         names[name] = None
         if len(names) > MAX_FEATURES:
             break

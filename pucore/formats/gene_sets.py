@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pucore.formats.cells import PADDING, split_quoted
+from pucore.formats.cells import Cells
 from pucore.formats.identifiers import GENE_COLUMNS, known_share
 from pucore.formats.layout import Layout, find_separator, is_comment, is_header_word
 from pucore.formats.matrix import read_values
@@ -17,7 +17,7 @@ from pucore.formats.text import TextFile
 def is_gmt(file: TextFile, known: Known | None) -> bool:
     if ".gmt" in file.path.name.lower():
         return True
-    rows = [row for row in _rows(file.head[:50], _separator(file)) if len(row) > 2]
+    rows = [row for row in _rows("".join(file.head[:50]), file) if len(row) > 2]
     if not rows or any(map(is_header_word, rows[0][2:3])) or max(map(len, rows)) < 4:
         return False
     names = [row[0] for row in rows]
@@ -32,10 +32,12 @@ def is_gmt(file: TextFile, known: Known | None) -> bool:
 
 def read_gmt(file: TextFile, known: Known | None) -> Reading[pd.DataFrame]:
     with file.open() as stream:
-        rows = _rows(stream.readlines(), _separator(file))
+        rows = _rows(stream.read(), file)
     described = _are_described(rows, known)
-    pairs = [(gene, row[0]) for row in rows for gene in row[1 + described :]]
-    frame = pd.DataFrame(pairs, columns=["gene", "term"], dtype="str")
+    sets = pd.DataFrame(
+        {"gene": [row[1 + described :] for row in rows], "term": [row[0] for row in rows]}
+    )
+    frame = sets.explode("gene").dropna().astype("str")
     # Enrichr gives each member a weight.
     frame["gene"] = frame["gene"].str.replace(r",\d\.\d+$", "", regex=True)
     fields = "name, description, genes" if described else "name, genes"
@@ -83,13 +85,9 @@ def _are_described(rows: list[list[str]], known: Known | None) -> bool:
     return known_share(cells, known) <= 0.5
 
 
-def _separator(file: TextFile) -> str:
-    return "\t" if file.is_workbook else find_separator(file.head)
-
-
-def _rows(lines: list[str], separator: str) -> list[list[str]]:
+def _rows(text: str, file: TextFile) -> list[list[str]]:
     """Without comments, and without the empty cells that a spreadsheet pads lines with."""
-    rows = [[cell.strip(PADDING) for cell in row] for row in split_quoted(lines, separator)]
+    rows = Cells.split(text, "\t" if file.is_workbook else find_separator(file.head)).rows()
     return [
         row[:2] + list(filter(None, row[2:])) for row in rows if any(row) and not is_comment(row)
     ]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_high
 
-from pucore.formats.cells import split_quoted
+from pucore.formats.cells import Cells
 from pucore.formats.numbers import MISSING
 from pucore.formats.text import COMMENT_MARKS
 
@@ -63,7 +63,7 @@ def find_separator(lines: Sequence[str]) -> str:
         return "\t"
 
     def regularity(separator: str) -> float:
-        widths = Counter(len(row) for row in split_quoted(lines, separator))
+        widths = Counter(Cells.split("\n".join(lines), separator).lengths.tolist())
         split = [number for width, number in widths.items() if width > 1]
         if 2 * sum(split) < widths.total():
             return 0

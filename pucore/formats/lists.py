@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import replace
-from itertools import islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.cells import PADDING, split_quoted
+from pucore.formats.cells import PADDING, Cells
 from pucore.formats.identifiers import GENE_COLUMNS, known_share
 from pucore.formats.layout import MAX_HEADING_ROWS, find_separator, is_header_word, letters
 from pucore.formats.numbers import is_number
@@ -110,11 +109,8 @@ def _gene_column(lines: list[str], known: Known | None, notes: list[str]) -> lis
     """One column, where the others hold numbers, remarks or other names for the same genes."""
     if len(lines) < 2:
         return lines
-    rows = split_quoted(lines, find_separator(lines))
-    columns = islice(zip_longest(*rows, fillvalue=""), 50)
-    cells = pd.DataFrame(dict(enumerate(columns)), dtype="str").apply(
-        lambda c: c.str.strip(PADDING)
-    )
+    rows = Cells.split("\n".join(lines), find_separator(lines))
+    cells = pd.DataFrame({at: rows.flat([at]) for at in range(min(rows.lengths.max(), 50))})
     filled = (cells != "").sum(axis=1)
     if filled.median() < 2:
         return lines

@@ -1,17 +1,16 @@
 """A table of numbers with names down its side: which columns are values, and reading them."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.cells import PADDING, Cells, split_quoted
+from pucore.formats.cells import Cells
 from pucore.formats.numbers import is_missing
 from pucore.formats.reading import count, examples
 from pucore.formats.table import Table
-from pucore.formats.text import COMMENT_MARKS
 
 #: Columns of numbers that describe a gene (PCL, featureCounts, Salmon). See `Table.find`.
 _ANNOTATIONS = re.compile(
@@ -60,20 +59,6 @@ def _has_measurements_or_nothing(cells: pd.Series) -> bool:
     return present.empty or present.str.fullmatch(r"-?\d+[.,]\d+").mean() > 0.2
 
 
-def row_names(table: Table, id_column: str) -> Iterator[str]:
-    """The names down the side, found without splitting whole rows, so that limits bite early."""
-    at = table.position(id_column)
-    with table.file.open() as stream:
-        for line in stream:
-            start = line[: 200 * (at + 1)].rstrip("\n")
-            if '"' in start or table.separator == " ":
-                cells = split_quoted([start + '"' * (start.count('"') % 2)], table.separator)[0]
-            else:
-                cells = start.split(table.separator, at + 1)
-            if len(cells) > max(at, 1) and not cells[0].startswith(COMMENT_MARKS):
-                yield cells[at].strip(PADDING)
-
-
 def read_values(
     table: Table, id_column: str | None, columns: Sequence[str], only: Collection[str] | None = None
 ) -> pd.DataFrame:
@@ -108,10 +93,10 @@ def _check_lengths(table: Table, block: Cells) -> None:
     end = table.position(table.columns[-1]) + 1
     long = block[block.lengths > end]
     if len(long) and (long.flat(range(end, long.lengths.max())) != "").any():
-        row = next(row for row in map(long.row, range(len(long))) if any(row[end:]))
+        row = next(row for row in long.rows() if any(row[end:]))
         raise InputError(f"The row of {row[0]!r} has more cells than the rows above it.")
     if table.separator == " " and len(short := block[(block.lengths > 1) & (block.lengths < end)]):
         raise InputError(
-            f"The row of {short.row(0)[0]!r} has fewer cells than the others, and spaces do not "
+            f"The row of {short.column(0)[0]!r} has fewer cells than the others, and spaces do not "
             "show which are missing. Write NA for a missing value."
         )

@@ -60,7 +60,8 @@ def find_decimal(cells: pd.Series, separator: str) -> str:
 
 def parse_numbers(cells: pd.Series, decimal: str) -> tuple[np.ndarray, np.ndarray]:
     """Values, NaN where missing, and the positions of the cells that are no number."""
-    text = cells.mask(is_missing(cells))
+    missing = is_missing(cells)
+    text = cells.mask(missing) if missing.any() else cells
     if decimal == ",":
         # Swapped, so that a stray decimal point is reported and not dropped as a thousands mark.
         for old, new in ((".", "\0"), (",", "."), ("\0", ",")):

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError, did_you_mean
-from pucore.formats.cells import PADDING, Cells, split_quoted
+from pucore.formats.cells import Cells
 from pucore.formats.header import heading_rows, is_one_cell_short, is_row_numbers, numeric_columns
 from pucore.formats.layout import (
     AUTO,
@@ -56,12 +56,13 @@ class Table:
         self.separator = (
             "\t" if self.file.is_workbook else layout.separator or find_separator(lines)
         )
-        if len(self.separator) != 1:
-            raise InputError(f"A separator is one character, not {self.separator!r}.")
-        rows = [[c.strip(PADDING) for c in row] for row in split_quoted(lines, self.separator)]
+        if not re.fullmatch(r"[\t -~]", self.separator):
+            raise InputError(f"A separator is one character of ASCII, not {self.separator!r}.")
+        head = Cells.split("".join(lines), self.separator)
+        rows = head.rows()
         start = find_start(rows, self.separator) if layout.skip_rows is None else 0
         self._find_columns(rows, start, known)
-        self.sample = self._data_rows(Cells.split(lines, self.separator)[self._skipped_rows :])
+        self.sample = self._data_rows(head[self._skipped_rows :])
         if not len(self.sample):
             raise InputError("The table has column names but no rows.")
 
@@ -136,17 +137,26 @@ class Table:
         """The data rows, without blanks, comments and repeats of the header."""
         with self.file.open() as stream:
             lines = islice(stream, self._skipped_lines, None)
-            to_skip = self._skipped_rows
-            block = list(islice(lines, len(self.file.head)))
-            while block:
+            text, to_skip = "".join(islice(lines, len(self.file.head))), self._skipped_rows
+            while text:
                 # A quoted cell may run over several lines.
-                quotes = "".join(block).count('"')
-                for line in islice(stream, 100 * (quotes % 2)):
-                    block.append(line)
-                    if (quotes := quotes + line.count('"')) % 2 == 0:
+                for line in islice(stream, 100 if '"' in text and text.count('"') % 2 else 0):
+                    text += line
+                    if line.count('"') % 2:
                         break
-                yield self._data_rows(Cells.split(block, self.separator)[to_skip:])
-                block, to_skip = stream.readlines(4 * BLOCK), 0
+                yield self._data_rows(Cells.split(text, self.separator)[to_skip:])
+                text, to_skip = stream.read(4 * BLOCK) + stream.readline(), 0
+
+    def names(self, column: str) -> Iterator[str]:
+        """A column, read from only the start of each line so that limits bite early."""
+        at = self.position(column)
+        with self.file.open() as stream:
+            lines = islice(stream, self._skipped_lines + self._skipped_rows, None)
+            starts = (line[: 200 * (at + 1)].rstrip("\n") for line in lines)
+            while block := list(islice(starts, 5000 // (at + 1) + 1)):
+                text = "\n".join(start + '"' * (start.count('"') % 2) for start in block)
+                rows = self._data_rows(Cells.split(text, self.separator))
+                yield from rows[rows.lengths > 1].column(at).tolist()
 
     def _data_rows(self, cells: Cells) -> Cells:
         (first_at, first_name), *others = self._header.items()
@@ -155,9 +165,9 @@ class Table:
         if (totals := first.str.fullmatch(_TOTALS).to_numpy()).any():
             keep &= ~totals
             self.notes += [] if _TOTALS_NOTE in self.notes else [_TOTALS_NOTE]
-        unnamed = np.flatnonzero(first == "")
-        rest = cells[unnamed].flat(list(self._header)).to_numpy().reshape(-1, len(self._header))
-        keep[unnamed] = (rest != "").any(axis=1)
+        if len(unnamed := np.flatnonzero(first == "")):
+            rest = cells[unnamed].flat(list(self._header)).to_numpy()
+            keep[unnamed] = (rest.reshape(len(unnamed), -1) != "").any(axis=1)
         if self.has_header:
             repeated = first == first_name
             for at, name in others[:2]:
@@ -195,9 +205,10 @@ class Table:
         values, wrong = parse_numbers(cells, self.decimal)
         if len(wrong):
             row, column = divmod(int(wrong[0]), len(columns))
+            name = next(filter(None, block[row : row + 1].rows()[0]))
             raise InputError(
                 f"{cells.iloc[wrong[0]]!r} is not a number (column {columns[column]!r}, in the row "
-                f"of {next(filter(None, block.row(row)))!r}). Correct it or leave the cell empty."
+                f"of {name!r}). Correct it or leave the cell empty."
             )
         return values.reshape(len(block), len(columns))
 

@@ -23,6 +23,8 @@ BLOCK = 2**20
 #: Enough for a gene table to pick the protein-coding genes out of a whole genome's features.
 MAX_FEATURES = 3 * MAX_GENES
 
+#: chardet needs twice the memory of what it is shown.
+_DETECTED_BYTES = 32 * BLOCK
 LONGEST_LINE = 16 * BLOCK
 _FEWEST_HEAD_LINES, _MOST_HEAD_LINES = 12, 1000
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -49,7 +51,17 @@ class TextFile:
                 self._sheet = workbook.read_sheet(path, sheet)
                 self.notes = self._sheet.notes
             else:
-                self._encoding = self._find_encoding()
+                with self._bytes() as stream:
+                    start = stream.read(_DETECTED_BYTES)
+                    while stream.read(BLOCK):
+                        _check_size(stream.tell())
+                    _check_size(stream.tell())
+                found = chardet.detect(start, max_bytes=len(start) + 1, include_encodings=ENCODINGS)
+                if found["encoding"] is None:
+                    raise InputError(
+                        "This is not a text file. Save it as CSV, TSV or an .xlsx workbook."
+                    )
+                self._encoding = found["encoding"]
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
             raise InputError(f"The file cannot be read: {cause}.") from error
@@ -65,7 +77,10 @@ class TextFile:
         if self.is_workbook:
             yield io.StringIO(self._sheet.data)
             return
-        with self._bytes() as stream, io.TextIOWrapper(stream, self._encoding, "replace") as text:
+        with (
+            self._bytes() as stream,
+            io.TextIOWrapper(stream, self._encoding, "backslashreplace") as text,
+        ):
             yield text
 
     def _first_lines(self) -> list[str]:
@@ -85,20 +100,6 @@ class TextFile:
                 if (size > BLOCK and rows >= _FEWEST_HEAD_LINES) or whole_size > 64 * BLOCK:
                     break
         return lines
-
-    def _find_encoding(self) -> str:
-        size, telling = 0, b""
-        with self._bytes() as stream:
-            while block := stream.read(BLOCK) + stream.readline(BLOCK):
-                size += len(block)
-                _check_size(size)
-                # The only accent in a table may lie far down.
-                if not telling or (telling.isascii() and not block.isascii()):
-                    telling = block
-        found = chardet.detect(telling, max_bytes=2 * BLOCK, include_encodings=ENCODINGS)
-        if found["encoding"] is None:
-            raise InputError("This is not a text file. Save it as CSV, TSV or an .xlsx workbook.")
-        return found["encoding"]
 
     @contextmanager
     def _bytes(self) -> Iterator[IO[bytes]]:

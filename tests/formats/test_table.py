@@ -99,5 +99,5 @@ def test_the_layout_is_reported_and_can_be_overridden(file):
 def test_cells_are_split_as_the_csv_module_joined_them(table, separator, quoting):
     text = io.StringIO()
     csv.writer(text, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(table)
-    cells = Cells.split(text.getvalue().splitlines(keepends=True), separator)
-    assert [cells.row(at) for at in range(len(cells))] == [[c.strip() for c in r] for r in table]
+    cells = Cells.split(text.getvalue(), separator)
+    assert cells.rows() == [[c.strip() for c in r] for r in table]
