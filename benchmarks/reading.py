@@ -21,10 +21,10 @@ from benchmarks.measuring import print_table, timed, watching_memory
 from pucore.errors import InputError
 from pucore.formats.annotations import read_annotations
 from pucore.formats.expression import read_expression
-from pucore.formats.fasta import read_proteins
+from pucore.formats.files import MAX_BYTES, MAX_GENES, MAX_SAMPLES
 from pucore.formats.interactions import read_interactions
-from pucore.formats.obo import read_ontology
-from pucore.formats.reading import MAX_BYTES, MAX_GENES, MAX_SAMPLES
+from pucore.formats.publishers.fasta import read_proteins
+from pucore.formats.publishers.gene_ontology import read_ontology
 
 GENES = 6000
 Read = Callable[[Path], Any]

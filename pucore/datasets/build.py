@@ -9,7 +9,7 @@ import pandas as pd
 
 from pucore import progress
 from pucore.datasets.alignment import protein_hits
-from pucore.datasets.building.assembly import Assembly
+from pucore.datasets.building.merging import Merger
 from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
@@ -77,15 +77,15 @@ def in_turn(folder: Path, plan: Plan) -> Iterator[Plan]:
 def preview(plan: Plan) -> Draft:
     """Read every file and match its ids. Nothing is written, and a bad file is only reported."""
     plan.check()
-    assembly = Assembly(plan)
+    merger = Merger(plan)
     inputs = list(plan.in_order())
     if plan.base is None and not plan.of_kind("genes"):
-        assembly.roster.expect(_ids_in(inputs[1:]))
+        merger.universe.expect(_ids_in(inputs[1:]))
     reports: list[FileReport] = []
     for given in inputs:
         progress.report("Reading the files", len(reports), len(inputs))
-        reports.append(_add(given, assembly))
-    tables = assembly.tables()
+        reports.append(_add(given, merger))
+    tables = merger.tables()
     used = [report.given for report in reports if not report.error]
     return Draft(_manifest(plan, used, tables), tables, tuple(reports), plan.base)
 
@@ -113,15 +113,15 @@ def _ids_in(inputs: list[Input]) -> set[str]:
     return ids
 
 
-def _add(given: Input, assembly: Assembly) -> FileReport:
+def _add(given: Input, merger: Merger) -> FileReport:
     report = FileReport(given)
     try:
-        reading = given.read(assembly.roster.known)
+        reading = given.read(merger.universe.known)
         head = reading.data.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS].copy()
         report = FileReport(given, reading.notes, reading.columns, head)
-        if given.kind not in ("genes", *DATA_KINDS) and not assembly.roster.members:
+        if given.kind not in ("genes", *DATA_KINDS) and not merger.universe.members:
             return report
-        matching = assembly.add(given, reading.data)
+        matching = merger.add(given, reading.data)
     except InputError as error:
         return replace(report, error=str(error))
     notes = report.notes + matching.notes

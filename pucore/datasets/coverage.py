@@ -4,36 +4,22 @@ import pandas as pd
 
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.tables import genes_in
-from pucore.formats.reading import count
+from pucore.wording import count
+
+_SIMILARITIES = ("proteins", "embeddings", "expression", "interactions", "promoters")
+_KINDS = (*_SIMILARITIES, "annotations", "regulations", "operons", "positions")
 
 
 def coverage(dataset: Dataset) -> pd.DataFrame:
     """A row for each source: `source`, the `genes` it has data on, their `share`, a `detail`."""
-    rows = [
-        row
-        for kind in _KINDS
-        if dataset.has(kind)
-        for row in _source_rows(dataset, kind, dataset.table(kind))
-    ]
+    rows = [row for kind in _KINDS if dataset.has(kind) for row in _source_rows(dataset, kind)]
     table = pd.DataFrame(rows, columns=["source", "genes", "detail"])
     table.insert(2, "share", table["genes"] / len(dataset))
     return table
 
 
-_KINDS = (
-    "proteins",
-    "embeddings",
-    "expression",
-    "interactions",
-    "promoters",
-    "annotations",
-    "regulations",
-    "operons",
-    "positions",
-)
-
-
-def _source_rows(dataset: Dataset, kind: str, table: pd.DataFrame) -> list[tuple[str, int, str]]:
+def _source_rows(dataset: Dataset, kind: str) -> list[tuple[str, int, str]]:
+    table = dataset.table(kind)
     if kind == "interactions":
         return [
             (_titled(kind, name), len(genes_in(kind, pairs)), count(len(pairs), "pair"))

@@ -1,17 +1,20 @@
-"""Which genes have which terms: GAF, GMT, or a column of genes beside a column of terms."""
+"""Which genes have which terms: GAF, gene sets by line or by column, or a gene and a term a row."""
 
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats import gene_sets
-from pucore.formats.gaf import NOT, gaf_rows, is_gaf
-from pucore.formats.identifiers import NO_ID, gene_column, known_share, one_spelling
-from pucore.formats.layout import AUTO, Layout
-from pucore.formats.reading import Known, Reading, count, examples, reader
+from pucore.formats.cells import Cells
+from pucore.formats.files import Known, Reading, TextFile, reader
+from pucore.formats.identifiers import GENE_COLUMNS, NO_ID, gene_column, known_share, one_spelling
+from pucore.formats.layout import AUTO, Layout, find_separator, is_comment, is_header_word
+from pucore.formats.matrix import read_values
+from pucore.formats.publishers.gene_ontology import NOT, gaf_rows, is_gaf
 from pucore.formats.table import Table
-from pucore.formats.text import TextFile
+from pucore.wording import count, examples
 
 GO_ID = r"GO:\d{7}"
 _TERM_COLUMNS = (
@@ -50,15 +53,15 @@ def _read(
 ) -> Reading[pd.DataFrame]:
     if file.head[0].lower().startswith("!gpa"):
         raise InputError("This is GPAD, which has no gene names. Give the GAF of the same release.")
-    if columns is None and gene_sets.is_gmt(file, known):
-        return gene_sets.read_gmt(file, known)
+    if columns is None and _is_gmt(file, known):
+        return _read_gmt(file, known)
     table = Table(file, layout, known)
     if columns is None and is_gaf(table):
         return table.reading(gaf_rows(table, known))
-    if columns is None and gene_sets.has_sets_in_columns(table, known):
-        return gene_sets.read_sets_in_columns(table, layout)
-    if columns is None and not table.find(*_TERM_COLUMNS) and gene_sets.is_membership(table):
-        return gene_sets.read_membership(table)
+    if columns is None and _has_sets_in_columns(table, known):
+        return _read_sets_in_columns(table, layout)
+    if columns is None and not table.find(*_TERM_COLUMNS) and _is_membership(table):
+        return _read_membership(table)
     return table.reading(_from_columns(table, known, columns))
 
 
@@ -81,10 +84,7 @@ def _summary(rows: pd.DataFrame) -> list[str]:
 def _from_columns(
     table: Table, known: Known | None, columns: tuple[str, str] | None
 ) -> pd.DataFrame:
-    if len(table.columns) < 2:
-        raise InputError(
-            "There is only one column. Give GAF, GMT, or a gene and a term on each row."
-        )
+    table.check_paired("Give GAF, GMT, or a gene and a term on each row.")
     if table.separator == " " and len(set(table.sample.lengths)) > 1 and not _go_columns(table):
         raise InputError(
             "Spaces stand both between the columns and inside names. Separate the columns with "
@@ -128,3 +128,79 @@ def _gene_and_term(table: Table, known: Known | None) -> tuple[str, str]:
     if term is None and len(others) > 1 and set(others) <= set(table.numeric):
         raise InputError(f"The columns {examples(others)} hold numbers, not terms.")
     return gene, term or others[0]
+
+
+def _is_gmt(file: TextFile, known: Known | None) -> bool:
+    if ".gmt" in file.name.lower():
+        return True
+    rows = [row for row in _gmt_rows("".join(file.head[:50]), file) if len(row) > 2]
+    if not rows or any(map(is_header_word, rows[0][2:3])) or max(map(len, rows)) < 4:
+        return False
+    names = [row[0] for row in rows]
+    if len(set(names)) < len(names):
+        return False
+    if known:
+        members = (gene for row in rows for gene in row[2:] if gene)
+        is_network = known_share(names, known) > 0.5 and not _are_described(rows, known)
+        return known_share(members, known) > 0.5 and not is_network
+    return len({len(row) for row in rows}) > max(1, len(rows) / 4)
+
+
+def _read_gmt(file: TextFile, known: Known | None) -> Reading[pd.DataFrame]:
+    with file.open() as stream:
+        rows = _gmt_rows(stream.read(), file)
+    described = _are_described(rows, known)
+    members, names = [row[1 + described :] for row in rows], [row[0] for row in rows]
+    frame = pd.DataFrame({"gene": members, "term": names}).explode("gene").dropna().astype("str")
+    # Enrichr gives each member a weight.
+    frame["gene"] = frame["gene"].str.replace(r",\d\.\d+$", "", regex=True)
+    fields = "name, description, genes" if described else "name, genes"
+    return Reading(frame, (*file.notes, f"Each line is a gene set (GMT): {fields}."))
+
+
+def _has_sets_in_columns(table: Table, known: Known | None) -> bool:
+    """Whether every column lists genes, once each, under a name that is not a gene."""
+    if ".gmx" in table.file.name.lower():
+        return True
+    if known is None or table.find(*GENE_COLUMNS):
+        return False
+    columns = [cells[cells != ""] for cells in map(table.peek, table.columns[:20])]
+    of_genes = all(known_share(c, known) > 0.5 and c.nunique() > 0.9 * len(c) for c in columns)
+    return len(columns) > 1 and of_genes
+
+
+def _read_sets_in_columns(table: Table, layout: Layout) -> Reading[pd.DataFrame]:
+    table = Table(table.file, replace(layout, header=True))
+    described = ".gmx" in table.file.name.lower()
+    cells = table.read(table.columns).iloc[int(described) :]
+    pairs = pd.concat(pd.DataFrame({"gene": cells[name], "term": name}) for name in cells)
+    return table.reading(pairs, "Each column is a gene set, with its name at the top.")
+
+
+def _is_membership(table: Table) -> bool:
+    """Whether a column of genes is followed by a column of ones and zeros for each set."""
+    if not table.has_header or table.text != table.columns[:1] or not table.numeric:
+        return False
+    cells = table.sample.flat([table.position(column) for column in table.numeric])
+    return bool(cells.isin(["", "0", "1", "0.0", "1.0"]).all())
+
+
+def _read_membership(table: Table) -> Reading[pd.DataFrame]:
+    matrix = read_values(table, table.columns[0], table.numeric)
+    genes, sets = np.nonzero(matrix.to_numpy() > 0)
+    pairs = pd.DataFrame({"gene": matrix.index[genes], "term": matrix.columns[sets]})
+    return table.reading(pairs, "Each column is a gene set, with 1 for its members.")
+
+
+def _are_described(rows: list[list[str]], known: Known | None) -> bool:
+    """Whether the second cells are descriptions, as they should be, and not the first genes."""
+    cells = (row[1] for row in rows if len(row) > 1 and row[1].lower() not in ("", "na"))
+    return known_share(cells, known) <= 0.5
+
+
+def _gmt_rows(text: str, file: TextFile) -> list[list[str]]:
+    """Without comments, and without the empty cells that a spreadsheet pads lines with."""
+    rows = Cells.split(text, "\t" if file.is_workbook else find_separator(file.head)).rows()
+    return [
+        row[:2] + list(filter(None, row[2:])) for row in rows if any(row) and not is_comment(row)
+    ]

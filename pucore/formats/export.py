@@ -1,16 +1,26 @@
-"""Tables out, as TSV, CSV or a workbook. Text stays text in a spreadsheet."""
+"""Files out: tables, CAFA submissions and networks. Text stays text in a spreadsheet.
+
+A network's nodes need a `name` and its links a `kind`.
+"""
 
 import gzip
 import io
 import os
+import re
 import shutil
 import uuid
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from pucore.errors import InputError
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 FORMATS = ("tsv", "csv", "xlsx")
 MEDIA_TYPES = {
@@ -19,6 +29,8 @@ MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 MAX_SHEET_ROWS = 2**20 - 1
+MAX_TERMS_A_GENE = 1500
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def table_bytes(frame: pd.DataFrame, format: str) -> bytes:
@@ -102,3 +114,73 @@ def _workbook(frame: pd.DataFrame) -> bytes:
         sheet.add_write_handler(str, lambda s, *cell: s.write_string(*cell) if cell[2] else None)
         frame.to_excel(book, sheet_name="pucore", index=False, freeze_panes=(1, 0))
     return content.getvalue()
+
+
+def cafa_bytes(
+    frame: pd.DataFrame,
+    author: str = "pucore",
+    model: int = 1,
+    keywords: Sequence[str] = ("machine learning",),
+) -> bytes:
+    """From the columns `gene`, `term` and `score`, a confidence between 0 and 1.
+
+    The format has two decimals and no zero, so scores below 0.005 are left out.
+    """
+    if not frame["score"].between(0, 1).all():
+        raise InputError("CAFA scores lie between 0 and 1. Export probabilities or ranks.")
+    best = frame[frame["score"] >= 0.005].sort_values(["gene", "score"], ascending=[True, False])
+    best = best.drop_duplicates(["gene", "term"]).groupby("gene").head(MAX_TERMS_A_GENE)
+    rows = best[["gene", "term", "score"]].itertuples(index=False)
+    lines = [
+        f"AUTHOR {author}",
+        f"MODEL {model}",
+        f"KEYWORDS {', '.join(keywords)}.",
+        *(f"{gene}\t{term}\t{max(score, 0.01):.2f}" for gene, term, score in rows),
+        "END",
+    ]
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def graphml_bytes(graph: "nx.Graph") -> bytes:
+    """Every attribute of nodes and links. Cytoscape takes `interaction` for a link's type."""
+    # Slow to import, and every command writes a table.
+    from networkx import write_graphml_xml
+
+    tidy = type(graph)(name=_for_xml(graph.graph["title"]))
+    for node, about in graph.nodes(data=True):
+        tidy.add_node(_for_xml(node), **{k: _for_xml(v) for k, v in about.items() if k != "step"})
+    for source, target, about in graph.edges(data=True):
+        values = {name: _for_xml(value) for name, value in about.items()}
+        tidy.add_edge(_for_xml(source), _for_xml(target), interaction=_type(about), **values)
+    content = io.BytesIO()
+    write_graphml_xml(tidy, content, named_key_ids=False)
+    return content.getvalue()
+
+
+def sif_bytes(graph: "nx.Graph") -> bytes:
+    """Tab-separated, so names may hold spaces. A name that two nodes share gets their ids."""
+    names = {node: " ".join(name.split()) for node, name in graph.nodes(data="name")}
+    uses = Counter(names.values())
+    names = {n: name if uses[name] == 1 else f"{name} ({n})" for n, name in names.items()}
+    lines = [f"{names[a]}\t{_type(about)}\t{names[b]}" for a, b, about in graph.edges(data=True)]
+    lines += [names[node] for node, links in graph.degree if not links]
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def edge_table(graph: "nx.Graph") -> pd.DataFrame:
+    """A row for each link: the ids and names of its ends, then its attributes."""
+    names = graph.nodes(data="name")
+    ends = ["source", "source_name", "target", "target_name"]
+    rows = [
+        dict(zip(ends, (a, names[a], b, names[b]), strict=True)) | about
+        for a, b, about in graph.edges(data=True)
+    ]
+    return pd.DataFrame(rows or None, columns=None if rows else ends).convert_dtypes()
+
+
+def _type(link: dict[str, Any]) -> str:
+    return link["kind"] if link["status"] == "known" else f"{link['status']}_{link['kind']}"
+
+
+def _for_xml(value: Any) -> Any:
+    return _NOT_IN_XML.sub(" ", value) if isinstance(value, str) else value

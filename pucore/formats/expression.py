@@ -7,25 +7,30 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.identifiers import gene_column, known_share, within_gene_limit
-from pucore.formats.layout import AUTO, Layout, letters
-from pucore.formats.long_form import read_long, sample_column
-from pucore.formats.matrix import read_values, value_columns
-from pucore.formats.orientation import Axis, find_gene_axis, names_samples
-from pucore.formats.reading import (
+from pucore.formats.files import (
+    MAX_FEATURES,
     MAX_GENES,
     Known,
     Reading,
+    TextFile,
     check_genes,
     check_samples,
-    count,
-    examples,
-    left_out,
     reader,
 )
+from pucore.formats.identifiers import gene_column, known_share, within_gene_limit
+from pucore.formats.layout import AUTO, Layout, letters
+from pucore.formats.matrix import (
+    Axis,
+    find_gene_axis,
+    names_samples,
+    read_long,
+    read_values,
+    sample_column,
+    value_columns,
+    varying_rows,
+)
 from pucore.formats.table import Table, unique_names
-from pucore.formats.text import MAX_FEATURES, TextFile
-from pucore.formats.variation import varying_rows
+from pucore.wording import count, examples, left_out
 
 #: Logarithms of expression stay well below this.
 LARGEST_LOG = 50
@@ -45,7 +50,8 @@ def read_expression(
 ) -> Reading[pd.DataFrame]:
     """Genes by samples, as float32 with NaN for missing. Counts become log2(x + 1)."""
     file = TextFile(path, layout.sheet)
-    if _is_geo_without_table(file):
+    rows = [line for line in file.head if line.strip() and not line.lstrip('"').startswith("!")]
+    if len(rows) < 2 and any("series_matrix_table_end" in line for line in file.head[-3:]):
         raise InputError(
             "This GEO series matrix has an empty table, as is usual for RNA-seq. Download the "
             "counts from the series' supplementary files instead."
@@ -70,11 +76,6 @@ def read_features(
     table = Table(path, layout, known)
     frame = _genes_by_values(table, known, genes_in, id_column, skip_columns)
     return _finished(table, frame, "feature")
-
-
-def _is_geo_without_table(file: TextFile) -> bool:
-    rows = [line for line in file.head if line.strip() and not line.lstrip('"').startswith("!")]
-    return len(rows) < 2 and any("series_matrix_table_end" in line for line in file.head[-3:])
 
 
 def _genes_by_values(

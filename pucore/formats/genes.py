@@ -1,17 +1,18 @@
-"""Tables of gene names: SGD, NCBI, HGNC, BioMart, GFF, or any columns of id, name and aliases."""
+"""Tables that describe genes: their names, their positions and their operons."""
 
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.gff import gff_genes, is_gff
-from pucore.formats.identifiers import GENE_COLUMNS, NO_ID
+from pucore.formats.files import Known, Reading, reader
+from pucore.formats.identifiers import GENE_COLUMNS, NO_ID, gene_column, one_spelling
 from pucore.formats.layout import AUTO, Layout, letters
-from pucore.formats.reading import Reading, count, examples, reader
-from pucore.formats.sgd import is_sgd, sgd_features
+from pucore.formats.publishers.genome_features import gff_genes, is_gff, is_sgd, sgd_features
 from pucore.formats.table import Table
+from pucore.wording import count, examples, left_out
 
 _CODING = r"(?i)orf|cds|gene|mrna|coding|protein|protein.coding(?:.gene)?|gene with protein product"
 _NAME_COLUMNS = (
@@ -29,6 +30,16 @@ _TYPE_COLUMNS = ("(gene)?biotype|typeofgene|locusgroup", "(feature|gene|locus)?t
 
 #: The column for each of gene, name, description and type; and the columns of aliases.
 Roles = tuple[dict[str, str | None], list[str]]
+_STRANDS = dict.fromkeys(["+", "w", "1", "+1", "1.0", "forward", "plus"], "+")
+_STRANDS |= dict.fromkeys(["-", "−", "c", "-1", "-1.0", "reverse", "minus"], "-")
+_POSITION_COLUMNS = {
+    "chromosome": "chr(om(osome)?)?(scaffold)?(name)?|seq(id|names?)|contig",
+    "start": "(gene|tx|chrom)?(start|begin|left)(bp|pos|position|end)?",
+    "end": "(gene|tx|chrom)?(end|stop|right)(bp|pos|position|end)?",
+    "strand": "strand|orientation|direction",
+}
+_BED_FIELDS = {"chromosome": 0, "start": 1, "end": 2, "gene": 3, "strand": 5}
+_SEVERAL_GENES = r"[A-Za-z][\w.-]*(?:[,;|] ?[A-Za-z][\w.-]*)+,?"
 
 
 @reader
@@ -42,7 +53,7 @@ def read_genes(
     elif is_gff(table):
         rows = gff_genes(table)
     else:
-        rows = _from_columns(table, id_column or _id_column(table), name_column)
+        rows = _names_in_columns(table, id_column or _id_column(table), name_column)
     rows = rows[~rows["gene"].isin(NO_ID)]
     if rows.empty:
         raise InputError("No row has a gene id.")
@@ -73,7 +84,7 @@ def _each_gene_once(rows: pd.DataFrame) -> pd.DataFrame:
     return genes
 
 
-def _from_columns(table: Table, gene: str, name: str | None) -> pd.DataFrame:
+def _names_in_columns(table: Table, gene: str, name: str | None) -> pd.DataFrame:
     found, aliases = (_roles_by_name if table.has_header else _roles_by_content)(table, gene)
     roles = {"gene": gene} | found | ({"name": name} if name else {})
     cells = table.read([*filter(None, roles.values()), *aliases])
@@ -127,3 +138,100 @@ def _roles_by_content(table: Table, gene: str) -> Roles:
 
 def _is_wordy(table: Table, column: str) -> bool:
     return table.peek(column).str.contains(r"\w \w").mean() > 0.3
+
+
+@reader
+def read_positions(
+    path: Path, known: Known | None = None, layout: Layout = AUTO
+) -> Reading[pd.DataFrame]:
+    """`gene`, `chromosome`, `start` <= `end` (counted from 1, inclusive) and `strand` (+ or -)."""
+    table = Table(path, layout, known)
+    is_bed = _is_bed(table)
+    if is_bed:
+        table.notes.append("This is a BED file, whose starts count from 0.")
+        rows = table.read(_BED_FIELDS)
+    elif is_sgd(table):
+        rows = sgd_features(table)
+    elif is_gff(table):
+        rows = gff_genes(table, known)
+    else:
+        rows = _positions_in_columns(table, known)
+    ends = pd.concat([_bases(rows["start"]) + is_bed, _bases(rows["end"])], axis=1)
+    rows = rows.assign(
+        start=ends.min(axis=1, skipna=False),
+        end=ends.max(axis=1, skipna=False),
+        strand=rows["strand"].str.lower().map(_STRANDS),
+    )
+    rows = rows.loc[~rows["gene"].isin(NO_ID), ["gene", *_POSITION_COLUMNS]]
+    placed = rows.dropna().astype({"start": "int64", "end": "int64"}).drop_duplicates("gene")
+    if placed.empty:
+        raise InputError("No row has a gene, a start, an end and a strand (+ or -).")
+    lost = left_out(rows["gene"].nunique() - len(placed), "gene", "with no position or strand")
+    note = f"Found the positions of {count(len(placed), 'gene')}."
+    return table.reading(placed.reset_index(drop=True), note, *lost)
+
+
+def _is_bed(table: Table) -> bool:
+    if table.has_header or len(table.columns) < 6 or table.columns[1] not in table.numeric:
+        return False
+    return bool(table.peek(table.columns[5]).isin(["+", "-", "."]).all())
+
+
+def _bases(cells: pd.Series) -> pd.Series:
+    """Positions are whole numbers, so any mark between threes of digits groups thousands."""
+    grouped = cells.str.fullmatch(r"\d{1,3}(?:\D\d{3})+")
+    numbers = pd.to_numeric(cells.mask(grouped, cells.str.replace(r"\D", "", regex=True)), "coerce")
+    return numbers.where(numbers.between(0, 2**53))
+
+
+def _positions_in_columns(table: Table, known: Known | None) -> pd.DataFrame:
+    if table.has_header:
+        roles = {
+            role: column for role, name in _POSITION_COLUMNS.items() if (column := table.find(name))
+        }
+    else:
+        roles = dict(zip(_POSITION_COLUMNS, table.columns[1:], strict=False))
+    if absent := [role for role in ("start", "end", "strand") if role not in roles]:
+        raise InputError(
+            f"There is no column for {' or '.join(absent)}. Give GFF, BED, or the columns gene, "
+            "chromosome, start, end and strand."
+        )
+    others = [column for column in table.columns if column not in roles.values()]
+    if not others:
+        raise InputError("There is no column of gene ids.")
+    roles["gene"] = gene_column(table, known, others)
+    rows = table.read(list(roles.values())).set_axis(list(roles), axis=1)
+    return rows if "chromosome" in rows else rows.assign(chromosome="chromosome")
+
+
+@reader
+def read_operons(
+    path: Path, known: Known | None = None, layout: Layout = AUTO
+) -> Reading[pd.DataFrame]:
+    """`gene` and `operon`, from a row for each gene or a row for each operon listing its genes."""
+    table = Table(path, layout, known)
+    table.check_paired("Give a gene and its operon on each row.")
+    operon = table.find(r"\d*operon(name|id)?|tu(name|id)?|transcriptionunit")
+    others = [column for column in table.columns if column != operon]
+    lists = (c for c in others if table.peek(c).str.fullmatch(_SEVERAL_GENES).mean() > 0.1)
+    named = table.find("genes?(id|name)?|locustag")
+    gene = (None if named else next(lists, None)) or gene_column(table, known, others)
+    operon = operon or next(column for column in table.columns if column != gene)
+    cells = table.read([gene, operon])
+    genes = cells[gene].str.split(r"[,;|\s]+", regex=True)
+    rows = (
+        pd.DataFrame({"gene": genes, "operon": one_spelling(cells[operon])})
+        .explode("gene")
+        .astype("str")
+    )
+    rows = rows[~rows["gene"].isin(NO_ID) & ~rows["operon"].isin([*NO_ID, "NA"])].drop_duplicates()
+    if rows.empty:
+        raise InputError("No row has both a gene and an operon.")
+    notes = [f"Genes are in {gene!r} and operons in {operon!r}."]
+    if len(shared := rows["gene"][rows["gene"].duplicated()]):
+        notes.append(f"A gene in several operons was put in the largest: {examples(shared)}.")
+        sizes = rows.groupby("operon")["gene"].transform("size").to_numpy()
+        rows = rows.iloc[np.argsort(-sizes, kind="stable")].drop_duplicates("gene")
+    operons = count(rows["operon"].nunique(), "operon")
+    notes.append(f"Found {count(len(rows), 'gene')} in {operons}.")
+    return table.reading(rows.reset_index(drop=True), *notes)

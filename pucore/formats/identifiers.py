@@ -5,9 +5,8 @@ from itertools import compress
 
 import pandas as pd
 
-from pucore.formats.reading import MAX_GENES, Known, check_genes
+from pucore.formats.files import MAX_FEATURES, MAX_GENES, Known, check_genes
 from pucore.formats.table import Table
-from pucore.formats.text import MAX_FEATURES
 
 #: Names of a column of gene ids, the most specific first. See `Table.find`.
 GENE_COLUMNS = (

@@ -1,24 +1,30 @@
-"""Undirected networks: edge lists, matrices, SIF, STRING, BioGRID and MITAB."""
+"""Networks: edge lists, matrices, SIF, STRING, BioGRID and MITAB."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats import biogrid, string_db
-from pucore.formats.edges import is_sif, link_table, pair_columns, sif_edges
+from pucore.formats.files import MAX_GENES, Known, Reading, check_genes, reader
 from pucore.formats.identifiers import NO_ID, known_share
 from pucore.formats.layout import AUTO, Layout
 from pucore.formats.matrix import read_values
-from pucore.formats.reading import MAX_GENES, Known, Reading, check_genes, count, left_out, reader
+from pucore.formats.publishers import biogrid, string_db
 from pucore.formats.table import Table
+from pucore.wording import count, left_out
 
 _SIDES = "gene|protein|node|interactor|orf|id|symbol|name|partner"
 _FIRST = rf"({_SIDES})*(a|1)(id|name|symbol)?|source|from|bait|query"
 _SECOND = rf"({_SIDES})*(b|2)(id|name|symbol)?|target|to|prey|hit|array"
 _WEIGHT = r".*(weight|score|confidence|probability|strength|correlation|similarity)|lls|pcc"
 _NO_WEIGHT = r".*(pval(ue)?|qval(ue)?|fdr|padj|evalue|pmid|pubmed.*|year|id|distance|rank)|p|q"
+_RELATIONS = (
+    r"(?i)p[pdrm]|gi|mp|cr|rc|gl|[-+?]|\+-|-[>|]|genetic|physical|binds?|interact.*|regulat.*"
+    r"|activat.*|repress.*|inhibit.*|controls.*|in-complex-with"
+)
 
 
 @reader
@@ -145,3 +151,71 @@ def _each_pair_once(links: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
         notes.append(f"Merged {count(repeats, 'row')} repeating a pair, in either direction.")
     a, b = np.divmod(pairs.index.to_numpy(), len(ids))
     return pd.DataFrame({"gene_a": ids[a], "gene_b": ids[b], "weight": pairs.to_numpy(np.float32)})
+
+
+def link_table(path: Path, layout: Layout, known: Known | None) -> Table:
+    """SIF has neither header nor titles, and its lines differ in length."""
+    if ".sif" in path.name.lower():
+        layout = replace(layout, skip_rows=layout.skip_rows or 0)
+    return Table(path, layout, known)
+
+
+def pair_columns(
+    table: Table, known: Known | None, first: Sequence[str], second: Sequence[str]
+) -> tuple[str, str]:
+    """The two ends of a link: by the patterns of their names, by their ids, or the first two."""
+    table.check_paired("Each row should name two genes.")
+    a, b = _best(table, known, first), _best(table, known, second)
+    text = table.text
+    genes = [column for column in text[:12] if known_share(table.peek(column), known) > 0.3]
+    if a and b and a != b:
+        recognised = any(known_share(table.peek(end), known) > 0.05 for end in (a, b))
+        return (a, b) if recognised or len(genes) < 2 else (genes[0], genes[1])
+    whole = [c for c in table.columns[:3] if table.peek(c).str.fullmatch(r"\d*").all()]
+    usable = [column for column in table.columns[:12] if column in text or column in whole]
+    candidates = next((c for c in (genes, text) if len(c) >= 2), usable)
+    if len(candidates) < 2 or len(table.numeric) > (20 if len(text) > 1 else 2 if text else 3):
+        raise InputError("This is a table of numbers. Each row should name two genes.")
+    named = a or b
+    other = next(column for column in candidates if column != (named or candidates[0]))
+    return (other, b) if b and not a else (named or candidates[0], other)
+
+
+def _best(table: Table, known: Known | None, patterns: Sequence[str]) -> str | None:
+    """Of several columns that name one end, such as an id and a symbol, the first that is known."""
+    found = list(filter(None, map(table.find, patterns)))
+    shares = {column: known_share(table.peek(column), known) for column in found}
+    return next((column for column in found if shares[column] >= max(shares.values()) / 2), None)
+
+
+def is_sif(table: Table, known: Known | None) -> bool:
+    """Whether rows are a gene, a kind of link, and one or more genes."""
+    if len(table.columns) < 3:
+        return False
+    if ".sif" in table.file.name.lower():
+        return True
+    kinds = table.peek(table.columns[1])
+    kinds = kinds[kinds != ""]
+    if table.has_header and len(table.columns) > 3:
+        return False
+    genes_follow = known_share(table.peek(table.columns[2]), known) > 0.5
+    unknown_kinds = kinds.nunique() <= 5 and genes_follow and known_share(kinds, known) == 0
+    return unknown_kinds or kinds.str.fullmatch(_RELATIONS).mean() > 0.9
+
+
+def sif_edges(table: Table) -> pd.DataFrame:
+    """`source`, `kind` and `target`. A gene alone on its line has no link."""
+    table.notes.append("Each line is a gene, a kind of link, and its partners (SIF).")
+    margin = table.position(table.columns[0])
+    frames = []
+    for block in table.blocks():
+        for length in np.unique(block.lengths[block.lengths > margin + 2]):
+            rows, partners = block[block.lengths == length], range(margin + 2, length)
+            source, kind = (rows.column(margin + at).repeat(len(partners)).array for at in (0, 1))
+            frames.append(
+                pd.DataFrame({"source": source, "kind": kind, "target": rows.flat(partners)})
+            )
+    if not frames:
+        raise InputError("No line has a gene, a kind of link and a partner.")
+    edges = pd.concat(frames, ignore_index=True)
+    return edges[edges["target"] != ""]

@@ -1,24 +1,41 @@
-"""Lists of genes, pasted or in a file."""
+"""Lists that a question comes with: of genes, of terms, and of each gene's fold."""
 
 import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.cells import PADDING, Cells
-from pucore.formats.identifiers import GENE_COLUMNS, known_share
-from pucore.formats.layout import MAX_HEADING_ROWS, find_separator, is_header_word, letters
-from pucore.formats.numbers import is_number
-from pucore.formats.reading import MAX_GENES, Known, Reading, check_genes, count, examples, reader
-from pucore.formats.text import COMMENT_MARKS, TextFile
+from pucore.formats.cells import PADDING, Cells, is_missing, is_number
+from pucore.formats.files import (
+    COMMENT_MARKS,
+    MAX_GENES,
+    Known,
+    Reading,
+    TextFile,
+    check_genes,
+    reader,
+)
+from pucore.formats.identifiers import GENE_COLUMNS, gene_column, known_share
+from pucore.formats.layout import (
+    AUTO,
+    MAX_HEADING_ROWS,
+    Layout,
+    find_separator,
+    is_header_word,
+    letters,
+)
+from pucore.formats.table import Table
+from pucore.wording import count, examples
 
 MAX_LIST_CHARACTERS = 1000 * MAX_GENES
 _GENE_HEADING = r"(?i)genes?(?:[ _.]?(?:id|name|symbol)s?)?|symbol|orf"
 _BETWEEN = re.compile(rf"[\s,;|/，；、{PADDING}]+")
 _BULLET = re.compile(r"^\s*(?:[-*•–·]|\d+[.)]|\[\d+\])\s+")
 _AROUND = "\"'“”‘’`[]{}<>.:•"
+_GO_ID = r"[Gg][Oo][:_]\d{7}"
 
 
 def parse_gene_list(text: str, known: Known | None = None) -> Reading[list[str]]:
@@ -147,3 +164,52 @@ def _gene_column(lines: list[str], known: Known | None, notes: list[str]) -> lis
     over_numbers = any(is_number(body[at]).all() and not is_number(first[[at]])[0] for at in body)
     header = headings or (over_numbers and not (known and known(first[chosen])))
     return cells[chosen].iloc[int(bool(header)) :].tolist()
+
+
+@reader
+def read_terms(path: Path, layout: Layout = AUTO) -> Reading[list[str]]:
+    """Every GO id in the file; without any, the names in its column of terms."""
+    file = TextFile(path, layout.sheet)
+    lines = [line.strip(PADDING) for line in file.head if not line.startswith("#")]
+    with_ids = sum(bool(re.search(_GO_ID, line)) for line in lines)
+    tabular = file.is_workbook or any("\t" in line for line in lines) or ".csv" in path.name.lower()
+    if not tabular and any(re.fullmatch(rf"(?:{_GO_ID}\W*){{2,}}", line) for line in lines):
+        with file.open() as stream:
+            terms = pd.Series(re.findall(_GO_ID, stream.read()))
+    else:
+        # Names of terms hold commas and spaces.
+        table = Table(file, layout if tabular or with_ids else replace(layout, separator="\t"))
+        coded = (c for c in table.columns if table.peek(c).str.fullmatch(_GO_ID).mean() > 0.5)
+        column = next(coded, None)
+        if column is None and not tabular:
+            table = Table(file, replace(layout, separator="\t"))
+        column = column or table.find("(go)?term(id)?|go(id)?|id|(gene)?set") or table.columns[0]
+        terms = table.read([column])[column]
+    terms = terms[terms != ""].str.replace(r"(?i)^go[:_](\d{7})\b.*", r"GO:\1", regex=True)
+    listed = terms.drop_duplicates().tolist()
+    return Reading(listed, (*file.notes, f"Found {count(len(listed), 'term')}."))
+
+
+@reader
+def read_folds(
+    path: Path, known: Known | None = None, layout: Layout = AUTO
+) -> Reading[pd.DataFrame]:
+    """`gene` and its `fold`. Folds with names are numbered from 0 in the order of the names."""
+    table = Table(path, layout, known)
+    table.check_paired("Give a gene and its fold on each row.")
+    fold = table.find("(cv|test)?folds?|split")
+    gene = gene_column(table, known, [column for column in table.columns if column != fold])
+    fold = fold or next(column for column in table.columns if column != gene)
+    rows = table.read([gene, fold]).set_axis(["gene", "fold"], axis=1)
+    rows = rows[(rows["gene"] != "") & ~is_missing(rows["fold"])]
+    numbers = rows["fold"].str.replace(r"[.,]0+$", "", regex=True)
+    whole = numbers.str.fullmatch(r"\+?\d{1,9}").all()
+    rows["fold"] = numbers.astype(np.int64) if whole else pd.factorize(numbers, sort=True)[0]
+    rows = rows.drop_duplicates()
+    if len(twice := rows["gene"][rows["gene"].duplicated()]):
+        raise InputError(f"A gene can be in only one fold, unlike {examples(twice)}.")
+    folds = rows["fold"].nunique()
+    if folds < 2:
+        raise InputError("At least two folds are needed.")
+    note = f"Found {count(len(rows), 'gene')} in {folds:,} folds."
+    return table.reading(rows.reset_index(drop=True), note)

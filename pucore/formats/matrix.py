@@ -1,16 +1,19 @@
-"""A table of numbers with names down its side: which columns are values, and reading them."""
+"""Tables of numbers, wide or long: which columns are values, and which axis holds the genes."""
 
 import re
 from collections.abc import Collection, Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.cells import Cells
-from pucore.formats.numbers import is_missing
-from pucore.formats.reading import count, examples
+from pucore.formats.cells import Cells, is_missing
+from pucore.formats.files import Known, check_genes, check_samples
+from pucore.formats.identifiers import known_share
+from pucore.formats.layout import letters
 from pucore.formats.table import Table
+from pucore.wording import count, examples
 
 #: Columns of numbers that describe a gene (PCL, featureCounts, Salmon). See `Table.find`.
 _ANNOTATIONS = re.compile(
@@ -21,6 +24,24 @@ _ANNOTATIONS = re.compile(
 _POSITIONS = ("start", "end", "stop")
 #: Rows that hold no gene: PCL weights, a spreadsheet's sums, the summaries of HTSeq and STAR.
 _NOT_A_GENE = r"(?i:eweight|eorder|average|__\w+)|Sum|Mean|Median|N_[a-z][a-zA-Z]+"
+_SAMPLE_COLUMN = r"(sample|condition|experiment|array|tissue|treatment)(id|name)?|variable"
+Axis = Literal["rows", "columns"]
+
+#: With no ids to go by, genes are in columns if these are this many times more than the rows.
+MUCH_LONGER = 5
+
+_GENE = re.compile(
+    r"Y[A-P][LR]\d{3}[WC](-[A-Z])?|b\d{4}|ENS[A-Z]*G\d+(\.\d+)?|AT[1-5CM]G\d{5}|FBgn\d+|WBGene\d+"
+    r"|(g|gene|orf)[-_ ]?\d+",
+    re.IGNORECASE,
+)
+_SAMPLE = re.compile(
+    r"(GSM|[SED]R[RXS]|V|S)\d+|(TCGA|GTEX)-.+"
+    r"|(sample|cond(ition)?|exp(eriment)?|array|chip|cell|patient|time|rep)[-_ .]?\d.*",
+    re.IGNORECASE,
+)
+#: A range this many times below the typical one is rounding, and its square would underflow.
+NEGLIGIBLE = 1e-12
 
 
 def value_columns(table: Table, id_column: str | None, skip: Collection[str]) -> list[str]:
@@ -100,3 +121,81 @@ def _check_lengths(table: Table, block: Cells) -> None:
             f"The row of {short.column(0)[0]!r} has fewer cells than the others, and spaces do not "
             "show which are missing. Write NA for a missing value."
         )
+
+
+def sample_column(table: Table, id_column: str, values: list[str]) -> str | None:
+    """The column that names the samples, if the table is in long form."""
+    if len(values) > 2:
+        return None
+    others = [column for column in table.columns if column != id_column]
+    named = table.find(_SAMPLE_COLUMN, "time(point)?")
+    column = named if named in others else next((c for c in others if c not in values), None)
+    if column is None or len(set(values) - {column}) != 1:
+        return None
+    genes, samples = table.peek(id_column), table.peek(column)
+    repeats = min(genes.nunique(), samples.nunique()) <= len(genes) / 2
+    return column if repeats and (column == named or genes.nunique() <= len(genes) / 2) else None
+
+
+def read_long(table: Table, gene: str, sample: str, value: str) -> pd.DataFrame:
+    """Genes by samples. Repeated measurements are averaged."""
+    table.notes.append(
+        f"Each row is one measurement: gene in {gene!r}, sample in {sample!r}, value in {value!r}."
+    )
+    genes: dict[str, int] = {}
+    samples: dict[str, int] = {}
+    parts = []
+    for block in table.blocks():
+        block = block[(block.column(table.position(gene)) != "").to_numpy()]
+        rows = _numbered(block.column(table.position(gene)), genes)
+        columns = _numbered(block.column(table.position(sample)), samples)
+        check_genes(len(genes))
+        check_samples(len(samples))
+        numbers = table.numbers(block, [value])[:, 0].astype(np.float32)
+        parts.append(pd.Series(numbers, [rows, columns]))
+    frame = pd.concat(parts).groupby(level=[0, 1]).mean().unstack()
+    return frame.set_axis(list(genes)).set_axis(list(samples), axis=1)
+
+
+def _numbered(names: pd.Series, numbers: dict[str, int]) -> np.ndarray:
+    codes, distinct = pd.factorize(names)
+    return np.array([numbers.setdefault(name, len(numbers)) for name in distinct], np.int32)[codes]
+
+
+def names_samples(heading: str) -> bool:
+    words = ("sample", "condition", "experiment", "array", "time", "patient", "cell", "treatment")
+    return letters(heading).startswith(words)
+
+
+def find_gene_axis(
+    corner: str, rows: Sequence[str], columns: Sequence[str], known: Known | None
+) -> tuple[Axis, str]:
+    """The axis and the reason for it. `corner` is the heading over the row names."""
+    down, across = known_share(rows, known), known_share(columns, known)
+    # In a knock-out series both sides are named after genes.
+    if max(down, across) > 0.05 and min(down, across) < max(down, across) / 2:
+        return "rows" if down > across else "columns", "judging by the ids"
+    down, across = _likeness_to_genes(rows), _likeness_to_genes(columns)
+    if abs(down - across) > 0.6:
+        return "rows" if down > across else "columns", "judging by the look of the names"
+    # Transposing in a spreadsheet leaves "gene" in the corner, so that only raises the bar.
+    of_genes = any(word in letters(corner) for word in ("gene", "orf", "locus"))
+    if len(columns) >= MUCH_LONGER * (1 + of_genes) * len(rows):
+        return "columns", f"since there are {len(columns):,} of them and only {len(rows):,} rows"
+    if names_samples(corner) and len(columns) > len(rows):
+        return "columns", f"since the rows are headed {corner!r}"
+    return "rows", "as is usual"
+
+
+def _likeness_to_genes(names: Sequence[str]) -> float:
+    """From -1, where all are written like samples, to 1, where all are written like gene ids."""
+    genes = known_share(names, lambda name: bool(_GENE.fullmatch(name)))
+    return genes - known_share(names, lambda name: bool(_SAMPLE.fullmatch(name)))
+
+
+def varying_rows(values: np.ndarray) -> tuple[np.ndarray, float]:
+    """Mask of the rows that vary, and the median range of such a row. NaN is no value."""
+    highest = np.fmax.reduce(values, axis=1, initial=-np.inf).astype(np.float64)
+    ranges = highest - np.fmin.reduce(values, axis=1, initial=np.inf)
+    typical = float(np.median(ranges[ranges > 0])) if (ranges > 0).any() else 1.0
+    return ranges > NEGLIGIBLE * typical, typical

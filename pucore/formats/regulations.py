@@ -1,4 +1,4 @@
-"""Who regulates whom: edge lists, SIF, matrices and RegulonDB's exports."""
+"""Who regulates whom, and which genes make up each regulator."""
 
 import re
 from pathlib import Path
@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.edges import is_sif, link_table, pair_columns, sif_edges
+from pucore.formats.files import Known, Reading, check_genes, reader
 from pucore.formats.identifiers import NO_ID, gene_column, known_share
+from pucore.formats.interactions import is_sif, link_table, pair_columns, sif_edges
 from pucore.formats.layout import AUTO, Layout, letters
 from pucore.formats.matrix import read_values, value_columns
-from pucore.formats.reading import Known, Reading, check_genes, count, left_out, reader
 from pucore.formats.table import Table
+from pucore.wording import count, left_out
 
 _REGULATOR = (
     r"\d*(regulator|tf|transcriptionfactor)(name|symbol)?",
@@ -59,8 +60,7 @@ def read_regulations(
     notes = left_out((~named).sum(), "row", "lacking a regulator or a target")
     if not named.any():
         raise InputError("No row links a regulator to a target.")
-    signs = links[named].groupby(["regulator", "target"], sort=False)["sign"].agg(["min", "max"])
-    links = np.sign(signs["min"] + signs["max"]).astype("int8").reset_index(name="sign")
+    links = each_link_once(links[named], sort=False)
     regulators = count(links["regulator"].nunique(), "regulator")
     notes.append(
         f"Found {count(len(links), 'link')} from {regulators} "
@@ -68,6 +68,12 @@ def read_regulations(
         f"activating, {(links['sign'] < 0).sum():,} repressing."
     )
     return table.reading(links, *notes)
+
+
+def each_link_once(links: pd.DataFrame, sort: bool = True) -> pd.DataFrame:
+    """A link that is stated with both signs has none."""
+    signs = links.groupby(["regulator", "target"], sort=sort)["sign"].agg(["min", "max"])
+    return np.sign(signs["min"] + signs["max"]).astype("int8").reset_index(name="sign")
 
 
 def _links(regulators: object, targets: object, signs: object) -> pd.DataFrame:
@@ -190,3 +196,35 @@ def _regulondb_columns(table: Table) -> tuple[str, str] | None:
 def _holds_signs(cells: pd.Series) -> bool:
     signed = _signs(cells) != 0
     return signed.any() and (signed | cells.str.fullmatch(_NEITHER)).mean() > 0.9
+
+
+@reader
+def read_regulators(path: Path, layout: Layout = AUTO) -> Reading[pd.DataFrame]:
+    """`regulator`, the `genes` that encode it and its `aliases`, each list joined by "|"."""
+    table = Table(path, layout)
+    table.check_paired("Give a regulator and its genes on each row.")
+    regulator = (
+        table.find("(regulator|tf|transcriptionfactor)(name|symbol)?", "name") or table.columns[0]
+    )
+    aliases = table.find("alias(es)?|synonyms?")
+    others = [column for column in table.columns if column not in (regulator, aliases)]
+    genes = table.find("genes?(ids?|names?)?|subunits?") or next(iter(others), None)
+    if not table.has_header and len(others) > 1:
+        aliases = others[1]
+    cells = table.read([column for column in (regulator, genes, aliases) if column])
+    rows = pd.DataFrame(
+        {
+            "regulator": cells[regulator],
+            "genes": cells[genes].str.replace(r"\s+", "|", regex=True) if genes else "",
+            "aliases": cells[aliases] if aliases else "",
+        }
+    )
+    rows = (
+        rows[rows["regulator"] != ""].groupby("regulator", sort=False, as_index=False).agg(_joined)
+    )
+    return table.reading(rows, f"Found {count(len(rows), 'regulator')}.")
+
+
+def _joined(cells: pd.Series) -> str:
+    names = (name.strip() for name in re.split("[|,;]", "|".join(cells)))
+    return "|".join(name for name in dict.fromkeys(names) if name not in NO_ID)

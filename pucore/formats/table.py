@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError, did_you_mean
-from pucore.formats.cells import Cells
-from pucore.formats.header import heading_rows, is_one_cell_short, is_row_numbers, numeric_columns
+from pucore.formats.cells import Cells, find_decimal, is_missing, parse_numbers
+from pucore.formats.files import BLOCK, COMMENT_MARKS, Known, Reading, TextFile
 from pucore.formats.layout import (
     AUTO,
     SEPARATORS,
@@ -21,25 +21,18 @@ from pucore.formats.layout import (
     extent,
     find_separator,
     find_start,
+    heading_rows,
     is_comment,
+    is_one_cell_short,
+    is_row_numbers,
+    numeric_columns,
 )
-from pucore.formats.numbers import find_decimal, is_missing, parse_numbers
-from pucore.formats.reading import Known, Reading, count, examples, reader
-from pucore.formats.text import BLOCK, COMMENT_MARKS, TextFile
-
-__all__ = ["AUTO", "Layout", "Table", "read_table", "unique_names"]
+from pucore.wording import count, examples
 
 T = TypeVar("T")
 
 _TOTALS = r"(?i:(?:grand |sub)?totals?:?)"
 _TOTALS_NOTE = "Left out the row of totals."
-
-
-@reader
-def read_table(path: Path, layout: Layout = AUTO) -> Reading[pd.DataFrame]:
-    """Every cell as text. Without a header the columns are "column 1", "column 2" and so on."""
-    table = Table(path, layout)
-    return table.reading(table.read(table.columns))
 
 
 class Table:
@@ -175,19 +168,21 @@ class Table:
             keep &= ~repeated.to_numpy()
         return cells[keep]
 
-    def frames(self, columns: Sequence[str]) -> Iterator[pd.DataFrame]:
-        positions = {name: self.position(name) for name in columns}
+    def frames(self, columns: Sequence[str] | Mapping[str, int]) -> Iterator[pd.DataFrame]:
+        """Named columns; or for a format of fixed fields, each by its distance from the first."""
+        if isinstance(columns, Mapping):
+            positions = {name: self.position(self.columns[0]) + at for name, at in columns.items()}
+        else:
+            positions = {name: self.position(name) for name in columns}
         for block in self.blocks():
             yield pd.DataFrame({name: block.column(at) for name, at in positions.items()})
 
-    def fields(self, offsets: Mapping[str, int]) -> Iterator[pd.DataFrame]:
-        """For a format of fixed fields: each by its distance from the first column."""
-        margin = self.position(self.columns[0])
-        for block in self.blocks():
-            yield pd.DataFrame({name: block.column(margin + at) for name, at in offsets.items()})
-
-    def read(self, columns: Sequence[str]) -> pd.DataFrame:
+    def read(self, columns: Sequence[str] | Mapping[str, int]) -> pd.DataFrame:
         return pd.concat(self.frames(columns), ignore_index=True)
+
+    def check_paired(self, advice: str) -> None:
+        if len(self.columns) < 2:
+            raise InputError(f"There is only one column. {advice}")
 
     @cached_property
     def decimal(self) -> str:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pucore.datasets import soundness
+from pucore.datasets import archive as archiving
 from pucore.datasets.archive import export_zip, import_zip
-from pucore.datasets.building.roster import plain_genes
+from pucore.datasets.building.matching import plain_genes
 from pucore.datasets.catalogue import load
 from pucore.datasets.folder import write_dataset, write_files
 from pucore.datasets.manifest import Manifest
@@ -90,7 +90,7 @@ def test_tables_that_disagree_or_unpack_past_the_limit_are_refused(toy, tmp_path
     write_dataset(tmp_path / "odd", Manifest("odd"), tables)
     with pytest.raises(InputError, match="unlisted genes: b"):
         import_zip(io.BytesIO(export_zip(load(tmp_path / "odd"))), tmp_path / "in")
-    monkeypatch.setattr(soundness, "MAX_BYTES", 50_000)
+    monkeypatch.setattr(archiving, "MAX_BYTES", 50_000)
     with pytest.raises(InputError, match="over the limit"):
         import_zip(io.BytesIO(export_zip(toy)), tmp_path / "in")
 

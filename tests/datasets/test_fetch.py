@@ -16,9 +16,7 @@ import tomli_w
 
 from pucore import progress
 from pucore.datasets.catalogue import load
-from pucore.datasets.fetch import download, fetching
-from pucore.datasets.fetch.fetching import fetch
-from pucore.datasets.fetch.table import ORGANISMS, addresses
+from pucore.datasets.fetch import ORGANISMS, addresses, fetch
 from pucore.errors import InputError
 from tests.simulated import GENES
 
@@ -125,7 +123,7 @@ def server(tmp_path, monkeypatch, toy):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(tempfile, "tempdir", str(scratch))
         monkeypatch.setattr("pooch.core.time.sleep", lambda _: None)
-        monkeypatch.setattr(fetching, "load", lambda _: toy)
+        monkeypatch.setattr("pucore.datasets.fetch.load", lambda _: toy)
         monkeypatch.setattr("pucore.datasets.alignment.bundled_with", lambda _: [])
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -215,7 +213,7 @@ def test_an_earlier_dataset_outlives_wrong_data_and_a_stop(server, tmp_path):
 
 
 def test_a_server_that_never_answers(server, tmp_path, monkeypatch):
-    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.02)
+    monkeypatch.setattr("pucore.datasets.fetch.TIMEOUT_SECONDS", 0.02)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         server.table["human"]["genes"]["url"] = f"http://127.0.0.1:{silent.getsockname()[1]}/genes"
         server.save()

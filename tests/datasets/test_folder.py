@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from pucore.datasets.building.roster import plain_genes
+from pucore.datasets.building.matching import plain_genes
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import delete_dataset, write_dataset
 from pucore.datasets.manifest import FORMAT_VERSION, Manifest

@@ -4,6 +4,10 @@ import io
 
 import openpyxl
 
+from pucore.formats.files import reader
+from pucore.formats.layout import AUTO
+from pucore.formats.table import Table
+
 IDS = ["YAL001C", "YAL002W", "YAL003W", "YAL005C", "YAL007C", "YAL008W"]
 NAMES = ["TFC3", "VPS8", "EFB1", "SSA1", "ERP2", "FUN14"]
 
@@ -14,6 +18,12 @@ def knowing(*genes):
 
 
 known = knowing(*IDS, *NAMES, "ARG5,6", "MF(ALPHA)1", "IMP2'", "SET1", "NA")
+
+
+@reader
+def read_table(path, layout=AUTO):
+    table = Table(path, layout)
+    return table.reading(table.read(table.columns))
 
 
 def rows(reading, *columns):

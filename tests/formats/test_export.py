@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.cafa import cafa_bytes
-from pucore.formats.export import table_bytes, write_table_file
+from pucore.formats.export import cafa_bytes, table_bytes, write_table_file
 
 RISKY = ["=1+1", "+A1", "-A1", "@SUM(A1)", "{=A1}", "https://example.org", "007"]
 TABLE = pd.DataFrame({"gene": ["NA", "café"], "about": ['a, "b"', "c\td"], "score": [-1.5, 2.0]})

@@ -1,7 +1,7 @@
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.fasta import read_promoters, read_proteins
+from pucore.formats.publishers.fasta import read_promoters, read_proteins
 from tests.formats.samples import knowing, rows, said
 
 

@@ -1,9 +1,7 @@
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.genes import read_genes
-from pucore.formats.operons import read_operons
-from pucore.formats.positions import read_positions
+from pucore.formats.genes import read_genes, read_operons, read_positions
 from tests.formats.samples import rows
 
 SGD = (

@@ -4,8 +4,7 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from pucore.formats.export import table_bytes
-from pucore.formats.graphs import edge_table, graphml_bytes, sif_bytes
+from pucore.formats.export import edge_table, graphml_bytes, sif_bytes, table_bytes
 
 MARKUP = '</script><b a="&">'
 

@@ -4,12 +4,13 @@ import zipfile
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats import text
+from pucore.formats import files
 from pucore.formats.expression import read_expression
-from pucore.formats.fasta import read_proteins
 from pucore.formats.interactions import read_interactions
 from pucore.formats.lists import read_gene_list
-from pucore.formats.table import Table, read_table
+from pucore.formats.publishers.fasta import read_proteins
+from pucore.formats.table import Table
+from tests.formats.samples import read_table
 
 
 def table(genes, samples):
@@ -58,7 +59,7 @@ def test_other_files_have_the_gene_limit_too(file, read, line):
 
 
 def test_the_size_limit_counts_unzipped_bytes(file, tmp_path, monkeypatch):
-    monkeypatch.setattr(text, "MAX_BYTES", 10**5)
+    monkeypatch.setattr(files, "MAX_BYTES", 10**5)
     content = b"a\tb\n" * 10**5
     with zipfile.ZipFile(tmp_path / "big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("big.tsv", content)

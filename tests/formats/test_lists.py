@@ -1,9 +1,7 @@
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.folds import read_folds
-from pucore.formats.lists import parse_gene_list, read_gene_list
-from pucore.formats.terms import read_terms
+from pucore.formats.lists import parse_gene_list, read_folds, read_gene_list, read_terms
 from tests.formats.samples import known, rows, said, workbook
 
 GENES = ["TFC3", "VPS8", "EFB1", "SSA1"]

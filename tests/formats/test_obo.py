@@ -1,7 +1,7 @@
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.obo import read_ontology
+from pucore.formats.publishers.gene_ontology import read_ontology
 from tests.formats.samples import rows, said
 
 OBO = """format-version: 1.2

@@ -45,7 +45,7 @@ def test_in_an_xlsx(tmp_path, never_loaded, address):
 
 def test_a_cell_with_only_a_format_and_one_in_another_sheet_do_no_harm(tmp_path):
     path = xlsx(tmp_path / "a.xlsx", notes="XFD900", levels="")
-    assert len(workbook.read_sheet(path, "levels").data.splitlines()) == len(ROWS)
+    assert len(workbook.read_sheet(path, "levels")[0].splitlines()) == len(ROWS)
     assert read_expression(xlsx(tmp_path / "b.xlsx", levels="")).data.shape == (300, 2)
 
 

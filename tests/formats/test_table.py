@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from pucore.errors import InputError
 from pucore.formats.cells import Cells
 from pucore.formats.layout import Layout
-from pucore.formats.table import read_table
-from tests.formats.samples import rows, said
+from tests.formats.samples import read_table, rows, said
 
 PAIRS = [("YAL001C", "TFC3"), ("YAL002W", "VPS8"), ("YAL003W", "EFB1")]
 BODY = "YAL001C,TFC3\nYAL002W,VPS8\nYAL003W,EFB1\n"

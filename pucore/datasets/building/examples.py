@@ -12,7 +12,7 @@ from pucore.formats.export import table_bytes
 
 _GENE_SETS = {
     "ribosome": "GO:0022626",
-    "ribosome assembly": "GO:0030684",
+    "ribosome merger": "GO:0030684",
     "respiration": "GO:0045333",
     "carbohydrate breakdown": "GO:0016052",
     "oxidative stress response": "GO:0006979",

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from pucore.formats.files import Known
 from pucore.formats.identifiers import NO_ID, choose_ids
-from pucore.formats.reading import Known, count, left_out
 from pucore.formats.table import Table
+from pucore.wording import count, left_out
 
 _TAB_FIELDS = {
     "systematic": "systematicnameinteractor{}",

@@ -1,7 +1,8 @@
-"""The genes of a dataset under construction, and what each file's ids come to."""
+"""Matching each file's ids to the genes and regulators of a dataset under construction."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -10,12 +11,15 @@ from pucore.datasets.gene_ids import GeneMatcher, Match, MatchReport, without_ta
 from pucore.datasets.spreadsheet_dates import symbols_behind_date
 from pucore.datasets.tables import COLUMNS
 from pucore.errors import InputError
-from pucore.formats.reading import Known, check_genes, count, examples, left_out
+from pucore.formats.files import Known, check_genes
+from pucore.wording import count, examples, left_out
 
 #: Below this share of the smaller side, two files use different ids or different organisms.
 MIN_OVERLAP = 0.2
 #: With more problems than this in a file they are no slips of the pen, so no spelling is offered.
 _MOST_SLIPS = 12
+_BETWEEN_SUBUNITS = re.compile(r"\s*[;,/+:_-]\s*")
+_SHARED_STEM = re.compile(r"([A-Za-z][a-z]{2})([A-Z]{2,})")
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Matching:
     doubts: dict[str, str] = field(default_factory=dict)
 
 
-class Roster:
+class GeneUniverse:
     """Every gene named so far. Its `members`, those with data, become the dataset's genes."""
 
     def __init__(self) -> None:
@@ -210,3 +214,42 @@ def _doubts(report: MatchReport, new: Collection[str]) -> dict[str, str]:
         fate = "Added as a new gene. " if match.text in new else "" if match.gene else "Left out. "
         doubts[match.text] = fate + report.matcher.explain(match, len(problems) <= _MOST_SLIPS)
     return doubts
+
+
+def name_regulators(
+    written: Iterable[str], regulators: pd.DataFrame, universe: GeneUniverse
+) -> tuple[dict[str, str], pd.DataFrame]:
+    """The regulator that each text stands for, and the regulator table with new ones added."""
+    listed = GeneMatcher(regulators.assign(gene=regulators["regulator"], name=""))
+    rows = {name: [genes, aliases] for name, genes, aliases in regulators.to_numpy()}
+    encoded_by = {genes: name for name, (genes, _) in rows.items() if genes}
+    spelled: dict[str, str] = {}
+    names = {}
+    for text in written:
+        name = listed.match(text).gene
+        if not name:
+            genes = _encoding_genes(text, universe)
+            if genes:
+                name = encoded_by.setdefault(genes, text)
+            else:
+                name = spelled.setdefault(text.casefold(), text)
+            row = rows.setdefault(name, [genes, ""])
+            if name != text:
+                row[1] = f"{row[1]}|{text}".lstrip("|")
+        names[text] = name
+    table = [(name, *row) for name, row in rows.items()]
+    return names, pd.DataFrame(table, columns=regulators.columns, dtype="str")
+
+
+def _encoding_genes(text: str, universe: GeneUniverse) -> str:
+    """The gene of that name, or else the subunits of a complex written like flhD;flhC or FlhDC."""
+    parts = _BETWEEN_SUBUNITS.split(text)
+    if joined := _SHARED_STEM.fullmatch(text):
+        parts = [joined[1] + letter for letter in joined[2]]
+    is_complex = not universe.matcher.knows(text) and all(map(universe.matcher.knows, parts))
+    return joined_ids(parts if is_complex else [text], universe)
+
+
+def joined_ids(texts: Iterable[str], universe: GeneUniverse) -> str:
+    """Sorted, so that a complex is the same in whatever order its subunits are written."""
+    return "|".join(sorted(universe.members.intersection(universe.matcher.report(texts).genes)))

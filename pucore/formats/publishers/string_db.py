@@ -5,8 +5,8 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.layout import letters
-from pucore.formats.reading import examples, left_out
 from pucore.formats.table import Table
+from pucore.wording import examples, left_out
 
 #: STRING's "medium confidence".
 DEFAULT_MIN_SCORE = 400

@@ -11,8 +11,7 @@ import pytest
 
 from pucore.errors import InputError
 from pucore.formats.layout import Layout
-from pucore.formats.table import read_table
-from tests.formats.samples import rows, said, workbook
+from tests.formats.samples import read_table, rows, said, workbook
 
 TEXT = "gene\tnote\nYAL001C\t37 °C\nYAL002W\tµM café\n"
 ROWS = [("YAL001C", "37 °C"), ("YAL002W", "µM café")]

@@ -9,8 +9,8 @@ from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from pucore.errors import InputError
 from pucore.formats.cells import PADDING
-from pucore.formats.reading import Known, Reading, check_genes, count, examples, left_out, reader
-from pucore.formats.text import TextFile
+from pucore.formats.files import Known, Reading, TextFile, check_genes, reader
+from pucore.wording import count, examples, left_out
 
 #: Where NCBI, Ensembl and UniProt name a record's gene, the most stable kind of name first.
 _GENE_FIELDS = (

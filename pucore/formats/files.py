@@ -1,20 +1,34 @@
-"""Any file as text: plain or compressed, in any usual encoding, or one sheet of a workbook."""
+"""Opening a file as text, whatever its compression and encoding, within the size limits."""
 
 import io
 import lzma
+import shutil
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, Concatenate, Generic, ParamSpec, TextIO, TypeVar
 
 import chardet
 from xopen import xopen
 
 from pucore.errors import InputError
 from pucore.formats import workbook
-from pucore.formats.reading import MAX_BYTES, MAX_GENES, MAX_SAMPLES, examples
+from pucore.wording import examples
+
+MAX_GENES = 30_000
+MAX_SAMPLES = 20_000
+MAX_BYTES = 2 * 10**9
+
+#: Whether a text is the id, name or alias of a gene that the caller knows.
+Known = Callable[[str], bool]
+
+T = TypeVar("T")
+P = ParamSpec("P")
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 #: With a code fence left from copying, and the line that tells Excel the separator.
@@ -23,22 +37,65 @@ BLOCK = 2**20
 #: Enough for a gene table to pick the protein-coding genes out of a whole genome's features.
 MAX_FEATURES = 3 * MAX_GENES
 
-#: chardet needs twice the memory of what it is shown.
+#: The encoding is judged on this much, since chardet needs twice that in memory.
 _DETECTED_BYTES = 32 * BLOCK
 LONGEST_LINE = 16 * BLOCK
 _FEWEST_HEAD_LINES, _MOST_HEAD_LINES = 12, 1000
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
+@dataclass(frozen=True, eq=False)
+class Reading(Generic[T]):
+    """A file's data, sentences on how it was read, and the column names that overrides accept."""
+
+    data: T
+    notes: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+
+
+def reader(read: Callable[Concatenate[Path, P], T]) -> Callable[Concatenate[Path | str, P], T]:
+    """Make a reader's errors name the file, and let it read a pipe, which opens only once."""
+
+    @wraps(read)
+    def named(path: Path | str, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        path = Path(path)
+        try:
+            if not path.is_fifo():
+                return read(path, *args, **kwargs)
+            with tempfile.TemporaryDirectory() as folder:
+                with path.open("rb") as pipe, Path(folder, path.name).open("wb") as copy:
+                    shutil.copyfileobj(pipe, copy)
+                return read(Path(folder, path.name), *args, **kwargs)
+        except InputError as error:
+            raise InputError(f"{path.name}: {error}") from error
+
+    return named
+
+
+def check_genes(number: int) -> None:
+    if number > MAX_GENES:
+        raise InputError(
+            f"There are more than {MAX_GENES:,} genes, which is the limit. Keep one row for each "
+            "protein-coding gene, or add a gene table that says which those are."
+        )
+
+
+def check_samples(number: int) -> None:
+    if number > MAX_SAMPLES:
+        raise InputError(f"There are more than {MAX_SAMPLES:,} samples, which is the limit.")
+
+
 class TextFile:
-    """Opening checks the size limit and that an archive is whole, holding one block at a time.
+    """Opening checks the size limit and that an archive is whole, without holding all of it.
 
     `head` holds the first lines: enough to see the layout, and fewer where they are long.
     """
 
     def __init__(self, path: Path, sheet: str | None = None) -> None:
-        self.path = path
+        self.name = path.name
         self.notes: tuple[str, ...] = ()
+        self._source: Path | bytes = path
+        self._encoding = "utf-8"
         try:
             with path.open("rb") as file:
                 signature = file.read(4)
@@ -48,13 +105,12 @@ class TextFile:
             named = path.suffix.lower() in workbook.SUFFIXES
             self.is_workbook = named and signature in (_ZIP, _OLD_WORKBOOK)
             if self.is_workbook:
-                self._sheet = workbook.read_sheet(path, sheet)
-                self.notes = self._sheet.notes
+                self._source, self.notes = workbook.read_sheet(path, sheet)
             else:
                 with self._bytes() as stream:
                     start = stream.read(_DETECTED_BYTES)
-                    while stream.read(BLOCK):
-                        _check_size(stream.tell())
+                    while stream.tell() <= MAX_BYTES and stream.read(BLOCK):
+                        pass
                     _check_size(stream.tell())
                 found = chardet.detect(start, max_bytes=len(start) + 1, include_encodings=ENCODINGS)
                 if found["encoding"] is None:
@@ -68,20 +124,16 @@ class TextFile:
         self.head = self._first_lines()
         if not any(line.strip() for line in self.head):
             raise InputError("The file is empty.")
-        start = "".join(line[:100] for line in self.head[:20]).lstrip().lower()
-        if start.startswith(("<!doctype", "<html", "<head", "<?xml")):
+        top = "".join(line[:100] for line in self.head[:20]).lstrip().lower()
+        if top.startswith(("<!doctype", "<html", "<head", "<?xml")):
             raise InputError("This is a web page or XML, not data. Download the file itself.")
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
-        if self.is_workbook:
-            yield io.StringIO(self._sheet.data)
-            return
-        with (
-            self._bytes() as stream,
-            io.TextIOWrapper(stream, self._encoding, "backslashreplace") as text,
-        ):
-            yield text
+        with self._bytes() as stream:
+            text = io.TextIOWrapper(stream, self._encoding, "backslashreplace")
+            with text:
+                yield text
 
     def _first_lines(self) -> list[str]:
         lines: list[str] = []
@@ -103,17 +155,19 @@ class TextFile:
 
     @contextmanager
     def _bytes(self) -> Iterator[IO[bytes]]:
-        if self._is_zip:
-            with zipfile.ZipFile(self.path) as archive, _only_member(archive) as member:
+        if isinstance(self._source, bytes):
+            yield io.BytesIO(self._source)
+        elif self._is_zip:
+            with zipfile.ZipFile(self._source) as archive, _only_member(archive) as member:
                 yield member
-            return
-        # Given no name, xopen goes by content: browsers unpack a download and keep its ".gz".
-        with (
-            self.path.open("rb") as file,
-            open(file.fileno(), "rb", closefd=False) as nameless,
-            xopen(nameless, "rb", threads=0) as stream,
-        ):
-            yield stream
+        else:
+            # Given no name, xopen goes by content: browsers unpack a download and keep its ".gz".
+            with (
+                self._source.open("rb") as file,
+                open(file.fileno(), "rb", closefd=False) as nameless,
+                xopen(nameless, "rb", threads=0) as stream,
+            ):
+                yield stream
 
 
 def _check_size(size: int) -> None:

@@ -1,39 +1,56 @@
-"""Adding what was read from each file to the tables of a dataset under construction."""
+"""Merging what was read from each file into the tables of a dataset under construction."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from pucore.datasets.annotations import DEFAULT_EXCLUDED_EVIDENCE
-from pucore.datasets.building.links import described_regulators, merged_links, name_regulators
+from pucore.datasets.building.matching import (
+    GeneUniverse,
+    Matching,
+    joined_ids,
+    name_regulators,
+)
 from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
-from pucore.datasets.building.repeats import repeated_samples
-from pucore.datasets.building.roster import Matching, Roster
-from pucore.datasets.building.series import join_series
 from pucore.datasets.features import feature_tables, joined_features
 from pucore.datasets.language_model import ESM_TABLE, has_esm, still_embedded
 from pucore.datasets.ontology import Ontology
 from pucore.datasets.tables import MATRICES, TABLES, empty_table, gene_columns, genes_in
 from pucore.errors import InputError
-from pucore.formats.reading import count, examples, left_out
+from pucore.formats.matrix import varying_rows
+from pucore.formats.regulations import each_link_once
+from pucore.wording import count, examples, left_out
+
+#: Log ratios fall below zero about half of the time. Absolute levels hardly ever do.
+_MOST_NEGATIVE_LEVELS = 0.05
+#: A series that varies this many times more or less than the first is in other units.
+_OTHER_UNITS = 5
+_MOST_GENES = 2000
+#: Samples are not told apart by fewer values than this, unless the table has no more.
+_FEWEST_VALUES = 10
+#: One minus the cosine, for values that agree in single precision. Replicates are far above it.
+_ROUNDING = 1e-9
+_SAMPLES_AT_ONCE = 500
 
 
-class Assembly:
+class Merger:
     """Starts from the plan's base dataset, if it has one. Add files in the order of `KINDS`."""
 
     def __init__(self, plan: Plan) -> None:
-        self.roster = Roster()
+        self.universe = GeneUniverse()
         self._plan = plan
         self._tables: dict[str, pd.DataFrame] = {}
         self._series: list[tuple[str, pd.DataFrame]] = []
         if (base := plan.base) is not None:
-            self.roster.describe(base.table("genes"), f"the dataset {base.name}")
+            self.universe.describe(base.table("genes"), f"the dataset {base.name}")
             self._tables = {name: base.table(name) for name in TABLES if plan.inherits(name)}
             for kind in self._tables.keys() & DATA_KINDS:
-                self.roster.members.update(genes_in(kind, self._tables[kind]))
+                self.universe.members.update(genes_in(kind, self._tables[kind]))
             # A whole proteome says which genes exist, and keeps out a network's other species.
-            self.roster.closed = plan.inherits("proteins") and not plan.of_kind("proteins")
+            self.universe.closed = plan.inherits("proteins") and not plan.of_kind("proteins")
             if "expression" in self._tables:
                 self._series.append((base.name, self._tables["expression"]))
 
@@ -41,12 +58,13 @@ class Assembly:
         """Put in one file's table, and say what became of its ids."""
         kind, origin = given.kind, given.path.name
         if kind == "genes":
-            return self.roster.describe(frame, origin)
+            return self.universe.describe(frame, origin)
         if kind == "ontology":
             self._tables[kind] = frame
             return Matching()
         if kind == "regulators":
-            self._put_first(kind, described_regulators(frame, self.roster), ["regulator"])
+            genes = [joined_ids(genes.split("|"), self.universe) for genes in frame["genes"]]
+            self._put_first(kind, frame.assign(genes=genes), ["regulator"])
             return Matching()
 
         if given.mends:
@@ -54,9 +72,9 @@ class Assembly:
             frame = _translated(kind, frame, mended)
         ids = genes_in(kind, frame).tolist()
         if kind in DATA_KINDS:
-            matching = self.roster.admit(ids, origin, once_each=kind in MATRICES)
+            matching = self.universe.admit(ids, origin, once_each=kind in MATRICES)
         else:
-            matching = self.roster.find(ids, origin)
+            matching = self.universe.find(ids, origin)
         frame = _translated(kind, frame, matching.genes)
         if frame.empty:
             raise InputError(f"{origin}: Nothing is left once the ids are matched to genes.")
@@ -74,7 +92,7 @@ class Assembly:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The dataset's tables. `hits` is missing if the proteins are yet to be aligned."""
-        tables = self._tables | {"genes": self.roster.table()}
+        tables = self._tables | {"genes": self.universe.table()}
         if "regulators" in tables:
             regulators = tables["regulators"]
             linked = regulators["regulator"].isin(self._table("regulations")["regulator"])
@@ -82,7 +100,7 @@ class Assembly:
         if "ontology" in tables and "annotations" in tables:
             tables["ontology"] = _with_gene_sets(tables["ontology"], tables["annotations"])
         # A base's tables may speak of genes whose only data was not taken over.
-        members = {gene: gene for gene in self.roster.members}
+        members = {gene: gene for gene in self.universe.members}
         tables = {name: _translated(name, table, members) for name, table in tables.items()}
         return {name: table for name, table in tables.items() if not table.empty}
 
@@ -191,10 +209,10 @@ class Assembly:
 
     def _add_regulations(self, given: Input, frame: pd.DataFrame) -> list[str]:
         written = frame["regulator"].unique()
-        names, regulators = name_regulators(written, self._table("regulators"), self.roster)
+        names, regulators = name_regulators(written, self._table("regulators"), self.universe)
         links = frame.assign(regulator=frame["regulator"].map(names))
         self._tables["regulators"] = regulators
-        self._tables["regulations"] = merged_links(pd.concat([self._table("regulations"), links]))
+        self._tables["regulations"] = each_link_once(pd.concat([self._table("regulations"), links]))
         used = regulators[regulators["regulator"].isin(names.values())]
         other = used["regulator"][used["genes"] == ""]
         note = f"Kept {count(len(other), 'regulator')} with no gene here: {examples(other)}."
@@ -241,3 +259,78 @@ def _with_gene_sets(table: pd.DataFrame, annotations: pd.DataFrame) -> pd.DataFr
     sets = terms[~_in_vocabulary(terms, ontology) & terms.map(ontology.current_id).isna()]
     added = pd.DataFrame({"term": sets, "name": sets, "aspect": "", "parents": "", "old_ids": ""})
     return pd.concat([table, added], ignore_index=True)
+
+
+def join_series(series: Sequence[tuple[str, pd.DataFrame]]) -> tuple[pd.DataFrame, list[str]]:
+    """All samples side by side, and notes on what was done to make them comparable.
+
+    Joined raw, the step between absolute levels and log ratios, or between two platforms, would
+    be the largest feature of every profile and would make all genes look alike.
+    """
+    notes: list[str] = []
+    tables: list[pd.DataFrame] = []
+    levels = [table for _, table in series if _holds_levels(table)]
+    one_platform = len(levels) == len(series) and all(_alike(*pair) for pair in pairwise(levels))
+    for name, table in series:
+        if _holds_levels(table) and not one_platform:
+            table = table.sub(table.mean(axis="columns"), axis="index")
+            notes.append(
+                f"{name} holds absolute levels on a scale of its own, so each gene was "
+                "centred on its mean in that series."
+            )
+        if tables and not one_platform and min(_spread(table), _spread(tables[0])) > 0:
+            ratio = _spread(table) / _spread(tables[0])
+            if not 1 / _OTHER_UNITS < ratio < _OTHER_UNITS:
+                table = table / ratio
+                notes.append(f"{name} was rescaled to vary as much as {series[0][0]}.")
+        if any(table.columns.isin(earlier.columns).any() for earlier in tables):
+            table = table.add_prefix(f"{name}: ")
+        tables.append(table)
+    return pd.concat(tables, axis="columns").sort_index(), notes
+
+
+def _holds_levels(table: pd.DataFrame) -> bool:
+    return bool((table < 0).sum().sum() < _MOST_NEGATIVE_LEVELS * table.count().sum())
+
+
+def _spread(table: pd.DataFrame) -> float:
+    return float(np.nanstd(table.to_numpy(np.float64)))
+
+
+def _alike(first: pd.DataFrame, second: pd.DataFrame) -> bool:
+    """Whether genes sit at about the same level in both, as in batches of one experiment."""
+    step = (first.mean(axis="columns") - second.mean(axis="columns")).abs().median()
+    return bool(step < 0.5 * min(_spread(first), _spread(second)))
+
+
+def repeated_samples(table: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:
+    """For each sample of `table` that `earlier` has too, the name that it has there.
+
+    Joining may have centred each gene of `earlier` and rescaled it. The step from one sample to
+    the next survives both, so steps are compared as well as values.
+    """
+    genes = table.index.intersection(earlier.index)
+    genes = genes[:: len(genes) // _MOST_GENES + 1]
+    new, old = (part.loc[genes].to_numpy(np.float64) for part in (table, earlier))
+    fewest = min(_FEWEST_VALUES, max(len(table), 3))
+    places = _twins(new, old, fewest)
+    for sample, place in _twins(np.diff(new), np.diff(old), max(fewest, 5)).items():
+        places = {sample: place, sample + 1: place + 1} | places
+    samples = sorted(places)
+    return pd.Series(earlier.columns[[places[at] for at in samples]], table.columns[samples])
+
+
+def _twins(new: np.ndarray, old: np.ndarray, fewest: int) -> dict[int, int]:
+    """By column of `new`, one of `old` that is proportional to it wherever both have values."""
+    twins: dict[int, int] = {}
+    in_old, old = np.isfinite(old), np.nan_to_num(old)
+    for start in range(0, new.shape[1], _SAMPLES_AT_ONCE):
+        block = new[:, start : start + _SAMPLES_AT_ONCE].T
+        # Two series may each have a control of all ones, and share nothing.
+        varying = varying_rows(block)[0][:, None]
+        in_block, block = np.isfinite(block), np.nan_to_num(block)
+        lengths = np.sqrt((block**2 @ in_old) * (in_block @ old**2))
+        telling = (block != 0).astype(np.float32) @ in_old >= fewest
+        same = varying & telling & (block @ old > (1 - _ROUNDING) * lengths)
+        twins |= {start + at: int(row.argmax()) for at, row in enumerate(same) if row.any()}
+    return twins

@@ -1,0 +1,1 @@
+"""Formats that a database or a standard defines."""
