@@ -1,16 +1,19 @@
-"""Building a dataset from files: `preview` reads and matches, `write` aligns and saves."""
+"""Building a dataset from files or DataFrames: `preview` reads and matches, `write` saves."""
 
-from collections.abc import Iterator
+import re
+import warnings
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
 from pucore import progress
 from pucore.datasets.alignment import protein_hits
 from pucore.datasets.building.merging import Merger
-from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
+from pucore.datasets.building.plan import DATA_KINDS, KINDS, Input, Plan, inputs_from
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.features import table_names
@@ -24,6 +27,16 @@ from pucore.errors import InputError
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 12
 #: Only files this small are read twice, first for the ids that guide the reading of the others.
 _HINT_BYTES = 20 * 10**6
+#: The notes that tell of data left out or changed.
+_WARNINGS = re.compile(
+    "Left out|Averaged|Merged|Kept the longest|put in the largest|are not measurements| already"
+    "|take the place|and were log-scaled|Genes are in columns|spreadsheet"
+)
+
+#: A table in memory, or a file.
+Data: TypeAlias = pd.DataFrame | pd.Series | str | Path
+#: Several tables of one kind, by their names.
+Named = Mapping[str, pd.DataFrame | Path]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +68,57 @@ class Draft:
             if report.error:
                 raise InputError(report.error)
 
+    def aligned_tables(self) -> dict[str, pd.DataFrame]:
+        if "proteins" in self.tables and "hits" not in self.tables:
+            return self.tables | {"hits": protein_hits(self.tables["proteins"])}
+        return self.tables
+
 
 def build(folder: str | Path, plan: Plan) -> Dataset:
     """Build the planned dataset in `folder`, in place of any dataset that is there."""
     with in_turn(Path(folder), plan) as current:
         return write(Path(folder), preview(current))
+
+
+def make_dataset(
+    name: str = "my data",
+    *,
+    expression: Data | Named | None = None,
+    embeddings: Data | Named | None = None,
+    interactions: Data | Named | None = None,
+    annotations: Data | Named | Mapping[str, Collection[str]] | None = None,
+    regulations: Data | None = None,
+    proteins: Data | Mapping[str, str] | None = None,
+    genes: Data | None = None,
+    operons: Data | None = None,
+    regulators: Data | None = None,
+    promoters: Data | Mapping[str, str] | None = None,
+    positions: Data | None = None,
+    ontology: str | Path | None = None,
+    log: bool | None = None,
+    base: Dataset | str | Path | None = None,
+    organism: str = "",
+    simulated: bool = False,
+) -> Dataset:
+    """A dataset in memory, from tables that are read, matched and checked as files are.
+
+    `expression` and `embeddings` have a row for each gene, with its id as the index or in a
+    column. `log` says whether to log-scale expression; by default only counts and intensities
+    are. What is left out is reported as a warning.
+    """
+    arguments = locals()
+    inputs = tuple(
+        replace(given, options={"log": log}) if kind == "expression" else given
+        for kind in KINDS
+        if arguments[kind] is not None
+        for given in inputs_from(kind, arguments[kind])
+    )
+    draft = preview(Plan(name, inputs, organism, simulated, base=base))
+    draft.check()
+    for report in draft.reports:
+        for note in filter(_WARNINGS.search, report.notes):
+            warnings.warn(f"{report.given.path.name}: {note}", stacklevel=2)
+    return Dataset.in_memory(draft.manifest, draft.aligned_tables())
 
 
 @contextmanager
@@ -70,7 +129,7 @@ def in_turn(folder: Path, plan: Plan) -> Iterator[Plan]:
         yield plan
         return
     with only_writer(folder):
-        in_place = plan.base is not None and plan.base.folder == folder.resolve()
+        in_place = plan.base_dataset is not None and plan.base_dataset.folder == folder.resolve()
         yield replace(plan, base=load(folder)) if in_place else plan
 
 
@@ -79,7 +138,7 @@ def preview(plan: Plan) -> Draft:
     plan.check()
     merger = Merger(plan)
     inputs = list(plan.in_order())
-    if plan.base is None and not plan.of_kind("genes"):
+    if plan.base_dataset is None and not plan.of_kind("genes"):
         merger.universe.expect(_ids_in(inputs[1:]))
     reports: list[FileReport] = []
     for given in inputs:
@@ -87,15 +146,13 @@ def preview(plan: Plan) -> Draft:
         reports.append(_add(given, merger))
     tables = merger.tables()
     used = [report.given for report in reports if not report.error]
-    return Draft(_manifest(plan, used, tables), tables, tuple(reports), plan.base)
+    return Draft(_manifest(plan, used, tables), tables, tuple(reports), plan.base_dataset)
 
 
 def write(folder: Path, draft: Draft) -> Dataset:
     draft.check()
     check_destination(folder)
-    tables = draft.tables
-    if "proteins" in tables and "hits" not in tables:
-        tables = tables | {"hits": protein_hits(tables["proteins"])}
+    tables = draft.aligned_tables()
     if draft.base is not None and draft.base.folder == folder.resolve():
         update_dataset(folder, draft.base.manifest, draft.manifest, tables)
     else:
@@ -108,7 +165,8 @@ def _ids_in(inputs: list[Input]) -> set[str]:
     for given in inputs:
         # A file that cannot be read is reported when its turn comes.
         with suppress(InputError, OSError):
-            if given.kind != "ontology" and given.path.stat().st_size < _HINT_BYTES:
+            size = given.path.stat().st_size if given.content is None else len(given.content)
+            if given.kind != "ontology" and size < _HINT_BYTES:
                 ids.update(genes_in(given.kind, given.read(None).data))
     return ids
 
@@ -129,7 +187,7 @@ def _add(given: Input, merger: Merger) -> FileReport:
 
 
 def _manifest(plan: Plan, used: list[Input], tables: dict[str, pd.DataFrame]) -> Manifest:
-    base = Manifest("") if plan.base is None else plan.base.manifest
+    base = Manifest("") if plan.base_dataset is None else plan.base_dataset.manifest
     added = [given.recorded() for given in used]
     inherited = [s for s in base.sources if plan.inherits(s.kind) and _stays(s, added, tables)]
     releases = [given.name for given in used if given.kind == "annotations"]

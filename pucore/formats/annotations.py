@@ -1,20 +1,19 @@
 """Which genes have which terms: GAF, gene sets by line or by column, or a gene and a term a row."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.cells import Cells
-from pucore.formats.files import Known, Reading, TextFile, reader
+from pucore.formats.files import File, Known, Reading, TextFile, reader
 from pucore.formats.identifiers import GENE_COLUMNS, NO_ID, gene_column, known_share, one_spelling
 from pucore.formats.layout import AUTO, Layout, find_separator, is_comment, is_header_word
 from pucore.formats.matrix import read_values
 from pucore.formats.publishers.gene_ontology import NOT, gaf_rows, is_gaf
 from pucore.formats.table import Table
-from pucore.wording import count, examples
+from pucore.wording import count, examples, left_out
 
 GO_ID = r"GO:\d{7}"
 _TERM_COLUMNS = (
@@ -29,7 +28,7 @@ _BARE_NOT = r"(?i)not(?:\|\w+)?"
 
 @reader
 def read_annotations(
-    path: Path,
+    path: File,
     known: Known | None = None,
     layout: Layout = AUTO,
     columns: tuple[str, str] | None = None,
@@ -53,7 +52,7 @@ def _read(
 ) -> Reading[pd.DataFrame]:
     if file.head[0].lower().startswith("!gpa"):
         raise InputError("This is GPAD, which has no gene names. Give the GAF of the same release.")
-    if columns is None and _is_gmt(file, known):
+    if columns is None and not file.is_frame and _is_gmt(file, known):
         return _read_gmt(file, known)
     table = Table(file, layout, known)
     if columns is None and is_gaf(table):
@@ -95,18 +94,20 @@ def _from_columns(
     coded = (c for c, cells in others.items() if cells.str.fullmatch(_EVIDENCE).mean() > 0.5)
     negating = (c for c, cells in others.items() if cells.str.fullmatch(_BARE_NOT).any())
     evidence = table.find("(go(term)?)?evidence(code)?") or next(coded, None)
-    qualifier = table.find("qualifiers?") or next(negating, None)
+    qualifier = table.find("qualifiers?", "negated") or next(negating, None)
     more = [] if columns else _go_columns(table, least=0)
     more = [column for column in more if column not in (gene, term) and not table.has_header]
     cells = table.read([name for name in (gene, term, evidence, qualifier, *more) if name])
     for column in more:
         cells[term] += " " + cells[column]
     table.notes.append(f"Genes are in {gene!r} and terms in {term!r}.")
+    blank = (cells[gene] == "") | (cells[term] == "")
+    table.notes += left_out(blank.sum(), "row", "lacking a gene or a term")
     rows = pd.DataFrame({"gene": cells[gene], "term": one_spelling(cells[term])})
     if evidence:
         rows["evidence"] = cells[evidence].str.upper()
     if qualifier:
-        rows["negated"] = cells[qualifier].str.contains(NOT)
+        rows["negated"] = cells[qualifier].str.contains(f"{NOT}|^(?:1|true)$")
     # eggNOG, InterPro and UniProt list all of a gene's GO terms in one cell.
     if rows["term"].str.contains(GO_ID, case=False).mean() > 0.3:
         found = rows["term"].str.findall(f"(?i){GO_ID}")

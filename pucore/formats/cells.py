@@ -72,7 +72,9 @@ class Cells:
 
     def column(self, column: int) -> pd.Series:
         """As `flat`, and without the marks that keep a spreadsheet from converting a name."""
-        cells = self.flat([column]).str.replace("\xa0", " ", regex=False)
+        cells = self.flat([column])
+        if not cells.str.isascii().all():
+            cells = cells.str.replace("\xa0", " ", regex=False)
         if cells.str.startswith(("=", "'")).any():
             return cells.str.replace(r"""^="(.*)"$|^'([-+=@].*)""", r"\1\2", regex=True)
         return cells

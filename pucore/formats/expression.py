@@ -1,7 +1,6 @@
 """Expression tables, and any other table of numbers about genes."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ from pucore.errors import InputError
 from pucore.formats.files import (
     MAX_FEATURES,
     MAX_GENES,
+    File,
     Known,
     Reading,
     TextFile,
@@ -17,7 +17,7 @@ from pucore.formats.files import (
     check_samples,
     reader,
 )
-from pucore.formats.identifiers import gene_column, known_share, within_gene_limit
+from pucore.formats.identifiers import gene_column, known_share
 from pucore.formats.layout import AUTO, Layout, letters
 from pucore.formats.matrix import (
     Axis,
@@ -39,7 +39,7 @@ _PROBE = r".+_at|ILMN_\d+|A_\d+_P\d+|cg\d{8}"
 
 @reader
 def read_expression(
-    path: Path,
+    path: File,
     *,
     known: Known | None = None,
     layout: Layout = AUTO,
@@ -58,13 +58,12 @@ def read_expression(
         )
     table = Table(file, layout, known)
     frame = _genes_by_values(table, known, genes_in, id_column, skip_columns)
-    frame = _log_scaled(frame, log, table.notes)
-    return _finished(table, frame, "sample")
+    return _finished(table, _log_scaled(frame, log, table.notes), "sample")
 
 
 @reader
 def read_features(
-    path: Path,
+    path: File,
     *,
     known: Known | None = None,
     layout: Layout = AUTO,
@@ -92,14 +91,19 @@ def _genes_by_values(
         return _from_columns(table, None, value_columns(table, None, skip), known)
     id_column = id_column or gene_column(table, known, table.columns)
     _explain_probes(table, id_column, known)
+    said = len(table.notes)
     columns = value_columns(table, id_column, skip)
     if genes_in is None and (sample := sample_column(table, id_column, columns)):
+        if len(table.columns) == 3:
+            # No column is skipped after all.
+            del table.notes[said:]
         return read_long(table, id_column, sample, next(c for c in columns if c != sample))
     rows = _distinct_rows(table, id_column)
     if genes_in is not None:
         why = "as chosen"
     elif table.has_header:
-        genes_in, why = find_gene_axis(id_column, rows, columns, known)
+        # A DataFrame is asked for as genes by samples, however few its genes.
+        genes_in, why = find_gene_axis(id_column, rows, columns, known, not table.file.is_frame)
     else:
         genes_in, why = "rows", "since the columns have no names"
     table.notes.append(f"Genes are in {genes_in}, {why}.")
@@ -121,7 +125,12 @@ def _from_columns(
 
 
 def _genes_to_read(ids: list[str], known: Known | None, notes: list[str]) -> list[str]:
-    kept = list(within_gene_limit(ids, known))
+    """All the ids; or of too many, the known ones, as of a genome's features its coding genes."""
+    if len(ids) <= MAX_GENES:
+        return ids
+    kept = list(filter(known, ids)) if known and len(ids) <= MAX_FEATURES else []
+    # A handful of matches means ids of another kind, not a smaller genome.
+    check_genes(len(kept) if len(kept) > len(ids) / 5 else len(ids))
     why = f"that match no known gene, to stay within {MAX_GENES:,} genes"
     notes += left_out(len(ids) - len(kept), "id", why)
     return kept

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import IO, Concatenate, Generic, ParamSpec, TextIO, TypeVar
+from typing import IO, Concatenate, Generic, NamedTuple, ParamSpec, TextIO, TypeVar
 
 import chardet
 from xopen import xopen
@@ -44,6 +44,16 @@ _FEWEST_HEAD_LINES, _MOST_HEAD_LINES = 12, 1000
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
+class InMemory(NamedTuple):
+    """Text made from a DataFrame. A table has tabs, one header row and no comments."""
+
+    name: str
+    content: bytes
+
+
+File = Path | InMemory
+
+
 @dataclass(frozen=True, eq=False)
 class Reading(Generic[T]):
     """A file's data, sentences on how it was read, and the column names that overrides accept."""
@@ -53,14 +63,14 @@ class Reading(Generic[T]):
     columns: tuple[str, ...] = ()
 
 
-def reader(read: Callable[Concatenate[Path, P], T]) -> Callable[Concatenate[Path | str, P], T]:
+def reader(read: Callable[Concatenate[File, P], T]) -> Callable[Concatenate[File | str, P], T]:
     """Make a reader's errors name the file, and let it read a pipe, which opens only once."""
 
     @wraps(read)
-    def named(path: Path | str, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        path = Path(path)
+    def named(path: File | str, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        path = path if isinstance(path, InMemory) else Path(path)
         try:
-            if not path.is_fifo():
+            if isinstance(path, InMemory) or not path.is_fifo():
                 return read(path, *args, **kwargs)
             with tempfile.TemporaryDirectory() as folder:
                 with path.open("rb") as pipe, Path(folder, path.name).open("wb") as copy:
@@ -91,33 +101,15 @@ class TextFile:
     `head` holds the first lines: enough to see the layout, and fewer where they are long.
     """
 
-    def __init__(self, path: Path, sheet: str | None = None) -> None:
+    def __init__(self, path: File, sheet: str | None = None) -> None:
         self.name = path.name
         self.notes: tuple[str, ...] = ()
-        self._source: Path | bytes = path
+        self.is_frame, self.is_workbook = isinstance(path, InMemory), False
+        self._source = path.content if isinstance(path, InMemory) else path
         self._encoding = "utf-8"
         try:
-            with path.open("rb") as file:
-                signature = file.read(4)
-            self._is_zip = signature == _ZIP
-            _check_size(_unzipped_size(path) if self._is_zip else path.stat().st_size)
-            # Many a published ".xls" is tab-separated text.
-            named = path.suffix.lower() in workbook.SUFFIXES
-            self.is_workbook = named and signature in (_ZIP, _OLD_WORKBOOK)
-            if self.is_workbook:
-                self._source, self.notes = workbook.read_sheet(path, sheet)
-            else:
-                with self._bytes() as stream:
-                    start = stream.read(_DETECTED_BYTES)
-                    while stream.tell() <= MAX_BYTES and stream.read(BLOCK):
-                        pass
-                    _check_size(stream.tell())
-                found = chardet.detect(start, max_bytes=len(start) + 1, include_encodings=ENCODINGS)
-                if found["encoding"] is None:
-                    raise InputError(
-                        "This is not a text file. Save it as CSV, TSV or an .xlsx workbook."
-                    )
-                self._encoding = found["encoding"]
+            if isinstance(path, Path):
+                self._inspect(path, sheet)
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
             raise InputError(f"The file cannot be read: {cause}.") from error
@@ -130,10 +122,32 @@ class TextFile:
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
+        with (
+            self._bytes() as stream,
+            io.TextIOWrapper(stream, self._encoding, "backslashreplace") as text,
+        ):
+            yield text
+
+    def _inspect(self, path: Path, sheet: str | None) -> None:
+        with path.open("rb") as file:
+            signature = file.read(4)
+        self._is_zip = signature == _ZIP
+        _check_size(_unzipped_size(path) if self._is_zip else path.stat().st_size)
+        # Many a published ".xls" is tab-separated text.
+        if path.suffix.lower() in workbook.SUFFIXES and signature in (_ZIP, _OLD_WORKBOOK):
+            self.is_workbook = True
+            self._source, self.notes = workbook.read_sheet(path, sheet)
+            return
         with self._bytes() as stream:
-            text = io.TextIOWrapper(stream, self._encoding, "backslashreplace")
-            with text:
-                yield text
+            start = stream.read(_DETECTED_BYTES)
+            size = len(start)
+            while size <= MAX_BYTES and (block := stream.read(BLOCK)):
+                size += len(block)
+        _check_size(size)
+        found = chardet.detect(start, max_bytes=len(start) + 1, include_encodings=ENCODINGS)
+        if found["encoding"] is None:
+            raise InputError("This is not a text file. Save it as CSV, TSV or an .xlsx workbook.")
+        self._encoding = found["encoding"]
 
     def _first_lines(self) -> list[str]:
         lines: list[str] = []

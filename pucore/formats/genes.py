@@ -1,13 +1,12 @@
 """Tables that describe genes: their names, their positions and their operons."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.files import Known, Reading, reader
+from pucore.formats.files import File, Known, Reading, reader
 from pucore.formats.identifiers import GENE_COLUMNS, NO_ID, gene_column, one_spelling
 from pucore.formats.layout import AUTO, Layout, letters
 from pucore.formats.publishers.genome_features import gff_genes, is_gff, is_sgd, sgd_features
@@ -44,7 +43,7 @@ _SEVERAL_GENES = r"[A-Za-z][\w.-]*(?:[,;|] ?[A-Za-z][\w.-]*)+,?"
 
 @reader
 def read_genes(
-    path: Path, layout: Layout = AUTO, id_column: str | None = None, name_column: str | None = None
+    path: File, layout: Layout = AUTO, id_column: str | None = None, name_column: str | None = None
 ) -> Reading[pd.DataFrame]:
     """`gene`, `name`, `aliases` joined by "|", `description`; with feature types, `coding`."""
     table = Table(path, layout)
@@ -142,7 +141,7 @@ def _is_wordy(table: Table, column: str) -> bool:
 
 @reader
 def read_positions(
-    path: Path, known: Known | None = None, layout: Layout = AUTO
+    path: File, known: Known | None = None, layout: Layout = AUTO
 ) -> Reading[pd.DataFrame]:
     """`gene`, `chromosome`, `start` <= `end` (counted from 1, inclusive) and `strand` (+ or -)."""
     table = Table(path, layout, known)
@@ -206,7 +205,7 @@ def _positions_in_columns(table: Table, known: Known | None) -> pd.DataFrame:
 
 @reader
 def read_operons(
-    path: Path, known: Known | None = None, layout: Layout = AUTO
+    path: File, known: Known | None = None, layout: Layout = AUTO
 ) -> Reading[pd.DataFrame]:
     """`gene` and `operon`, from a row for each gene or a row for each operon listing its genes."""
     table = Table(path, layout, known)

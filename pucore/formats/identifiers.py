@@ -1,11 +1,11 @@
 """Telling which of a file's columns and names are genes."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress
 
 import pandas as pd
 
-from pucore.formats.files import MAX_FEATURES, MAX_GENES, Known, check_genes
+from pucore.formats.files import Known
 from pucore.formats.table import Table
 
 #: Names of a column of gene ids, the most specific first. See `Table.find`.
@@ -46,16 +46,6 @@ def _could_be_ids(cells: pd.Series) -> bool:
     counts_rows = cells.tolist() == [str(number + 1) for number in range(len(cells))]
     unlike = cells.str.fullmatch(r"-?\d*[.,]\d+|.* .* .*|")
     return not counts_rows and unlike.mean() < 0.5
-
-
-def within_gene_limit(ids: Collection[str], known: Known | None) -> Collection[str]:
-    """All the ids; or of too many, the known ones, as of a genome's features its coding genes."""
-    if len(ids) <= MAX_GENES:
-        return ids
-    kept = list(filter(known, ids)) if known and len(ids) <= MAX_FEATURES else []
-    # A handful of matches means ids of another kind, not a smaller genome.
-    check_genes(len(kept) if len(kept) > len(ids) / 5 else len(ids))
-    return kept
 
 
 def one_spelling(names: pd.Series) -> pd.Series:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.files import MAX_GENES, Known, Reading, check_genes, reader
+from pucore.formats.files import MAX_GENES, File, Known, Reading, check_genes, reader
 from pucore.formats.identifiers import NO_ID, known_share
 from pucore.formats.layout import AUTO, Layout
 from pucore.formats.matrix import read_values
@@ -29,7 +28,7 @@ _RELATIONS = (
 
 @reader
 def read_interactions(
-    path: Path,
+    path: File,
     known: Known | None = None,
     layout: Layout = AUTO,
     columns: tuple[str, str] | None = None,
@@ -153,7 +152,7 @@ def _each_pair_once(links: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return pd.DataFrame({"gene_a": ids[a], "gene_b": ids[b], "weight": pairs.to_numpy(np.float32)})
 
 
-def link_table(path: Path, layout: Layout, known: Known | None) -> Table:
+def link_table(path: File, layout: Layout, known: Known | None) -> Table:
     """SIF has neither header nor titles, and its lines differ in length."""
     if ".sif" in path.name.lower():
         layout = replace(layout, skip_rows=layout.skip_rows or 0)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from pucore.formats.cells import PADDING, Cells, is_missing, is_number
 from pucore.formats.files import (
     COMMENT_MARKS,
     MAX_GENES,
+    File,
     Known,
     Reading,
     TextFile,
@@ -65,7 +65,7 @@ def parse_gene_list(text: str, known: Known | None = None) -> Reading[list[str]]
 
 
 @reader
-def read_gene_list(path: Path, known: Known | None = None) -> Reading[list[str]]:
+def read_gene_list(path: File, known: Known | None = None) -> Reading[list[str]]:
     file = TextFile(path)
     with file.open() as stream:
         text = stream.read(MAX_LIST_CHARACTERS + 1)
@@ -167,7 +167,7 @@ def _gene_column(lines: list[str], known: Known | None, notes: list[str]) -> lis
 
 
 @reader
-def read_terms(path: Path, layout: Layout = AUTO) -> Reading[list[str]]:
+def read_terms(path: File, layout: Layout = AUTO) -> Reading[list[str]]:
     """Every GO id in the file; without any, the names in its column of terms."""
     file = TextFile(path, layout.sheet)
     lines = [line.strip(PADDING) for line in file.head if not line.startswith("#")]
@@ -192,7 +192,7 @@ def read_terms(path: Path, layout: Layout = AUTO) -> Reading[list[str]]:
 
 @reader
 def read_folds(
-    path: Path, known: Known | None = None, layout: Layout = AUTO
+    path: File, known: Known | None = None, layout: Layout = AUTO
 ) -> Reading[pd.DataFrame]:
     """`gene` and its `fold`. Folds with names are numbered from 0 in the order of the names."""
     table = Table(path, layout, known)

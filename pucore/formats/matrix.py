@@ -168,7 +168,11 @@ def names_samples(heading: str) -> bool:
 
 
 def find_gene_axis(
-    corner: str, rows: Sequence[str], columns: Sequence[str], known: Known | None
+    corner: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    known: Known | None,
+    by_shape: bool = True,
 ) -> tuple[Axis, str]:
     """The axis and the reason for it. `corner` is the heading over the row names."""
     down, across = known_share(rows, known), known_share(columns, known)
@@ -180,7 +184,7 @@ def find_gene_axis(
         return "rows" if down > across else "columns", "judging by the look of the names"
     # Transposing in a spreadsheet leaves "gene" in the corner, so that only raises the bar.
     of_genes = any(word in letters(corner) for word in ("gene", "orf", "locus"))
-    if len(columns) >= MUCH_LONGER * (1 + of_genes) * len(rows):
+    if by_shape and len(columns) >= MUCH_LONGER * (1 + of_genes) * len(rows):
         return "columns", f"since there are {len(columns):,} of them and only {len(rows):,} rows"
     if names_samples(corner) and len(columns) > len(rows):
         return "columns", f"since the rows are headed {corner!r}"

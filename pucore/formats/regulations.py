@@ -1,14 +1,13 @@
 """Who regulates whom, and which genes make up each regulator."""
 
 import re
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.files import Known, Reading, check_genes, reader
+from pucore.formats.files import File, Known, Reading, check_genes, reader
 from pucore.formats.identifiers import NO_ID, gene_column, known_share
 from pucore.formats.interactions import is_sif, link_table, pair_columns, sif_edges
 from pucore.formats.layout import AUTO, Layout, letters
@@ -38,7 +37,7 @@ _NEITHER = r"(?i)|\?|0|\+-|-\+|\+/-|\+\?|-\?|dual|both|unknown|na"
 
 @reader
 def read_regulations(
-    path: Path,
+    path: File,
     known: Known | None = None,
     layout: Layout = AUTO,
     columns: tuple[str, str] | None = None,
@@ -199,7 +198,7 @@ def _holds_signs(cells: pd.Series) -> bool:
 
 
 @reader
-def read_regulators(path: Path, layout: Layout = AUTO) -> Reading[pd.DataFrame]:
+def read_regulators(path: File, layout: Layout = AUTO) -> Reading[pd.DataFrame]:
     """`regulator`, the `genes` that encode it and its `aliases`, each list joined by "|"."""
     table = Table(path, layout)
     table.check_paired("Give a regulator and its genes on each row.")

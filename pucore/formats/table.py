@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress, islice
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +12,7 @@ import pandas as pd
 
 from pucore.errors import InputError, did_you_mean
 from pucore.formats.cells import Cells, find_decimal, is_missing, parse_numbers
-from pucore.formats.files import BLOCK, COMMENT_MARKS, Known, Reading, TextFile
+from pucore.formats.files import BLOCK, COMMENT_MARKS, File, Known, Reading, TextFile
 from pucore.formats.layout import (
     AUTO,
     SEPARATORS,
@@ -31,6 +30,7 @@ from pucore.wording import count, examples
 
 T = TypeVar("T")
 
+_FRAME = Layout("\t", header=True, decimal=".", skip_rows=0)
 _TOTALS = r"(?i:(?:grand |sub)?totals?:?)"
 _TOTALS_NOTE = "Left out the row of totals."
 
@@ -39,10 +39,10 @@ class Table:
     """`columns` are unique names, each either `numeric` or `text`. `sample` is the first rows."""
 
     def __init__(
-        self, source: Path | TextFile, layout: Layout = AUTO, known: Known | None = None
+        self, source: File | TextFile, layout: Layout = AUTO, known: Known | None = None
     ) -> None:
         self.file = source if isinstance(source, TextFile) else TextFile(source, layout.sheet)
-        self.layout = layout
+        self.layout = layout = _FRAME if self.file.is_frame else layout
         self.notes = list(self.file.notes)
         self._skipped_lines = layout.skip_rows or 0
         lines = self.file.head[self._skipped_lines :]
@@ -72,10 +72,11 @@ class Table:
         margin = int((grid != "").any(axis=0).argmax())
         grid = grid[:, margin:]
 
-        short = self.layout.header is not False and is_one_cell_short(grid)
-        headings = heading_rows(grid, known) or int(short or is_comment(grid[0]))
-        if self.layout.header is not None:
-            headings = max(headings, 1) if self.layout.header else 0
+        if self.file.is_frame or self.layout.header is False:
+            headings = int(self.file.is_frame)
+        else:
+            needed = self.layout.header or is_one_cell_short(grid) or is_comment(grid[0])
+            headings = heading_rows(grid, known) or int(needed)
         self.has_header = headings > 0
         self._skipped_rows = used[headings - 1] + 1 if headings else start
         # Of several heading rows, the one that best tells the columns apart names them.
@@ -155,6 +156,7 @@ class Table:
         (first_at, first_name), *others = self._header.items()
         first = cells.column(first_at)
         keep = ~first.str.startswith(COMMENT_MARKS).to_numpy() | is_missing(first)
+        keep |= self.file.is_frame
         if (totals := first.str.fullmatch(_TOTALS).to_numpy()).any():
             keep &= ~totals
             self.notes += [] if _TOTALS_NOTE in self.notes else [_TOTALS_NOTE]

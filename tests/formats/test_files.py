@@ -59,6 +59,19 @@ def test_the_only_accent_may_lie_far_down(file, encoding):
     assert read_table(file(text.encode(encoding))).data["note"].iloc[-1] == "café"
 
 
+def test_a_byte_that_is_no_character_is_shown_and_not_lost(file):
+    table = read_table(file(b"gene\tnote\nYAL001C\tcaf\xe9 \x81\nYAL002W\tplain\n")).data
+    assert table["note"][0] == "café \\x81"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("judged", range(400, 408))
+def test_the_part_that_is_judged_may_end_within_a_character(file, monkeypatch, encoding, judged):
+    monkeypatch.setattr("pucore.formats.files._DETECTED_BYTES", judged)
+    text = "gene\tnote\n" + "YAL001C\t€€€€€€\n" * 50
+    assert set(read_table(file(text.encode(encoding))).data["note"]) == {"€€€€€€"}
+
+
 @pytest.mark.parametrize("encoding", ["shift_jis", "gbk", "cp1251", "mac_roman"])
 def test_remarks_in_another_code_page_leave_the_ids_readable(file, encoding):
     remark = {"cp1251": "тепло", "mac_roman": "été"}.get(encoding, "高温")

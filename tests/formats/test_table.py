@@ -89,9 +89,9 @@ def test_the_layout_is_reported_and_can_be_overridden(file):
         read_table(path, Layout(separator="::"))
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(
-    st.lists(st.lists(st.text('ab,;\t"', max_size=4), min_size=2, max_size=4), min_size=1),
+    st.lists(st.lists(st.text('ab,;\t\n"', max_size=4), min_size=1, max_size=4), min_size=1),
     st.sampled_from(",;\t"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )

@@ -8,12 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pucore.datasets.annotations import DEFAULT_EXCLUDED_EVIDENCE
-from pucore.datasets.building.matching import (
-    GeneUniverse,
-    Matching,
-    joined_ids,
-    name_regulators,
-)
+from pucore.datasets.building.matching import GeneUniverse, Matching, joined_ids, name_regulators
 from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
 from pucore.datasets.features import feature_tables, joined_features
 from pucore.datasets.language_model import ESM_TABLE, has_esm, still_embedded
@@ -44,7 +39,7 @@ class Merger:
         self._plan = plan
         self._tables: dict[str, pd.DataFrame] = {}
         self._series: list[tuple[str, pd.DataFrame]] = []
-        if (base := plan.base) is not None:
+        if (base := plan.base_dataset) is not None:
             self.universe.describe(base.table("genes"), f"the dataset {base.name}")
             self._tables = {name: base.table(name) for name in TABLES if plan.inherits(name)}
             for kind in self._tables.keys() & DATA_KINDS:
@@ -157,7 +152,7 @@ class Merger:
         return self._drop_outdated_embeddings()
 
     def _drop_outdated_embeddings(self) -> list[str]:
-        base = self._plan.base
+        base = self._plan.base_dataset
         if base is None or not self._plan.inherits("embeddings"):
             return []
         if not has_esm(base):
@@ -187,10 +182,9 @@ class Merger:
         return [f"The network {given.name!r} gets {count(len(pairs), 'pair')}."]
 
     def _add_annotations(self, given: Input, frame: pd.DataFrame) -> list[str]:
-        if self._plan.base is not None and given.name in self._plan.base.manifest.releases:
-            notes = [f"These are added to the base dataset's release {given.name!r}."]
-        else:
-            notes = []
+        base, notes = self._plan.base_dataset, []
+        if base is not None and given.name in base.manifest.releases:
+            notes.append(f"These are added to the base dataset's release {given.name!r}.")
         rows = frame.assign(release=given.name)
         self._put_first("annotations", rows, ["release", "gene", "term", "evidence", "negated"])
         terms = pd.Series(frame["term"].unique())

@@ -2,22 +2,27 @@
 
 import hashlib
 import inspect
+import io
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.manifest import Source, check_gene_url
+from pucore.datasets.tables import MATRICES
 from pucore.errors import InputError
 from pucore.formats.annotations import read_annotations
 from pucore.formats.expression import read_expression, read_features
-from pucore.formats.files import Known, Reading, TextFile
+from pucore.formats.files import InMemory, Known, Reading, TextFile
+from pucore.formats.frames import frame_as_fasta, frame_as_tsv
 from pucore.formats.genes import read_genes, read_operons, read_positions
 from pucore.formats.interactions import read_interactions
 from pucore.formats.publishers.fasta import read_promoters, read_proteins
@@ -96,6 +101,8 @@ class Input:
     source: Source | None = None
     #: Ids in the file, each with the id or name to read in its place.
     mends: Mapping[str, str] = field(default_factory=dict)
+    #: The text of a DataFrame. `path` is then only its name in messages.
+    content: bytes | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
@@ -106,11 +113,12 @@ class Input:
     def read(self, known: Known | None) -> Reading[pd.DataFrame]:
         kind = KINDS[self.kind]
         guidance = {"known": known} if kind.accepts("known") else {}
-        return kind.read(self.path, **guidance, **self.options)
+        file = self.path if self.content is None else InMemory(self.path.name, self.content)
+        return kind.read(file, **guidance, **self.options)
 
     def recorded(self) -> Source:
         """The source as the manifest lists it, with the file's checksum."""
-        with self.path.open("rb") as file:
+        with self.path.open("rb") if self.content is None else io.BytesIO(self.content) as file:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
         release = self.name if self.kind == "annotations" else ""
         source = self.source or Source(self.kind, self.path.name, release)
@@ -125,9 +133,13 @@ class Plan:
     simulated: bool = False
     gene_url: str = ""
     labels_from_sequence: bool = False
-    #: A dataset to add the files to, and the tables to take from it (None: all).
-    base: Dataset | None = None
+    #: A dataset, name or folder to add the files to, and the tables to take from it (None: all).
+    base: Dataset | str | Path | None = None
     base_tables: Collection[str] | None = None
+
+    @cached_property
+    def base_dataset(self) -> Dataset | None:
+        return None if self.base is None else load(self.base)
 
     def of_kind(self, kind: str) -> list[Input]:
         return [given for given in self.inputs if given.kind == kind]
@@ -147,7 +159,7 @@ class Plan:
 
     def inherits(self, table: str) -> bool:
         wanted = self.base_tables is None or table in (*self.base_tables, "genes")
-        return self.base is not None and self.base.has(table) and wanted
+        return self.base_dataset is not None and self.base_dataset.has(table) and wanted
 
     def check(self) -> None:
         for given in self.inputs:
@@ -161,6 +173,31 @@ class Plan:
                 "embeddings; one expression table is enough."
             )
         check_gene_url(self.gene_url)
+
+
+def inputs_from(kind: str, given: object, label: str = "") -> list[Input]:
+    """The inputs that an argument of `make_dataset` stands for."""
+    if isinstance(given, str | Path):
+        return [Input(kind, Path(given), label)]
+    name = f"{kind}[{label!r}]" if label else kind
+    is_sequences = kind in ("proteins", "promoters")
+    if isinstance(given, Mapping) and not label:
+        if KINDS[kind].repeats and any(isinstance(t, pd.DataFrame | Path) for t in given.values()):
+            return [one for key, t in given.items() for one in inputs_from(kind, t, str(key))]
+        if kind == "annotations":
+            given = pd.DataFrame(given.items(), columns=["term", "gene"]).explode("gene")
+        elif is_sequences:
+            given = pd.Series(given, dtype=object)
+    if isinstance(given, pd.Series):
+        given = given.to_frame(given.name or kind)
+    try:
+        if kind == "ontology" or not isinstance(given, pd.DataFrame):
+            wanted = "an OBO file" if kind == "ontology" else "a DataFrame or a file"
+            raise InputError(f"Give {wanted}, not this {type(given).__name__}.")
+        content = frame_as_fasta(given) if is_sequences else frame_as_tsv(given, kind in MATRICES)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    return [Input(kind, Path(name.replace("/", " ")), label, content=content)]
 
 
 def guess_kind(path: Path) -> str:

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 import pandas as pd
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from pucore.errors import InputError
 from pucore.formats.cells import PADDING
-from pucore.formats.files import Known, Reading, TextFile, check_genes, reader
+from pucore.formats.files import File, Known, Reading, TextFile, check_genes, reader
 from pucore.wording import count, examples, left_out
 
 #: Where NCBI, Ensembl and UniProt name a record's gene, the most stable kind of name first.
@@ -26,7 +25,7 @@ _GENE_FIELDS = (
 
 
 @reader
-def read_proteins(path: Path, known: Known | None = None) -> Reading[pd.DataFrame]:
+def read_proteins(path: File, known: Known | None = None) -> Reading[pd.DataFrame]:
     """`gene` and `sequence`, in upper case without stops or gaps; a gene's longest isoform."""
     file = TextFile(path)
     if _is_nucleotides(file):
@@ -39,7 +38,7 @@ def read_proteins(path: Path, known: Known | None = None) -> Reading[pd.DataFram
 
 
 @reader
-def read_promoters(path: Path, known: Known | None = None) -> Reading[pd.DataFrame]:
+def read_promoters(path: File, known: Known | None = None) -> Reading[pd.DataFrame]:
     """`gene` and `sequence`, in the letters A, C, G, T and N."""
     file = TextFile(path)
     if not _is_nucleotides(file):

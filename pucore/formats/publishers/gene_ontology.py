@@ -3,14 +3,13 @@
 import io
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
-from pathlib import Path
 
 import networkx as nx
 import obonet
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.files import Known, Reading, TextFile, reader
+from pucore.formats.files import File, Known, Reading, TextFile, reader
 from pucore.formats.identifiers import choose_ids
 from pucore.formats.table import Table
 from pucore.wording import count, examples, left_out
@@ -46,7 +45,7 @@ _GAF_FIELDS = {
 
 
 @reader
-def read_ontology(path: Path) -> Reading[pd.DataFrame]:
+def read_ontology(path: File) -> Reading[pd.DataFrame]:
     """Current terms: `term`, `name`, `aspect`, `parents`, and the `old_ids` that lead to each."""
     graph = _graph(TextFile(path))
     terms = {term: tags for term, tags in graph.nodes(data=True) if tags}
