@@ -30,7 +30,7 @@ Known = Callable[[str], bool]
 T = TypeVar("T")
 P = ParamSpec("P")
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 #: With a code fence left from copying, and the line that tells Excel the separator.
 COMMENT_MARKS = ("#", "!", "```", "sep=")
 BLOCK = 2**20
@@ -147,7 +147,8 @@ class TextFile:
         found = chardet.detect(start, max_bytes=len(start) + 1, include_encodings=ENCODINGS)
         if found["encoding"] is None:
             raise InputError("This is not a text file. Save it as CSV, TSV or an .xlsx workbook.")
-        self._encoding = found["encoding"]
+        # What follows a start in plain ASCII is read as its superset.
+        self._encoding = found["encoding"].replace("ascii", "utf-8")
 
     def _first_lines(self) -> list[str]:
         lines: list[str] = []

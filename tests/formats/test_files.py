@@ -72,6 +72,13 @@ def test_the_part_that_is_judged_may_end_within_a_character(file, monkeypatch, e
     assert set(read_table(file(text.encode(encoding))).data["note"]) == {"€€€€€€"}
 
 
+@pytest.mark.parametrize(("encoding", "read"), [("utf-8", "café"), ("cp1252", "caf\\xe9")])
+def test_an_accent_past_the_part_that_is_judged_is_not_lost(file, monkeypatch, encoding, read):
+    monkeypatch.setattr("pucore.formats.files._DETECTED_BYTES", 10**4)
+    text = "gene\tnote\n" + f"Y1\t{'plain ' * 100}\n" * 20 + "Y2\tcafé\n"
+    assert read_table(file(text.encode(encoding))).data["note"].iloc[-1] == read
+
+
 @pytest.mark.parametrize("encoding", ["shift_jis", "gbk", "cp1251", "mac_roman"])
 def test_remarks_in_another_code_page_leave_the_ids_readable(file, encoding):
     remark = {"cp1251": "тепло", "mac_roman": "été"}.get(encoding, "高温")
