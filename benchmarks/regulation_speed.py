@@ -50,14 +50,15 @@ def main(name: str = "ecoli", *whole_network: str) -> None:
     ranked = sizes[sizes >= 3].sort_values().index
     regulators = [ranked[int(share * (len(ranked) - 1))] for share in (0.5, 0.95, 1)]
     runs: dict[str, Callable[[str], object]] = {
-        method: partial(predict_targets, dataset, method=method) for method in ONE_AT_A_TIME
+        "sirene as plain SVC": partial(plain_sirene, dataset),
+        **{method: partial(predict_targets, dataset, method=method) for method in ONE_AT_A_TIME},
     }
     first, _ = timed(lambda: [runs[method](regulators[0]) for method in ("sirene", "bagging")])
     print(f"Reading {dataset.name} and building its two expression kernels: {first:.1f} s")
     rows = [
         {"method": method}
         | {f"{r} ({sizes[r]:,} targets)": timed(partial(run, r))[0] for r in regulators}
-        for method, run in {"sirene as plain SVC": partial(plain_sirene, dataset), **runs}.items()
+        for method, run in runs.items()
     ]
     print_table("One regulator, kernels cached", pd.DataFrame(rows), 2)
     rows = [

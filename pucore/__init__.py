@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pucore.api.questions import predict_targets as predict_targets
     from pucore.api.questions import rank_genes as rank_genes
     from pucore.api.result import Result as Result
+    from pucore.datasets.build import make_dataset as make_dataset
     from pucore.datasets.catalogue import load as load
     from pucore.datasets.dataset import Dataset as Dataset
     from pucore.errors import InputError as InputError
@@ -35,6 +36,7 @@ else:
         "analysis.assignments": ["assign_terms"],
         "api.questions": ["predict_function", "predict_network", "predict_targets", "rank_genes"],
         "api.result": ["Result"],
+        "datasets.build": ["make_dataset"],
         "datasets.catalogue": ["load"],
         "datasets.dataset": ["Dataset"],
         "errors": ["InputError"],

@@ -14,7 +14,7 @@ from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.formats.cafa import cafa_bytes
+from pucore.formats.export import cafa_bytes
 from pucore.methods.table import settings_for
 from pucore.tasks.method import Settings
 

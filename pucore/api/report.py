@@ -14,9 +14,9 @@ from pucore.figures.iteration import SLICE_NOTE
 from pucore.figures.plots import pr_figure
 from pucore.figures.ranking import rounds_figure
 from pucore.figures.rounds import trace_panels
-from pucore.formats.reading import count
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.sources.registry import chosen_sources
+from pucore.wording import count
 
 TOP = 100
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from pucore import progress
-from pucore.formats.reading import count
 from pucore.installation import VERSION
 from pucore.methods.run import method_scores, usable_settings
 from pucore.parallel import parallel_map
@@ -18,6 +17,7 @@ from pucore.regulation.predict import target_table
 from pucore.tasks.method import Settings
 from pucore.tasks.ranking import EXPLAINED, Ranking, gene_table
 from pucore.tasks.task import Task
+from pucore.wording import count
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go

@@ -10,7 +10,6 @@ import pandas as pd
 from pucore.auto.model import Model
 from pucore.auto.promoters import PROMOTERS, Enriched, Promoters
 from pucore.datasets.dataset import Dataset
-from pucore.formats.reading import count
 from pucore.regulation.regulators import regulator_rows
 from pucore.sources.base import DataSource
 from pucore.sources.positions import Positions, operon_numbers
@@ -19,6 +18,7 @@ from pucore.sources.vectors import View
 from pucore.tasks.method import Scores
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
+from pucore.wording import count
 
 #: A second source is named if it gives this share of what the first one does.
 _ALSO = 0.4
@@ -83,7 +83,7 @@ def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[R
     reasons: list[list[Reason]] = [[] for _ in rows]
     genes = dataset.genes["name"].iloc[pairs[:, 1]].items()
     leading = _leading_views(dataset, model, pairs)
-    for (at, own, share), gene, views in zip(shown, genes, leading, strict=True):
+    for (at, own, share), (gene, name), views in zip(shown, genes, leading, strict=True):
         other, source = own[0].row, own[0].source or views[0].source
         pull = next((one.contribution for one in own if not one.source), np.nan)
         alike = (_seen(sources[view.source], view, rows[at], other) for view in views)
@@ -91,7 +91,7 @@ def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[R
         own.sort(key=lambda one: one.source == PROMOTERS)
         phrases = (phrase for one in own for phrase in one.phrases or alike)
         detail = ", ".join(dict.fromkeys(phrases))
-        reasons[at].append(Reason(other, *gene, pull, share, source, detail))
+        reasons[at].append(Reason(other, gene, name, pull, share, source, detail))
     return reasons
 
 

@@ -16,8 +16,7 @@ from pucore.datasets.building.plan import KINDS, Input, Plan
 from pucore.datasets.catalogue import BUNDLED, load
 from pucore.datasets.coverage import coverage
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.fetch.fetching import fetch
-from pucore.datasets.fetch.table import ORGANISMS, addresses
+from pucore.datasets.fetch import ORGANISMS, addresses, fetch
 from pucore.datasets.language_model import embed
 from pucore.datasets.manifest import Source
 from pucore.errors import InputError

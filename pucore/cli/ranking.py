@@ -18,15 +18,14 @@ from pucore.datasets.catalogue import load
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
-from pucore.formats.lists import read_gene_list
-from pucore.formats.reading import examples
-from pucore.formats.terms import read_terms
+from pucore.formats.lists import read_gene_list, read_terms
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
 from pucore.tasks.gene_lists import list_task, match_list, report_lines
 from pucore.tasks.parameters import KNOWN_SHARE
 from pucore.tasks.ranking import EXPLAINED, Filters
 from pucore.tasks.terms import FEWEST_GENES, term_task, usable_terms
+from pucore.wording import examples
 
 _LIST_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 

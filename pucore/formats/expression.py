@@ -1,31 +1,36 @@
 """Expression tables, and any other table of numbers about genes."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.identifiers import gene_column, known_share, within_gene_limit
-from pucore.formats.layout import AUTO, MAX_HEADING_ROWS, Layout, letters
-from pucore.formats.long_form import read_long, sample_column
-from pucore.formats.matrix import read_values, row_names, value_columns
-from pucore.formats.orientation import Axis, find_gene_axis, names_samples
-from pucore.formats.reading import (
+from pucore.formats.files import (
+    MAX_FEATURES,
     MAX_GENES,
+    File,
     Known,
     Reading,
+    TextFile,
     check_genes,
     check_samples,
-    count,
-    examples,
-    left_out,
     reader,
 )
+from pucore.formats.identifiers import gene_column, known_share
+from pucore.formats.layout import AUTO, Layout, letters
+from pucore.formats.matrix import (
+    Axis,
+    find_gene_axis,
+    names_samples,
+    read_long,
+    read_values,
+    sample_column,
+    value_columns,
+    varying_rows,
+)
 from pucore.formats.table import Table, unique_names
-from pucore.formats.text import MAX_FEATURES, TextFile
-from pucore.formats.variation import varying_rows
+from pucore.wording import count, examples, left_out
 
 #: Logarithms of expression stay well below this.
 LARGEST_LOG = 50
@@ -34,7 +39,7 @@ _PROBE = r".+_at|ILMN_\d+|A_\d+_P\d+|cg\d{8}"
 
 @reader
 def read_expression(
-    path: Path,
+    path: File,
     *,
     known: Known | None = None,
     layout: Layout = AUTO,
@@ -45,20 +50,20 @@ def read_expression(
 ) -> Reading[pd.DataFrame]:
     """Genes by samples, as float32 with NaN for missing. Counts become log2(x + 1)."""
     file = TextFile(path, layout.sheet)
-    if _is_geo_without_table(file):
+    rows = [line for line in file.head if line.strip() and not line.lstrip('"').startswith("!")]
+    if len(rows) < 2 and any("series_matrix_table_end" in line for line in file.head[-3:]):
         raise InputError(
             "This GEO series matrix has an empty table, as is usual for RNA-seq. Download the "
             "counts from the series' supplementary files instead."
         )
     table = Table(file, layout, known)
     frame = _genes_by_values(table, known, genes_in, id_column, skip_columns)
-    frame = _log_scaled(frame, log, table.notes)
-    return _finished(table, frame, "sample")
+    return _finished(table, _log_scaled(frame, log, table.notes), "sample")
 
 
 @reader
 def read_features(
-    path: Path,
+    path: File,
     *,
     known: Known | None = None,
     layout: Layout = AUTO,
@@ -70,11 +75,6 @@ def read_features(
     table = Table(path, layout, known)
     frame = _genes_by_values(table, known, genes_in, id_column, skip_columns)
     return _finished(table, frame, "feature")
-
-
-def _is_geo_without_table(file: TextFile) -> bool:
-    rows = [line for line in file.head if line.strip() and not line.lstrip('"').startswith("!")]
-    return len(rows) < 2 and any("series_matrix_table_end" in line for line in file.head[-3:])
 
 
 def _genes_by_values(
@@ -91,14 +91,19 @@ def _genes_by_values(
         return _from_columns(table, None, value_columns(table, None, skip), known)
     id_column = id_column or gene_column(table, known, table.columns)
     _explain_probes(table, id_column, known)
+    said = len(table.notes)
     columns = value_columns(table, id_column, skip)
     if genes_in is None and (sample := sample_column(table, id_column, columns)):
+        if len(table.columns) == 3:
+            # No column is skipped after all.
+            del table.notes[said:]
         return read_long(table, id_column, sample, next(c for c in columns if c != sample))
     rows = _distinct_rows(table, id_column)
     if genes_in is not None:
         why = "as chosen"
     elif table.has_header:
-        genes_in, why = find_gene_axis(id_column, rows, columns, known)
+        # A DataFrame is asked for as genes by samples, however few its genes.
+        genes_in, why = find_gene_axis(id_column, rows, columns, known, not table.file.is_frame)
     else:
         genes_in, why = "rows", "since the columns have no names"
     table.notes.append(f"Genes are in {genes_in}, {why}.")
@@ -120,7 +125,12 @@ def _from_columns(
 
 
 def _genes_to_read(ids: list[str], known: Known | None, notes: list[str]) -> list[str]:
-    kept = list(within_gene_limit(ids, known))
+    """All the ids; or of too many, the known ones, as of a genome's features its coding genes."""
+    if len(ids) <= MAX_GENES:
+        return ids
+    kept = list(filter(known, ids)) if known and len(ids) <= MAX_FEATURES else []
+    # A handful of matches means ids of another kind, not a smaller genome.
+    check_genes(len(kept) if len(kept) > len(ids) / 5 else len(ids))
     why = f"that match no known gene, to stay within {MAX_GENES:,} genes"
     notes += left_out(len(ids) - len(kept), "id", why)
     return kept
@@ -158,10 +168,7 @@ def _explain_probes(table: Table, id_column: str, known: Known | None) -> None:
 def _distinct_rows(table: Table, id_column: str) -> list[str]:
     """The row names; once they are too many for any reading of the table, no more are sought."""
     names: dict[str, None] = {}
-    first = table.peek(id_column).iloc[0]
-    for number, name in enumerate(row_names(table, id_column)):
-        if name == first and number <= MAX_HEADING_ROWS and first not in names:
-            names.clear()
+    for name in table.names(id_column):
         names[name] = None
         if len(names) > MAX_FEATURES:
             break

@@ -5,15 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import compress, islice
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError, did_you_mean
-from pucore.formats.cells import PADDING, Cells, split_quoted
-from pucore.formats.header import heading_rows, is_one_cell_short, is_row_numbers, numeric_columns
+from pucore.formats.cells import Cells, find_decimal, is_missing, parse_numbers
+from pucore.formats.files import BLOCK, COMMENT_MARKS, File, Known, Reading, TextFile
 from pucore.formats.layout import (
     AUTO,
     SEPARATORS,
@@ -21,47 +20,42 @@ from pucore.formats.layout import (
     extent,
     find_separator,
     find_start,
+    heading_rows,
     is_comment,
+    is_one_cell_short,
+    is_row_numbers,
+    numeric_columns,
 )
-from pucore.formats.numbers import find_decimal, is_missing, parse_numbers
-from pucore.formats.reading import Known, Reading, count, examples, reader
-from pucore.formats.text import BLOCK, COMMENT_MARKS, TextFile
-
-__all__ = ["AUTO", "Layout", "Table", "read_table", "unique_names"]
+from pucore.wording import count, examples
 
 T = TypeVar("T")
 
+_FRAME = Layout("\t", header=True, decimal=".", skip_rows=0)
 _TOTALS = r"(?i:(?:grand |sub)?totals?:?)"
 _TOTALS_NOTE = "Left out the row of totals."
-
-
-@reader
-def read_table(path: Path, layout: Layout = AUTO) -> Reading[pd.DataFrame]:
-    """Every cell as text. Without a header the columns are "column 1", "column 2" and so on."""
-    table = Table(path, layout)
-    return table.reading(table.read(table.columns))
 
 
 class Table:
     """`columns` are unique names, each either `numeric` or `text`. `sample` is the first rows."""
 
     def __init__(
-        self, source: Path | TextFile, layout: Layout = AUTO, known: Known | None = None
+        self, source: File | TextFile, layout: Layout = AUTO, known: Known | None = None
     ) -> None:
         self.file = source if isinstance(source, TextFile) else TextFile(source, layout.sheet)
-        self.layout = layout
+        self.layout = layout = _FRAME if self.file.is_frame else layout
         self.notes = list(self.file.notes)
         self._skipped_lines = layout.skip_rows or 0
         lines = self.file.head[self._skipped_lines :]
         self.separator = (
             "\t" if self.file.is_workbook else layout.separator or find_separator(lines)
         )
-        if len(self.separator) != 1:
-            raise InputError(f"A separator is one character, not {self.separator!r}.")
-        rows = [[c.strip(PADDING) for c in row] for row in split_quoted(lines, self.separator)]
+        if not re.fullmatch(r"[\t -~]", self.separator):
+            raise InputError(f"A separator is one character of ASCII, not {self.separator!r}.")
+        head = Cells.split("".join(lines), self.separator)
+        rows = head.rows()
         start = find_start(rows, self.separator) if layout.skip_rows is None else 0
         self._find_columns(rows, start, known)
-        self.sample = self._data_rows(Cells.split(lines, self.separator)[self._skipped_rows :])
+        self.sample = self._data_rows(head[self._skipped_rows :])
         if not len(self.sample):
             raise InputError("The table has column names but no rows.")
 
@@ -78,10 +72,11 @@ class Table:
         margin = int((grid != "").any(axis=0).argmax())
         grid = grid[:, margin:]
 
-        short = self.layout.header is not False and is_one_cell_short(grid)
-        headings = heading_rows(grid, known) or int(short or is_comment(grid[0]))
-        if self.layout.header is not None:
-            headings = max(headings, 1) if self.layout.header else 0
+        if self.file.is_frame or self.layout.header is False:
+            headings = int(self.file.is_frame)
+        else:
+            needed = self.layout.header or is_one_cell_short(grid) or is_comment(grid[0])
+            headings = heading_rows(grid, known) or int(needed)
         self.has_header = headings > 0
         self._skipped_rows = used[headings - 1] + 1 if headings else start
         # Of several heading rows, the one that best tells the columns apart names them.
@@ -136,28 +131,38 @@ class Table:
         """The data rows, without blanks, comments and repeats of the header."""
         with self.file.open() as stream:
             lines = islice(stream, self._skipped_lines, None)
-            to_skip = self._skipped_rows
-            block = list(islice(lines, len(self.file.head)))
-            while block:
+            text, to_skip = "".join(islice(lines, len(self.file.head))), self._skipped_rows
+            while text:
                 # A quoted cell may run over several lines.
-                quotes = "".join(block).count('"')
-                for line in islice(stream, 100 * (quotes % 2)):
-                    block.append(line)
-                    if (quotes := quotes + line.count('"')) % 2 == 0:
+                for line in islice(stream, 100 if '"' in text and text.count('"') % 2 else 0):
+                    text += line
+                    if line.count('"') % 2:
                         break
-                yield self._data_rows(Cells.split(block, self.separator)[to_skip:])
-                block, to_skip = stream.readlines(4 * BLOCK), 0
+                yield self._data_rows(Cells.split(text, self.separator)[to_skip:])
+                text, to_skip = stream.read(4 * BLOCK) + stream.readline(), 0
+
+    def names(self, column: str) -> Iterator[str]:
+        """A column, read from only the start of each line so that limits bite early."""
+        at = self.position(column)
+        with self.file.open() as stream:
+            lines = islice(stream, self._skipped_lines + self._skipped_rows, None)
+            starts = (line[: 200 * (at + 1)].rstrip("\n") for line in lines)
+            while block := list(islice(starts, 5000 // (at + 1) + 1)):
+                text = "\n".join(start + '"' * (start.count('"') % 2) for start in block)
+                rows = self._data_rows(Cells.split(text, self.separator))
+                yield from rows[rows.lengths > 1].column(at).tolist()
 
     def _data_rows(self, cells: Cells) -> Cells:
         (first_at, first_name), *others = self._header.items()
         first = cells.column(first_at)
         keep = ~first.str.startswith(COMMENT_MARKS).to_numpy() | is_missing(first)
+        keep |= self.file.is_frame
         if (totals := first.str.fullmatch(_TOTALS).to_numpy()).any():
             keep &= ~totals
             self.notes += [] if _TOTALS_NOTE in self.notes else [_TOTALS_NOTE]
-        unnamed = np.flatnonzero(first == "")
-        rest = cells[unnamed].flat(list(self._header)).to_numpy().reshape(-1, len(self._header))
-        keep[unnamed] = (rest != "").any(axis=1)
+        if len(unnamed := np.flatnonzero(first == "")):
+            rest = cells[unnamed].flat(list(self._header)).to_numpy()
+            keep[unnamed] = (rest.reshape(len(unnamed), -1) != "").any(axis=1)
         if self.has_header:
             repeated = first == first_name
             for at, name in others[:2]:
@@ -165,19 +170,21 @@ class Table:
             keep &= ~repeated.to_numpy()
         return cells[keep]
 
-    def frames(self, columns: Sequence[str]) -> Iterator[pd.DataFrame]:
-        positions = {name: self.position(name) for name in columns}
+    def frames(self, columns: Sequence[str] | Mapping[str, int]) -> Iterator[pd.DataFrame]:
+        """Named columns; or for a format of fixed fields, each by its distance from the first."""
+        if isinstance(columns, Mapping):
+            positions = {name: self.position(self.columns[0]) + at for name, at in columns.items()}
+        else:
+            positions = {name: self.position(name) for name in columns}
         for block in self.blocks():
             yield pd.DataFrame({name: block.column(at) for name, at in positions.items()})
 
-    def fields(self, offsets: Mapping[str, int]) -> Iterator[pd.DataFrame]:
-        """For a format of fixed fields: each by its distance from the first column."""
-        margin = self.position(self.columns[0])
-        for block in self.blocks():
-            yield pd.DataFrame({name: block.column(margin + at) for name, at in offsets.items()})
-
-    def read(self, columns: Sequence[str]) -> pd.DataFrame:
+    def read(self, columns: Sequence[str] | Mapping[str, int]) -> pd.DataFrame:
         return pd.concat(self.frames(columns), ignore_index=True)
+
+    def check_paired(self, advice: str) -> None:
+        if len(self.columns) < 2:
+            raise InputError(f"There is only one column. {advice}")
 
     @cached_property
     def decimal(self) -> str:
@@ -195,9 +202,10 @@ class Table:
         values, wrong = parse_numbers(cells, self.decimal)
         if len(wrong):
             row, column = divmod(int(wrong[0]), len(columns))
+            name = next(filter(None, block[row : row + 1].rows()[0]))
             raise InputError(
                 f"{cells.iloc[wrong[0]]!r} is not a number (column {columns[column]!r}, in the row "
-                f"of {next(filter(None, block.row(row)))!r}). Correct it or leave the cell empty."
+                f"of {name!r}). Correct it or leave the cell empty."
             )
         return values.reshape(len(block), len(columns))
 

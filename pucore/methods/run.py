@@ -3,12 +3,12 @@
 import numpy as np
 
 from pucore.errors import InputError
-from pucore.formats.reading import count
 from pucore.methods.table import check_kind, settings_for
 from pucore.regulation.profiles import FEWEST_SAMPLES, gene_profiles, has_profile
 from pucore.sources.registry import check_variation
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task
+from pucore.wording import count
 
 WITHOUT_TARGETS = "clr"
 WITHOUT_PROFILE = "sirene"

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import cast
 
-from pucore.formats.reading import count
 from pucore.learners.posonly import PosOnly
 from pucore.methods.table import METHODS
 from pucore.playground.leaks import leaky_and_clean
@@ -12,6 +11,7 @@ from pucore.playground.points import Tally, simulate
 from pucore.playground.runs import run
 from pucore.playground.setup import Setup
 from pucore.playground.steps import stray_synthetic
+from pucore.wording import count
 
 _USUAL_ENLARGING = 4
 _NEAR, _FAR = 2, 20

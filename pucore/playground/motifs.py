@@ -7,11 +7,11 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 
-from pucore.formats.reading import count
 from pucore.learners.contamination import contamination
 from pucore.playground.setup import Setup
 from pucore.regulation.triads import absent_links
 from pucore.tasks.parameters import TRIAD_CODES
+from pucore.wording import count
 
 GENES = "ABCDEFGHI"
 #: The triads without a two-way link, which are the ones that this network can hold.

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pucore.formats.reading import count
 from pucore.learners.contamination import contamination
 from pucore.learners.validation import f1
 from pucore.playground.setup import MOST_POINTS, Setup
 from pucore.playground.shapes import EXTENT, SHAPES
+from pucore.wording import count
 
 ONE_POSITIVE_IN = 4
 #: Blurs the edge of biased labelling, in the picture's units.

@@ -6,13 +6,13 @@ from typing import cast
 
 import numpy as np
 
-from pucore.formats.reading import count
 from pucore.learners.posonly import PosOnly
 from pucore.methods.table import METHODS
 from pucore.playground.points import Points
 from pucore.playground.runs import Run, run
 from pucore.playground.scene import Scene, probes
 from pucore.playground.setup import Setup
+from pucore.wording import count
 
 _MOST_EARLIER = 10
 

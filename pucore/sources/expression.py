@@ -6,7 +6,7 @@ import numpy as np
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.formats.variation import NEGLIGIBLE, varying_rows
+from pucore.formats.matrix import NEGLIGIBLE, varying_rows
 from pucore.sources.base import DataSource
 from pucore.sources.imputation import knn_impute
 from pucore.sources.vectors import gaussian, whitened

@@ -7,10 +7,10 @@ from scipy import linalg, sparse, special
 
 from pucore import progress
 from pucore.datasets.dataset import Dataset
-from pucore.formats.reading import count
 from pucore.parallel import blocks, each
 from pucore.sources.base import DataSource, links_vary, symmetric
 from pucore.sources.vectors import Vectors, principal_components, unit
+from pucore.wording import count
 
 BETA = 2.0
 _COMPONENTS = 128

@@ -11,10 +11,10 @@ from pucore.datasets.gene_ids import MatchReport, gene_matcher
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.formats.lists import parse_gene_list
-from pucore.formats.reading import count, examples
 from pucore.sources.base import nearest
 from pucore.sources.registry import available_sources, sources_of
 from pucore.tasks.task import Task
+from pucore.wording import count, examples
 
 #: One to hold out, and two to show what the genes have in common.
 FEWEST_LISTED = 3

@@ -7,8 +7,8 @@ import pandas as pd
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError, did_you_mean
-from pucore.formats.reading import count
 from pucore.tasks.task import Task
+from pucore.wording import count
 
 FEWEST_GENES = 5
 

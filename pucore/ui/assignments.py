@@ -5,7 +5,6 @@ import streamlit as st
 
 from pucore.analysis.assignments import AssignmentFilters, as_cafa, assignments
 from pucore.api.result import Result, rank
-from pucore.formats.reading import count
 from pucore.methods.table import settings_for
 from pucore.tasks.parameters import Parameter
 from pucore.tasks.task import Task
@@ -20,6 +19,7 @@ from pucore.ui.widgets.display import (
     probability_column,
     table_downloads,
 )
+from pucore.wording import count
 
 _LEAST = Parameter(
     "least", "Lowest probability", "Less likely assignments are left out.", 0.5, 0.05, 0.95, 0.05

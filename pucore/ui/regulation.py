@@ -7,7 +7,6 @@ import streamlit as st
 
 from pucore.api.result import Result
 from pucore.figures.expression import MOST_ROWS, expression_figure
-from pucore.formats.reading import count
 from pucore.learners.posonly import LabelFrequency
 from pucore.regulation.links import withheld_targets
 from pucore.regulation.motifs import LEAST_COUNT, LEAST_Z, NETWORKS, motif_census
@@ -16,6 +15,7 @@ from pucore.regulation.triads import TRIADS
 from pucore.ui.answer.tabs import show_answer, show_neighbourhood
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.widgets.display import chart
+from pucore.wording import count
 
 _columns = st.column_config
 _COLUMNS = {

@@ -231,7 +231,7 @@ def test_files_on_top_of_a_dataset_leave_its_genes_and_other_tables_as_they_are(
         annotations="gene\tset\nsim1\tmine\nsim2\tmine\n",
     )
     kept = ("hits", "expression", "embeddings", "regulations")
-    assert dataset.table_digest(*kept) == toy.table_digest(*kept)
+    assert dataset.only(*kept).digest == toy.only(*kept).digest
     assert dataset.manifest.simulated
     assert dataset.term_labels().sizes.to_dict() == {"mine": 2}
     assert dataset.term_labels("old").digest == toy.term_labels("old").digest

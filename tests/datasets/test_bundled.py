@@ -7,8 +7,7 @@ import pytest
 
 from pucore.datasets.build import preview
 from pucore.datasets.building.examples import examples_zip
-from pucore.datasets.building.guess import guess_kind
-from pucore.datasets.building.plan import Input, Plan
+from pucore.datasets.building.plan import Input, Plan, guess_kind
 from pucore.datasets.catalogue import BUNDLED, load
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.tables import TABLES

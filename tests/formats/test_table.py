@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from pucore.errors import InputError
 from pucore.formats.cells import Cells
 from pucore.formats.layout import Layout
-from pucore.formats.table import read_table
-from tests.formats.samples import rows, said
+from tests.formats.samples import read_table, rows, said
 
 PAIRS = [("YAL001C", "TFC3"), ("YAL002W", "VPS8"), ("YAL003W", "EFB1")]
 BODY = "YAL001C,TFC3\nYAL002W,VPS8\nYAL003W,EFB1\n"
@@ -90,14 +89,14 @@ def test_the_layout_is_reported_and_can_be_overridden(file):
         read_table(path, Layout(separator="::"))
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(
-    st.lists(st.lists(st.text('ab,;\t"', max_size=4), min_size=2, max_size=4), min_size=1),
+    st.lists(st.lists(st.text('ab,;\t\n"', max_size=4), min_size=1, max_size=4), min_size=1),
     st.sampled_from(",;\t"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
 def test_cells_are_split_as_the_csv_module_joined_them(table, separator, quoting):
     text = io.StringIO()
     csv.writer(text, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(table)
-    cells = Cells.split(text.getvalue().splitlines(keepends=True), separator)
-    assert [cells.row(at) for at in range(len(cells))] == [[c.strip() for c in r] for r in table]
+    cells = Cells.split(text.getvalue(), separator)
+    assert cells.rows() == [[c.strip() for c in r] for r in table]

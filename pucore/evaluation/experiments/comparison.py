@@ -20,7 +20,7 @@ from pucore.evaluation.held_out import UNDERESTIMATE
 from pucore.evaluation.metrics import Metrics
 from pucore.evaluation.run import Comparison
 from pucore.evaluation.tables import MEASURES, Evaluation, by_size, differences, method_means
-from pucore.formats.reading import count
+from pucore.wording import count
 
 #: Finest near 0, where the methods differ most.
 _ALONG = np.linspace(0, 1, 81) ** 2

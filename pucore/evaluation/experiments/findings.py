@@ -11,9 +11,9 @@ import pandas as pd
 from pucore.evaluation.contenders import BASELINES
 from pucore.evaluation.experiments.study import Request
 from pucore.evaluation.tables import ALL, MEASURES
-from pucore.formats.reading import count
 from pucore.installation import VERSION
 from pucore.methods.table import METHODS
+from pucore.wording import count
 
 NONE = "–"
 #: Ends the name of a contender whose scores are flattered on purpose.

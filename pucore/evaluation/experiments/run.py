@@ -17,8 +17,8 @@ from pucore.evaluation.experiments.study import Request, Study
 from pucore.evaluation.experiments.table import EXPERIMENTS, Experiment, request_for
 from pucore.evaluation.protocols import Protocol
 from pucore.evaluation.run import evaluate_all
-from pucore.formats.reading import examples, left_out
 from pucore.installation import BUNDLED_FOLDER
+from pucore.wording import examples, left_out
 
 
 def run_experiment(

@@ -25,15 +25,14 @@ from pucore.evaluation.folds import given_folds
 from pucore.evaluation.protocols import Protocol
 from pucore.evaluation.run import Comparison
 from pucore.formats.annotations import read_annotations
-from pucore.formats.folds import read_folds
-from pucore.formats.reading import examples, left_out
-from pucore.formats.terms import read_terms
+from pucore.formats.lists import read_folds, read_terms
 from pucore.methods.table import check_kind, method_named, settings_for
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_task
 from pucore.tasks.method import Settings
 from pucore.tasks.parameters import SEED
 from pucore.tasks.terms import FEWEST_GENES, find_term, usable_terms
+from pucore.wording import examples, left_out
 
 MOST_FOLDS = 20
 

@@ -16,9 +16,9 @@ from pucore.evaluation.experiments.findings import (
 from pucore.evaluation.experiments.study import Request, Study, as_value
 from pucore.evaluation.run import Comparison
 from pucore.evaluation.tables import MEASURES, Evaluation
-from pucore.formats.reading import count
 from pucore.methods.table import method_named
 from pucore.tasks.parameters import Parameter, Value
+from pucore.wording import count
 
 #: What is tried of a parameter that is given no values.
 USUAL_VALUES = {

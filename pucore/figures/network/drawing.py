@@ -12,8 +12,8 @@ from pucore.cache.decorator import cached
 from pucore.cache.keys import digest
 from pucore.figures import palette
 from pucore.figures.network.layout import label, places
-from pucore.formats.reading import count
 from pucore.sources.registry import SOURCE_TYPES
+from pucore.wording import count
 
 _INK = "#1B1F24"
 #: By role: fill, border and text.

@@ -11,7 +11,6 @@ from pucore.api.report import result_report
 from pucore.api.result import Result
 from pucore.auto.evidence import evidence
 from pucore.datasets.databases import database_name, gene_addresses
-from pucore.formats.reading import count
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.tasks.ranking import TITLES
 from pucore.ui.runtime.markdown import plain
@@ -24,6 +23,7 @@ from pucore.ui.widgets.display import (
     picture_format_control,
     table_downloads,
 )
+from pucore.wording import count
 
 #: Working out the evidence of every candidate would take seconds.
 _MOST_EXPLAINED = 200

@@ -12,7 +12,6 @@ from pucore.analysis.regulatory_network import link_table, regulatory_graph
 from pucore.analysis.similarity_network import LINKS_A_GENE, class_graph
 from pucore.api.result import Result
 from pucore.errors import InputError
-from pucore.formats.reading import count
 from pucore.ui.answer.candidates import show_candidates
 from pucore.ui.answer.learning import show_iteration, show_what_auto_learned
 from pucore.ui.answer.results import held_out_of
@@ -22,6 +21,7 @@ from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
 from pucore.ui.widgets.network import CAP, TOP, Expansions, show_network
+from pucore.wording import count
 
 #: A page's own tabs: by key in the link, the tab's title and what draws it.
 Views = Mapping[str, tuple[str, Callable[[], None]]]

@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from pucore.datasets.build import Draft, preview, write
-from pucore.datasets.building.assembly import mostly_electronic
 from pucore.datasets.building.examples import examples_zip, yeast_files
+from pucore.datasets.building.merging import mostly_electronic
 from pucore.datasets.building.plan import Plan
 from pucore.datasets.catalogue import load
 from pucore.errors import InputError

@@ -11,13 +11,13 @@ import streamlit as st
 from pucore.datasets.build import FileReport
 from pucore.datasets.building.plan import KINDS, Input
 from pucore.errors import InputError
+from pucore.formats.files import TextFile
 from pucore.formats.layout import AUTO, SEPARATORS
-from pucore.formats.reading import count
 from pucore.formats.table import Table
-from pucore.formats.text import TextFile
 from pucore.formats.workbook import SUFFIXES
 from pucore.ui.data.uploads import remove_file, uploads
 from pucore.ui.runtime.markdown import plain
+from pucore.wording import count
 
 _AUTOMATIC = "Automatic"
 _AXES = {"rows": "Rows", "columns": "Columns"}

@@ -12,8 +12,7 @@ from pucore.auto.single import prepare
 from pucore.datasets.archive import import_zip
 from pucore.datasets.catalogue import BUNDLED, named_folders
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.fetch.fetching import fetch
-from pucore.datasets.fetch.table import ORGANISMS, addresses
+from pucore.datasets.fetch import ORGANISMS, addresses, fetch
 from pucore.errors import InputError
 from pucore.ui.runtime import link, visitor
 from pucore.ui.runtime.markdown import plain

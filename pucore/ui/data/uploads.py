@@ -7,8 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 import streamlit as st
 
-from pucore.datasets.building.guess import GENE_LIST, guess_kind
-from pucore.datasets.building.plan import Input
+from pucore.datasets.building.plan import GENE_LIST, Input, guess_kind
 from pucore.errors import InputError
 from pucore.formats.lists import read_gene_list
 from pucore.ui.runtime import visitor

@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from pucore.errors import InputError
-from pucore.formats.reading import count
 from pucore.methods.table import METHODS
 from pucore.playground.leaks import LEAKS
 from pucore.playground.motifs import MOTIFS
@@ -17,6 +16,7 @@ from pucore.playground.setup import CONTROLS, LEARNERS, MOST_POINTS, Setup
 from pucore.playground.shapes import SHAPES
 from pucore.ui.runtime import link
 from pucore.ui.widgets import url
+from pucore.wording import count
 
 #: Every key of the link that the controls own.
 KEYS = (*(field.name for field in fields(Setup)), "step", "lasso")

@@ -11,11 +11,11 @@ import streamlit as st
 from pucore import progress
 from pucore.cache.owner import current_owner, owned_by
 from pucore.errors import OUT_OF_MEMORY, InputError
-from pucore.formats.reading import count
 from pucore.parallel import on_threads, spreading_with
 from pucore.ui.runtime import visitor
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.work import LONG_JOBS, give_way
+from pucore.wording import count
 
 #: On a shared server, how long a run waits for a dropped connection to come back.
 GRACE_SECONDS = 20.0

@@ -10,8 +10,8 @@ from typing import TypeVar
 import streamlit as st
 
 from pucore import progress
-from pucore.formats.reading import count
 from pucore.ui.runtime.markdown import plain
+from pucore.wording import count
 
 T = TypeVar("T")
 

@@ -12,14 +12,13 @@ import streamlit as st
 from pucore.analysis.graph import DEFAULT_CAP, LARGEST_CAP, MOST_ADDED, links_of
 from pucore.figures.network.drawing import drawing, link_in_words
 from pucore.figures.network.page import STYLE, script, standalone_html
-from pucore.formats.export import table_bytes
-from pucore.formats.graphs import edge_table, graphml_bytes, sif_bytes
-from pucore.formats.reading import count
+from pucore.formats.export import edge_table, graphml_bytes, sif_bytes, table_bytes
 from pucore.tasks.parameters import Parameter
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets.display import download
+from pucore.wording import count
 
 CAP = Parameter(
     "most",

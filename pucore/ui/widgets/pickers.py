@@ -13,7 +13,6 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import MANIFEST_FILE
 from pucore.errors import InputError
-from pucore.formats.reading import count
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_table, regulator_task
 from pucore.tasks.task import Task
@@ -21,6 +20,7 @@ from pucore.tasks.terms import FEWEST_GENES, find_term, usable_terms
 from pucore.ui.runtime import link, shell, visitor
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.widgets import url
+from pucore.wording import count
 
 #: These name something in one dataset, and mean nothing in another.
 _DATASET_KEYS = (

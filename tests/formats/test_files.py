@@ -11,8 +11,7 @@ import pytest
 
 from pucore.errors import InputError
 from pucore.formats.layout import Layout
-from pucore.formats.table import read_table
-from tests.formats.samples import rows, said, workbook
+from tests.formats.samples import read_table, rows, said, workbook
 
 TEXT = "gene\tnote\nYAL001C\t37 °C\nYAL002W\tµM café\n"
 ROWS = [("YAL001C", "37 °C"), ("YAL002W", "µM café")]
@@ -57,6 +56,26 @@ def test_every_way_of_saving_gives_the_same_rows(file, name):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_only_accent_may_lie_far_down(file, encoding):
     text = "gene\tnote\n" + f"YAL001C\t{'plain ' * 100}\n" * 2000 + "YAL002W\tcafé\n"
+    assert read_table(file(text.encode(encoding))).data["note"].iloc[-1] == "café"
+
+
+def test_a_byte_that_is_no_character_is_shown_and_not_lost(file):
+    table = read_table(file(b"gene\tnote\nYAL001C\tcaf\xe9 \x81\nYAL002W\tplain\n")).data
+    assert table["note"][0] == "café \\x81"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("judged", range(400, 408))
+def test_the_part_that_is_judged_may_end_within_a_character(file, monkeypatch, encoding, judged):
+    monkeypatch.setattr("pucore.formats.files.BLOCK", judged)
+    text = "gene\tnote\n" + "YAL001C\t€€€€€€\n" * 50
+    assert set(read_table(file(text.encode(encoding))).data["note"]) == {"€€€€€€"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_is_found_however_far_down(file, monkeypatch, encoding):
+    monkeypatch.setattr("pucore.formats.files.BLOCK", 1000)
+    text = "gene\tnote\n" + f"Y1\t{'plain ' * 100}\n" * 20 + "Y2\tcafé\n"
     assert read_table(file(text.encode(encoding))).data["note"].iloc[-1] == "café"
 
 

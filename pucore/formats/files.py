@@ -1,0 +1,207 @@
+"""Opening a file as text, whatever its compression and encoding, within the size limits."""
+
+import io
+import lzma
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import IO, Concatenate, Generic, NamedTuple, ParamSpec, TextIO, TypeVar
+
+import chardet
+from xopen import xopen
+
+from pucore.errors import InputError
+from pucore.formats import workbook
+from pucore.wording import examples
+
+MAX_GENES = 30_000
+MAX_SAMPLES = 20_000
+MAX_BYTES = 2 * 10**9
+
+#: Whether a text is the id, name or alias of a gene that the caller knows.
+Known = Callable[[str], bool]
+
+T = TypeVar("T")
+P = ParamSpec("P")
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+#: With a code fence left from copying, and the line that tells Excel the separator.
+COMMENT_MARKS = ("#", "!", "```", "sep=")
+BLOCK = 2**20
+#: Enough for a gene table to pick the protein-coding genes out of a whole genome's features.
+MAX_FEATURES = 3 * MAX_GENES
+
+LONGEST_LINE = 16 * BLOCK
+_FEWEST_HEAD_LINES, _MOST_HEAD_LINES = 12, 1000
+_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+class InMemory(NamedTuple):
+    """Text made from a DataFrame. A table has tabs, one header row and no comments."""
+
+    name: str
+    content: bytes
+
+
+File = Path | InMemory
+
+
+@dataclass(frozen=True, eq=False)
+class Reading(Generic[T]):
+    """A file's data, sentences on how it was read, and the column names that overrides accept."""
+
+    data: T
+    notes: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+
+
+def reader(read: Callable[Concatenate[File, P], T]) -> Callable[Concatenate[File | str, P], T]:
+    """Make a reader's errors name the file, and let it read a pipe, which opens only once."""
+
+    @wraps(read)
+    def named(path: File | str, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        path = path if isinstance(path, InMemory) else Path(path)
+        try:
+            if isinstance(path, InMemory) or not path.is_fifo():
+                return read(path, *args, **kwargs)
+            with tempfile.TemporaryDirectory() as folder:
+                with path.open("rb") as pipe, Path(folder, path.name).open("wb") as copy:
+                    shutil.copyfileobj(pipe, copy)
+                return read(Path(folder, path.name), *args, **kwargs)
+        except InputError as error:
+            raise InputError(f"{path.name}: {error}") from error
+
+    return named
+
+
+def check_genes(number: int) -> None:
+    if number > MAX_GENES:
+        raise InputError(
+            f"There are more than {MAX_GENES:,} genes, which is the limit. Keep one row for each "
+            "protein-coding gene, or add a gene table that says which those are."
+        )
+
+
+def check_samples(number: int) -> None:
+    if number > MAX_SAMPLES:
+        raise InputError(f"There are more than {MAX_SAMPLES:,} samples, which is the limit.")
+
+
+class TextFile:
+    """Opening checks the size limit and that an archive is whole, without holding all of it.
+
+    `head` holds the first lines: enough to see the layout, and fewer where they are long.
+    """
+
+    def __init__(self, path: File, sheet: str | None = None) -> None:
+        self.name = path.name
+        self.notes: tuple[str, ...] = ()
+        self.is_frame, self.is_workbook = isinstance(path, InMemory), False
+        self._source = path.content if isinstance(path, InMemory) else path
+        self._encoding = "utf-8"
+        try:
+            if isinstance(path, Path):
+                self._inspect(path, sheet)
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
+            raise InputError(f"The file cannot be read: {cause}.") from error
+        self.head = self._first_lines()
+        if not any(line.strip() for line in self.head):
+            raise InputError("The file is empty.")
+        top = "".join(line[:100] for line in self.head[:20]).lstrip().lower()
+        if top.startswith(("<!doctype", "<html", "<head", "<?xml")):
+            raise InputError("This is a web page or XML, not data. Download the file itself.")
+
+    @contextmanager
+    def open(self) -> Iterator[TextIO]:
+        with (
+            self._bytes() as stream,
+            io.TextIOWrapper(stream, self._encoding, "backslashreplace") as text,
+        ):
+            yield text
+
+    def _inspect(self, path: Path, sheet: str | None) -> None:
+        with path.open("rb") as file:
+            signature = file.read(4)
+        self._is_zip = signature == _ZIP
+        _check_size(_unzipped_size(path) if self._is_zip else path.stat().st_size)
+        # Many a published ".xls" is tab-separated text.
+        if path.suffix.lower() in workbook.SUFFIXES and signature in (_ZIP, _OLD_WORKBOOK):
+            self.is_workbook = True
+            self._source, self.notes = workbook.read_sheet(path, sheet)
+            return
+        # The only accent in a table may lie far down, so the first block with one is the sample.
+        sample = min(self._blocks(), key=bytes.isascii, default=b"")
+        found = chardet.detect(sample, max_bytes=2 * BLOCK, include_encodings=ENCODINGS)
+        if found["encoding"] is None:
+            raise InputError("This is not a text file. Save it as CSV, TSV or an .xlsx workbook.")
+        self._encoding = found["encoding"]
+
+    def _blocks(self) -> Iterator[bytes]:
+        size = 0
+        with self._bytes() as stream:
+            while block := stream.read(BLOCK) + stream.readline(BLOCK):
+                _check_size(size := size + len(block))
+                yield block
+
+    def _first_lines(self) -> list[str]:
+        lines: list[str] = []
+        rows = size = whole_size = 0
+        with self.open() as stream:
+            while rows < _MOST_HEAD_LINES and (line := stream.readline(LONGEST_LINE)):
+                if len(line) == LONGEST_LINE or max(map(line.count, "\t,;")) > MAX_FEATURES:
+                    raise InputError(
+                        f"Line {len(lines) + 1} is too long. The limits are {MAX_GENES:,} genes "
+                        f"and {MAX_SAMPLES:,} samples."
+                    )
+                lines.append(line)
+                whole_size += len(line)
+                if not line.startswith(COMMENT_MARKS):
+                    rows, size = rows + 1, size + len(line)
+                if (size > BLOCK and rows >= _FEWEST_HEAD_LINES) or whole_size > 64 * BLOCK:
+                    break
+        return lines
+
+    @contextmanager
+    def _bytes(self) -> Iterator[IO[bytes]]:
+        if isinstance(self._source, bytes):
+            yield io.BytesIO(self._source)
+        elif self._is_zip:
+            with zipfile.ZipFile(self._source) as archive, _only_member(archive) as member:
+                yield member
+        else:
+            # Given no name, xopen goes by content: browsers unpack a download and keep its ".gz".
+            with (
+                self._source.open("rb") as file,
+                open(file.fileno(), "rb", closefd=False) as nameless,
+                xopen(nameless, "rb", threads=0) as stream,
+            ):
+                yield stream
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"The file is over the limit of {MAX_BYTES / 1e9:g} GB once unzipped.")
+
+
+def _unzipped_size(path: Path) -> int:
+    with zipfile.ZipFile(path) as archive:
+        return sum(member.file_size for member in archive.infolist())
+
+
+def _only_member(archive: zipfile.ZipFile) -> IO[bytes]:
+    names = [n for n in archive.namelist() if not (n.endswith("/") or Path(n).name[:1] == ".")]
+    if len(names) != 1 or names[0].lower().endswith((*workbook.SUFFIXES, ".gz", ".zip")):
+        raise InputError(
+            f"The zip holds {examples(names) or 'nothing'}. Unzip it and give the file to read."
+        )
+    try:
+        return archive.open(names[0])
+    except RuntimeError as error:
+        raise InputError("The zip has a password or an unusual method. Unzip it.") from error
