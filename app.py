@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pucore.ui.runtime.hosting import ROUTES, lifespan
+from pucore.ui.runtime.server import ROUTES, lifespan
 from pucore.ui.runtime.shell import show_current_page
 
 

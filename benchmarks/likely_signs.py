@@ -10,7 +10,7 @@ import pandas as pd
 
 from benchmarks.measuring import print_table
 from pucore import load
-from pucore.evaluation.experiments.sampling import testable_regulators
+from pucore.evaluation.experiments.study import testable_regulators
 from pucore.evaluation.protocols import cross_validation
 from pucore.regulation.links import known_signs, regulator_labels
 from pucore.regulation.predict import likely_signs

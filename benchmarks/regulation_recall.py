@@ -7,7 +7,7 @@ import sys
 
 from benchmarks.measuring import print_table
 from pucore import load
-from pucore.evaluation.experiments.sampling import testable_regulators
+from pucore.evaluation.experiments.study import testable_regulators
 from pucore.evaluation.protocols import cross_validation
 from pucore.evaluation.run import evaluate
 from pucore.regulation.links import regulator_labels

@@ -10,7 +10,7 @@ import sys
 
 from pucore.cli.main import pucore
 from pucore.cli.progress_bars import progress_bars
-from pucore.evaluation.experiments.run import stored_path
+from pucore.evaluation.experiments.table import stored_path
 
 #: What follows `pucore evaluate NAME`.
 ARGUMENTS = {

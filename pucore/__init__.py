@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pucore.datasets.catalogue import load as load
     from pucore.datasets.dataset import Dataset as Dataset
     from pucore.errors import InputError as InputError
-    from pucore.evaluation.experiments.run import run_experiment as run_experiment
+    from pucore.evaluation.experiments.table import run_experiment as run_experiment
     from pucore.evaluation.held_out import held_out as held_out
     from pucore.learners.bagging_sirene import Bagging as Bagging
     from pucore.learners.bagging_sirene import Sirene as Sirene
@@ -40,7 +40,7 @@ else:
         "datasets.catalogue": ["load"],
         "datasets.dataset": ["Dataset"],
         "errors": ["InputError"],
-        "evaluation.experiments.run": ["run_experiment"],
+        "evaluation.experiments.table": ["run_experiment"],
         "evaluation.held_out": ["held_out"],
         "learners.bagging_sirene": ["Bagging", "Sirene"],
         "learners.posonly": ["PosOnly"],

@@ -1,6 +1,6 @@
 """The one error that users are meant to read."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 OUT_OF_MEMORY = (
@@ -21,3 +21,9 @@ def did_you_mean(query: str, names: Iterable[str], limit: int = 4) -> str:
     near = get_close_matches(folded, by_folded, n=limit, cutoff=0.6)
     offers = [by_folded[name] for name in dict.fromkeys(containing[: limit // 2] + near)][:limit]
     return f" Did you mean {', '.join(map(repr, offers))}?" if offers else ""
+
+
+def check_name(name: str, noun: str, names: Collection[str]) -> None:
+    if name not in names:
+        hint = did_you_mean(name, names) or f" Choose from {', '.join(names)}."
+        raise InputError(f"There is no {noun} {name!r}.{hint}")

@@ -1,7 +1,6 @@
 """Every new term that `auto` gives to any gene, and which of a gene's terms are most specific."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from scipy import sparse
 
 from pucore.auto.scoring import score_all
 from pucore.cache.decorator import cached
-from pucore.datasets.catalogue import load
+from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
@@ -44,7 +43,7 @@ class AssignmentFilters:
 
 
 def assign_terms(
-    dataset: str | Path | Dataset, *, release: str | None = None, seed: int = 0, **filters: Any
+    dataset: DatasetLike, *, release: str | None = None, seed: int = 0, **filters: Any
 ) -> pd.DataFrame:
     """The terms predicted for all genes and not yet known, most likely first.
 

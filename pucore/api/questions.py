@@ -2,15 +2,13 @@
 
 import warnings
 from collections.abc import Collection, Iterable
-from pathlib import Path
 from typing import Any
 
 from sklearn.base import BaseEstimator
 
 from pucore.api.network import PredictedNetwork, rank_network
 from pucore.api.result import Result, rank
-from pucore.datasets.catalogue import load
-from pucore.datasets.dataset import Dataset
+from pucore.datasets.catalogue import DatasetLike, load
 from pucore.methods.table import DEFAULT_METHOD, settings_for
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
@@ -19,7 +17,7 @@ from pucore.tasks.terms import term_task
 
 
 def predict_function(
-    dataset: str | Path | Dataset,
+    dataset: DatasetLike,
     term: str,
     method: str | BaseEstimator = DEFAULT_METHOD,
     *,
@@ -38,7 +36,7 @@ def predict_function(
 
 
 def predict_targets(
-    dataset: str | Path | Dataset,
+    dataset: DatasetLike,
     regulator: str,
     method: str | BaseEstimator = DEFAULT_METHOD,
     *,
@@ -58,7 +56,7 @@ def predict_targets(
 
 
 def rank_genes(
-    dataset: str | Path | Dataset,
+    dataset: DatasetLike,
     genes: str | Iterable[str],
     method: str | BaseEstimator = DEFAULT_METHOD,
     *,
@@ -82,7 +80,7 @@ def rank_genes(
 
 
 def predict_network(
-    dataset: str | Path | Dataset,
+    dataset: DatasetLike,
     method: str | BaseEstimator = DEFAULT_METHOD,
     *,
     known_share: float = 1.0,

@@ -1,19 +1,22 @@
-"""A result as one offline HTML file."""
+"""A result as one HTML file that opens offline. Each block escapes the text it is given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from html import escape
 
 import pandas as pd
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
 
 from pucore.analysis.comparison import described
 from pucore.api.reproduction import command_lines, python_lines
 from pucore.api.result import Result
+from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
 from pucore.evaluation.held_out import UNDERESTIMATE, held_out
-from pucore.figures import html
 from pucore.figures.iteration import SLICE_NOTE
 from pucore.figures.plots import pr_figure
-from pucore.figures.ranking import rounds_figure
-from pucore.figures.rounds import trace_panels
+from pucore.figures.ranking import rounds_figure, trace_panels
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.sources.registry import chosen_sources
 from pucore.wording import count
@@ -26,6 +29,17 @@ _QUESTIONS = {
     "list": "genes like {}",
 }
 
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+)
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #222; max-width: 70rem; margin: 2rem auto;
+       padding: 0 1rem; }
+table { border-collapse: collapse; font-size: 13px; margin: 1rem 0; }
+th, td { border-bottom: 1px solid #ddd; padding: 3px 8px; text-align: left; vertical-align: top; }
+pre { background: #f4f5f7; padding: 0.8rem; white-space: pre-wrap; }
+"""
+
 
 def result_report(result: Result) -> str:
     task = result.task
@@ -36,23 +50,23 @@ def result_report(result: Result) -> str:
     if "sign" in shown:
         shown["sign"] = shown["sign"].map(SIGN_WORDS)
     choices = pd.DataFrame(described(result).items(), columns=["Choice", "Value"])
-    return html.document(
+    return _document(
         f"Candidate {question}{' (simulated data)' if task.dataset.manifest.simulated else ''}",
         [
             *_trust(result),
-            html.heading("Candidates"),
-            html.paragraph(_listed_in_words(result)),
-            html.table(shown.rename(columns=lambda name: name.replace("_", " ").capitalize())),
+            _heading("Candidates"),
+            _paragraph(_listed_in_words(result)),
+            _table(shown.rename(columns=lambda name: name.replace("_", " ").capitalize())),
             *_learning(result),
-            html.heading("Methods"),
-            html.paragraph(_methods_paragraph(result, question)),
-            html.table(choices),
-            *html.data_section(task.dataset),
-            html.heading("Citations"),
-            *map(html.paragraph, _citations(result)),
-            html.heading("To reproduce this"),
-            html.code(command_lines(result, TOP), "shell"),
-            html.code(python_lines(result, TOP), "python"),
+            _heading("Methods"),
+            _paragraph(_methods_paragraph(result, question)),
+            _table(choices),
+            *_data_section(task.dataset),
+            _heading("Citations"),
+            *map(_paragraph, _citations(result)),
+            _heading("To reproduce this"),
+            _code(command_lines(result, TOP), "shell"),
+            _code(python_lines(result, TOP), "python"),
         ],
     )
 
@@ -65,26 +79,26 @@ def _listed_in_words(result: Result) -> str:
 
 
 def _trust(result: Result) -> list[str]:
-    title = html.heading("How far to trust it")
+    title = _heading("How far to trust it")
     try:
         test = held_out(result)
     except InputError as error:
-        return [title, html.paragraph(str(error))]
+        return [title, _paragraph(str(error))]
     at_cut = f"At the cut, recall was {test.recall:.0%} and F1 {test.f1:.2f}."
     return [
         title,
-        html.paragraph(" ".join([test.summary, at_cut, test.protocol, UNDERESTIMATE])),
-        html.figure(pr_figure({"Held out": test}, 340)),
+        _paragraph(" ".join([test.summary, at_cut, test.protocol, UNDERESTIMATE])),
+        _figure(pr_figure({"Held out": test}, 340)),
     ]
 
 
 def _learning(result: Result) -> list[str]:
     if (model := result.scores.learner) is None:
         return []
-    blocks = [html.heading("How it learned"), html.figure(rounds_figure(result, model))]
-    blocks.append(html.paragraph(f"{SLICE_NOTE} {model.trace_.stop_reason}"))
+    blocks = [_heading("How it learned"), _figure(rounds_figure(result, model))]
+    blocks.append(_paragraph(f"{SLICE_NOTE} {model.trace_.stop_reason}"))
     for title, figure in trace_panels(model).values():
-        blocks += [html.paragraph(title), html.figure(figure)]
+        blocks += [_paragraph(title), _figure(figure)]
     return blocks
 
 
@@ -113,3 +127,46 @@ def _citations(result: Result) -> Sequence[str]:
         f"{method.title}: {method.citation}",
         *dict.fromkeys(source.citation for source in used if source.citation),
     ]
+
+
+def _document(title: str, blocks: Iterable[str]) -> str:
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(title)}</title><style>{_STYLE}</style>"
+        f"<script>{get_plotlyjs()}</script></head>"
+        f"<body><h1>{escape(title)}</h1>\n" + "\n".join(blocks) + "\n</body></html>"
+    )
+
+
+def _heading(text: str) -> str:
+    return f"<h2>{escape(text)}</h2>"
+
+
+def _paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
+def _code(text: str, language: str) -> str:
+    return f'<pre class="{language}">{escape(text)}</pre>'
+
+
+def _table(frame: pd.DataFrame) -> str:
+    return frame.to_html(index=False, border=0, na_rep="", float_format="{:.3f}".format)
+
+
+def _figure(drawn: go.Figure) -> str:
+    on_white = go.Figure(drawn).update_layout(template="plotly_white")
+    config = {"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]}
+    return on_white.to_html(config=config, full_html=False, include_plotlyjs=False, auto_play=False)
+
+
+def _data_section(dataset: Dataset) -> list[str]:
+    """The dataset's digest, and each source with its release, credit and licence."""
+    manifest = dataset.manifest
+    kind = "simulated data" if manifest.simulated else manifest.organism or "organism not given"
+    about = f"Dataset {dataset.name} ({kind}), {len(dataset):,} genes, digest {dataset.digest}."
+    columns = ["kind", "name", "release", "credit", "licence"]
+    sources = pd.DataFrame(map(asdict, manifest.sources), columns=columns)
+    return [_heading("Data"), _paragraph(about), _table(sources.rename(columns=str.capitalize))]

@@ -44,6 +44,11 @@ class Training:
         member = sparse.csr_array((np.ones(count, np.float32), (np.arange(count), self.groups)))
         return sparse.csr_array(member @ member[self.rows].T)
 
+    def mate_shares(self, known: sparse.csr_array) -> sparse.coo_array:
+        """Classes by genes: the share of a gene's operon mates in training that is known."""
+        mates = self.own() - sparse.eye_array(len(self.groups), format="csc")[:, self.rows]
+        return sparse.coo_array((known @ mates.T) / mates.sum(axis=1).clip(min=1))
+
     def widened(self, matrix: sparse.csr_array) -> sparse.csr_array:
         """Genes by training genes, as genes by all genes."""
         columns = self.rows.astype(matrix.indices.dtype)[matrix.indices]

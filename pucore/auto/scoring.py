@@ -1,7 +1,6 @@
 """The answers of `auto`: for one class, or for all of them."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from pucore.auto.promoters import PROMOTERS
 from pucore.auto.ridge import MOST_EXACT
 from pucore.auto.single import single_model
 from pucore.cache.decorator import cached
-from pucore.datasets.catalogue import load
+from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
@@ -77,15 +76,13 @@ AUTO = Method(
 )
 
 
-def score_all(
-    dataset: str | Path | Dataset, labels: Labels, settings: Settings | None = None
-) -> AllScores:
+def score_all(dataset: DatasetLike, labels: Labels, settings: Settings | None = None) -> AllScores:
     """Every usable term, or every regulator. Probabilities are NaN where there are none."""
     return _gathered(_models(load(dataset), labels, settings), slice(None))
 
 
 def score_gene(
-    dataset: str | Path | Dataset, labels: Labels, row: int, settings: Settings | None = None
+    dataset: DatasetLike, labels: Labels, row: int, settings: Settings | None = None
 ) -> pd.DataFrame:
     """One gene's `score`, `probability`, `predicted` and `known`, by class."""
     found = _gathered(_models(load(dataset), labels, settings), slice(row, row + 1))

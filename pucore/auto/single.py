@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from pucore.auto.adjustments import mate_shares
 from pucore.auto.model import Model, best_cut
 from pucore.auto.ridge import MOST_EXACT, Compact, Training, compact_influence, weighted_kernel
 from pucore.auto.weights import prior_weights
@@ -66,7 +65,7 @@ def single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model:
     ranked = np.sort(score[training.rows])[::-1][: _MOST_PREDICTED * positive.sum()]
     cut = max(best_cut(positive[training.rows], score[training.rows]), ranked[-1])
     # A gene whose operon mates are all known rises to the top of the list.
-    mates = mate_shares(sparse.csr_array(positive[None, training.rows], dtype=np.float32), training)
+    mates = training.mate_shares(sparse.csr_array(positive[None, training.rows], dtype=np.float32))
     raised = score + np.sqrt(mates.toarray()) * (labels == 0) * np.ptp(score)
 
     views = views_of(dataset, sources)

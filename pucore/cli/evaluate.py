@@ -8,8 +8,7 @@ import click
 from pucore.cli.options import check_output, output_option, scheduler_option
 from pucore.cli.progress_bars import clear_bar
 from pucore.errors import InputError
-from pucore.evaluation.experiments.run import explain, run_experiment
-from pucore.evaluation.experiments.table import EXPERIMENTS, Experiment
+from pucore.evaluation.experiments.table import EXPERIMENTS, Experiment, explain, run_experiment
 from pucore.evaluation.protocols import FOLDS, LEAVE_ONE_OUT
 from pucore.formats.export import write_table_file, write_whole
 from pucore.methods.table import methods_for

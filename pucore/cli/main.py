@@ -11,8 +11,7 @@ from pucore.installation import VERSION
 
 #: By command, the module of this package that defines it. It is imported only when asked for.
 COMMANDS = {
-    **dict.fromkeys(("function", "targets", "rank"), "ranking"),
-    "assign": "assign",
+    **dict.fromkeys(("function", "targets", "rank", "assign"), "ranking"),
     "evaluate": "evaluate",
     **dict.fromkeys(("build", "embed", "fetch"), "datasets"),
 }

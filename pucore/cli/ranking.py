@@ -1,5 +1,6 @@
-"""`pucore function`, `targets` and `rank`: three questions, answered in one way."""
+"""`pucore function`, `targets`, `rank` and `assign`: the commands that predict."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,16 +9,24 @@ from typing import Any
 
 import click
 
+from pucore.analysis.assignments import as_cafa, assign_terms
 from pucore.api.network import rank_network
 from pucore.api.result import Result, rank, rank_all, results_table
-from pucore.cli.options import check_output, scheduler_option, write_table
-from pucore.cli.progress_bars import say
-from pucore.cli.ranking_options import ranking_options, settings_from
-from pucore.datasets.annotations import evidence_codes_in
+from pucore.cli.options import (
+    check_output,
+    output_option,
+    ranking_options,
+    scheduler_option,
+    settings_from,
+    write_table,
+)
+from pucore.cli.progress_bars import clear_bar, say
 from pucore.datasets.catalogue import load
 from pucore.datasets.gene_ids import gene_matcher
+from pucore.datasets.ontology import evidence_codes_in
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
+from pucore.formats.export import write_whole
 from pucore.formats.lists import read_gene_list, read_terms
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
@@ -177,3 +186,35 @@ def _trust(result: Result, named: bool) -> str:
     except InputError as error:
         return str(error)
     return test.summary if named else test.warning or "Better than chance on held-out genes."
+
+
+@click.command("assign")
+@click.argument("dataset_name", metavar="DATASET")
+@click.option("--aspect", help="function, process or component.  [default: all]")
+@click.option("--min-probability", default=0.5, show_default=True, help="From 0.01 to 1.")
+@click.option(
+    "--max-term-size", type=click.IntRange(1), help="Only terms with at most so many known genes."
+)
+@click.option("--unknown-only", is_flag=True, help="Only genes with no known term in the aspect.")
+@click.option(
+    "--most-specific/--all-terms",
+    default=True,
+    show_default=True,
+    help="Whether to leave out a term where the gene is given a narrower one.",
+)
+@click.option("--release", help="The annotation release.  [default: the dataset's first]")
+@click.option("--seed", default=0, show_default=True, help="Fixes random choices.")
+@click.option("--cafa", is_flag=True, help="Write a CAFA submission in place of a table.")
+@output_option("-o", "--output", help="The file to write.  [default: standard output]")
+def assign_command(dataset_name: str, cafa: bool, output: Path | None, **options: Any) -> None:
+    """List the new GO terms that `auto` gives to any gene, most likely first."""
+    check_output(output)
+    table = assign_terms(dataset_name, **options)
+    say(f"{len(table):,} assignments to {table['gene'].nunique():,} genes.")
+    if not cafa:
+        write_table(table, output)
+    elif output:
+        write_whole(as_cafa(table), output)
+    else:
+        clear_bar()
+        sys.stdout.buffer.write(as_cafa(table))

@@ -14,14 +14,13 @@ from pucore import progress
 from pucore.datasets.alignment import protein_hits
 from pucore.datasets.building.merging import Merger
 from pucore.datasets.building.plan import DATA_KINDS, KINDS, Input, Plan, inputs_from
-from pucore.datasets.catalogue import load
+from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.features import table_names
 from pucore.datasets.folder import check_destination, only_writer, update_dataset, write_dataset
 from pucore.datasets.gene_ids import MatchReport
 from pucore.datasets.language_model import ESM_TABLE, SOURCE
 from pucore.datasets.manifest import MANIFEST_FILE, Manifest, Source
-from pucore.datasets.tables import genes_in
+from pucore.datasets.tables import genes_in, table_names
 from pucore.errors import InputError
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 12
@@ -96,7 +95,7 @@ def make_dataset(
     positions: Data | None = None,
     ontology: str | Path | None = None,
     log: bool | None = None,
-    base: Dataset | str | Path | None = None,
+    base: DatasetLike | None = None,
     organism: str = "",
     simulated: bool = False,
 ) -> Dataset:

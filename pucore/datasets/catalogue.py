@@ -1,12 +1,16 @@
 """Finding datasets by name or folder."""
 
 from pathlib import Path
+from typing import TypeAlias
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.manifest import MANIFEST_FILE, Manifest
 from pucore.errors import InputError
 from pucore.installation import BUNDLED_FOLDER, saved_folder
+
+#: A dataset, its name or its folder.
+DatasetLike: TypeAlias = str | Path | Dataset
 
 BUNDLED = ("yeast", "ecoli")
 
@@ -19,7 +23,7 @@ def named_folders() -> dict[str, Path]:
     return folders
 
 
-def load(dataset: str | Path | Dataset) -> Dataset:
+def load(dataset: DatasetLike) -> Dataset:
     """Open a bundled dataset ("yeast", "ecoli"), a dataset folder, or a saved dataset by name."""
     if isinstance(dataset, Dataset):
         return dataset
@@ -33,12 +37,12 @@ def load(dataset: str | Path | Dataset) -> Dataset:
             )
         folder = named[str(dataset)]
     folder = folder.resolve()
-    return _opened(folder, Manifest.read(folder))
+    return _opened(Manifest.read(folder), folder)
 
 
 @cached(keep=6)
-def _opened(folder: Path, manifest: Manifest) -> Dataset:
-    return Dataset(folder, manifest)
+def _opened(manifest: Manifest, folder: Path) -> Dataset:
+    return Dataset(manifest, folder)
 
 
 def bundled_with(table: str) -> list[Dataset]:

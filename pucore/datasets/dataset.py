@@ -11,20 +11,26 @@ import pandas as pd
 
 from pucore.cache.decorator import cached
 from pucore.cache.keys import digest
-from pucore.datasets.annotations import DEFAULT_EXCLUDED_EVIDENCE, check_evidence_codes, term_labels
-from pucore.datasets.features import feature_tables
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import Manifest
-from pucore.datasets.ontology import Ontology
+from pucore.datasets.ontology import (
+    DEFAULT_EXCLUDED_EVIDENCE,
+    Ontology,
+    check_evidence_codes,
+    term_labels,
+)
 from pucore.datasets.tables import (
     decode_table,
     empty_table,
     encode_table,
+    feature_tables,
     file_name,
     read_file,
 )
 from pucore.errors import InputError
 from pucore.installation import BUNDLED_FOLDER
+
+Files = Mapping[str, bytes]
 
 
 class Dataset:
@@ -33,15 +39,9 @@ class Dataset:
     The tables are shared between callers: treat them as read-only.
     """
 
-    def __init__(
-        self,
-        folder: Path | None,
-        manifest: Manifest | None = None,
-        files: Mapping[str, bytes] | None = None,
-    ) -> None:
-        #: None for a dataset that is only in memory.
-        self.folder = folder
-        self.manifest = manifest or Manifest.read(Path(folder or ""))
+    def __init__(self, manifest: Manifest, folder: Path | None, files: Files | None = None) -> None:
+        """Use `load` or `make_dataset`. Tables come from `files` if given, or else `folder`."""
+        self.manifest, self.folder = manifest, folder
         self._files = files
         self._whole = self
 
@@ -50,7 +50,7 @@ class Dataset:
         """The same dataset, with the same digest, as these tables would give in a folder."""
         files = {file_name(table): encode_table(table, frame) for table, frame in tables.items()}
         checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-        return cls(None, replace(manifest, files=checksums), files)
+        return cls(replace(manifest, files=checksums), None, files)
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self):,} genes>"
@@ -67,8 +67,8 @@ class Dataset:
     def __reduce__(self) -> tuple[object, ...]:
         """A pickle outlives the folder, or travels away from it. Bundled data comes with pucore."""
         if self.folder is not None and self.folder.parent == BUNDLED_FOLDER:
-            return _unpickled, (self.folder.name, self.manifest, None)
-        return _unpickled, (self.folder, self.manifest, self.files())
+            return _bundled, (self.manifest, self.reference)
+        return Dataset, (self.manifest, self.folder, self.files())
 
     def __len__(self) -> int:
         return len(self.genes)
@@ -98,7 +98,7 @@ class Dataset:
         """Just the genes and these tables. What is cached for it survives edits to the others."""
         wanted = {file_name(table) for table in ("genes", *tables)}
         files = {name: check for name, check in self.manifest.files.items() if name in wanted}
-        part = Dataset(self.folder, Manifest(self.name, files=files), self._files)
+        part = Dataset(Manifest(self.name, files=files), self.folder, self._files)
         part._whole = self._whole
         return part
 
@@ -107,9 +107,9 @@ class Dataset:
 
     def file(self, name: str) -> bytes:
         """The content of one of the manifest's files."""
-        if self._files is not None:
-            return self._files[name]
-        return read_file(Path(self.folder or ""), name, self.manifest.files[name])
+        if self._files or self.folder is None:
+            return (self._files or {})[name]
+        return read_file(self.folder, name, self.manifest.files[name])
 
     def files(self) -> dict[str, bytes]:
         return {name: self.file(name) for name in self.manifest.files}
@@ -192,7 +192,5 @@ def _propagated(dataset: Dataset, release: str, excluded: frozenset[str]) -> Lab
     return term_labels(in_release, dataset.genes.index, dataset.ontology, excluded)
 
 
-def _unpickled(
-    folder: str | Path | None, manifest: Manifest, files: Mapping[str, bytes] | None
-) -> Dataset:
-    return Dataset(BUNDLED_FOLDER / folder if isinstance(folder, str) else folder, manifest, files)
+def _bundled(manifest: Manifest, name: str) -> Dataset:
+    return Dataset(manifest, BUNDLED_FOLDER / name)

@@ -1,4 +1,4 @@
-"""From the ids, names and aliases that people write to a dataset's genes."""
+"""From the ids, names and aliases that people write to a dataset's genes, and on to a database."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
+from urllib.parse import quote, urlsplit
 
 import pandas as pd
 
@@ -22,6 +23,8 @@ _DATABASE_PREFIX = re.compile(r"^[A-Za-z][\w/ -]*:(?=\w)")
 # Only Ensembl and RefSeq ids: elsewhere, as in the worm's C01B10.4, the number names the gene.
 _VERSION = re.compile(r"^(ENS[A-Z]*\d+|[NXYW][MPR]_\d+)\.\d+$", re.IGNORECASE)
 _MAX_SUGGESTED_ROWS = 40
+
+_NAMES = {"yeastgenome.org": "SGD", "ecocyc.org": "EcoCyc", "biocyc.org": "EcoCyc"}
 
 
 class Match(NamedTuple):
@@ -193,3 +196,15 @@ def _index(spellings: Iterable[tuple[str, str]], fold: bool) -> dict[str, list[s
     for text, gene in dict.fromkeys((t.casefold() if fold else t, g) for t, g in spellings):
         index[text].append(gene)
     return dict(index)
+
+
+def database_name(dataset: Dataset) -> str:
+    host = urlsplit(dataset.manifest.gene_url).hostname or ""
+    return _NAMES.get(".".join(host.split(".")[-2:]), "Database")
+
+
+@cached(keep=6)
+def gene_addresses(dataset: Dataset) -> pd.Series:
+    """By gene row. Empty text if the dataset names no database."""
+    pattern, ids = dataset.manifest.gene_url, dataset.genes.index
+    return pd.Series([pattern.replace("{id}", quote(gene, safe="")) for gene in ids])

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pucore import progress
 from pucore.cache.decorator import cached
-from pucore.datasets.catalogue import bundled_with, load
+from pucore.datasets.catalogue import DatasetLike, bundled_with, load
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.features import feature_tables, joined_features
 from pucore.datasets.folder import check_destination, update_dataset
 from pucore.datasets.manifest import Source
+from pucore.datasets.tables import feature_tables, joined_features
 from pucore.errors import InputError
 from pucore.installation import require_extra
 
@@ -34,7 +33,7 @@ ESM_TABLE = ""
 _BATCH = 64
 
 
-def embed(dataset: str | Path | Dataset, overwrite: bool = False) -> Dataset:
+def embed(dataset: DatasetLike, overwrite: bool = False) -> Dataset:
     """Add the embedding of each protein to a dataset, in its folder.
 
     Embeddings or features from elsewhere stay as further sources, unless `overwrite` is set.

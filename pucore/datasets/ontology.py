@@ -1,9 +1,23 @@
-"""An ontology as a mapping from term id to term."""
+"""An ontology, and annotations as labels: the evidence filter and propagation up to the roots."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from scipy import sparse
+
+from pucore.datasets.labels import Labels
+from pucore.errors import InputError
+
+#: Electronic annotations are unreviewed, and mostly made from the sequences we predict from.
+DEFAULT_EXCLUDED_EVIDENCE = ("IEA",)
+NO_DATA = "ND"
+_GO_EVIDENCE = (
+    "EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP IBA IBD IKR IRD ISS ISO ISA ISM IGC RCA TAS NAS "
+    "IC ND IEA"
+)
 
 
 class Term(NamedTuple):
@@ -64,3 +78,59 @@ class Ontology(Mapping[str, Term]):
     def is_below(self, term: str, other: str) -> bool:
         """False both ways for two terms of a circle, which a stored ontology may have."""
         return other in self.ancestors(term) and term not in self.ancestors(other)
+
+
+def evidence_codes_in(option: str | None) -> set[str] | None:
+    """From a command's "IEA,IBA" or "none"."""
+    return None if option is None else set(option.upper().replace(",", " ").split()) - {"NONE"}
+
+
+def check_evidence_codes(codes: Collection[str], rows: pd.DataFrame) -> None:
+    """A mistyped code would silently let in the annotations it was meant to keep out."""
+    for code in sorted(set(codes) - set(_GO_EVIDENCE.split())):
+        if not (rows["evidence"] == code).any():
+            raise InputError(f"{code!r} is not an evidence code. GO's are {_GO_EVIDENCE}.")
+
+
+def term_labels(
+    rows: pd.DataFrame, genes: pd.Index, ontology: Ontology, excluded: Collection[str]
+) -> Labels:
+    """Labels from one release of the annotations table, without the `excluded` evidence codes.
+
+    A positive holds for the term's ancestors, and a NOT for its descendants. With an empty
+    ontology the terms are plain gene sets.
+    """
+    origin = {"release": next(iter(rows["release"]), None), "excluded_evidence": sorted(excluded)}
+    rows = rows[~rows["evidence"].isin([*excluded, NO_DATA]) & rows["gene"].isin(genes)]
+    if ontology:
+        current = {term: ontology.current_id(term) for term in rows["term"].unique()}
+        rows = rows.assign(term=rows["term"].map(current)).dropna(subset="term")
+    stated, denied = rows[~rows["negated"]], rows[rows["negated"]]
+
+    if ontology:
+        reached = set().union(*map(ontology.ancestors, stated["term"].unique()))
+        terms = sorted(term for term in reached if not ontology[term].is_root)
+        described = [(ontology[term].name, ontology[term].aspect) for term in terms]
+    else:
+        aspects = stated.groupby("term")["aspect"].first()
+        terms, described = aspects.index.tolist(), list(aspects.items())
+    classes = pd.DataFrame(
+        described, index=pd.Index(terms, dtype="str"), columns=["name", "aspect"]
+    )
+
+    lineage = [(term, above) for term in terms for above in _lineage(ontology, term)]
+    above = _incidence(pd.DataFrame(lineage, columns=["a", "b"]), classes.index, classes.index)
+    positive = _incidence(stated[["gene", "term"]], genes, classes.index) @ above
+    negative = _incidence(denied[["gene", "term"]], genes, classes.index) @ above.T
+    return replace(Labels.of("term", classes, positive, negative), origin=origin)
+
+
+def _lineage(ontology: Ontology, term: str) -> Collection[str]:
+    return ontology.ancestors(term) if ontology else (term,)
+
+
+def _incidence(pairs: pd.DataFrame, rows: pd.Index, columns: pd.Index) -> sparse.csr_array:
+    row, column = rows.get_indexer(pairs.iloc[:, 0]), columns.get_indexer(pairs.iloc[:, 1])
+    found = (row >= 0) & (column >= 0)
+    entries = (np.ones(found.sum(), bool), (row[found], column[found]))
+    return sparse.csr_array(entries, shape=(len(rows), len(columns)))

@@ -5,13 +5,12 @@ import hashlib
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from pucore.datasets.features import column_labels, table_names
 from pucore.errors import InputError
 
 #: Column types of the long tables. A text column that holds several values joins them with "|".
@@ -136,3 +135,29 @@ def genes_in(table: str, frame: pd.DataFrame) -> pd.Index:
         return frame.index.unique()
     columns = [frame[column].drop_duplicates() for column in gene_columns(table)]
     return pd.Index(pd.concat(columns).unique() if columns else [], dtype="str")
+
+
+def feature_tables(embeddings: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """By name, in their order, each with only the genes that it has values for.
+
+    A column of a named table is labelled "NAME|NUMBER". Any other belongs to the unnamed table.
+    """
+    names = table_names(embeddings.columns)
+    return {
+        name: embeddings.loc[:, names == name].dropna(how="all")
+        for name in dict.fromkeys(names.tolist())
+    }
+
+
+def joined_features(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    names = [name for name, table in tables.items() for _ in table.columns]
+    joined = pd.concat(tables.values(), axis="columns").sort_index()
+    return joined.set_axis(column_labels(names), axis="columns")
+
+
+def table_names(labels: pd.Index) -> np.ndarray:
+    return np.array([str(label).rpartition("|")[0] for label in labels], str)
+
+
+def column_labels(names: Sequence[str]) -> list[str | int]:
+    return [f"{name}|{at}" if name else at for at, name in enumerate(names)]

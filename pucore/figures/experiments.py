@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from pucore.evaluation.contenders import BASELINES
 from pucore.evaluation.experiments.findings import LEAK, title_of
 from pucore.evaluation.tables import class_column, method_means
-from pucore.figures import palette
+from pucore.figures import style
 from pucore.figures.style import as_text, styled
 
 #: Known positives has one more line than the palette has colours.
@@ -29,7 +29,7 @@ def means_figure(rows: pd.DataFrame, measure: str, title: str) -> go.Figure:
         y=[_label(name) for name in means["method"]],
         orientation="h",
         marker_color=[colours[name] for name in means["method"]],
-        error_x={"array": high - mean, "arrayminus": mean - low, "color": palette.GUIDE},
+        error_x={"array": high - mean, "arrayminus": mean - low, "color": style.GUIDE},
         hovertemplate="%{y}: %{x:.3f}<extra></extra>",
     )
     return styled(go.Figure(bars), 320, xaxis={"title": title, "rangemode": "tozero"})
@@ -41,13 +41,13 @@ def paired_figure(rows: pd.DataFrame, measure: str, across: str, up: str) -> go.
     wide = rows.pivot(index=kind, columns="method", values=measure)
     about = rows.drop_duplicates(kind).set_index(kind).loc[wide.index]
     figure = go.Figure()
-    guide = {"color": palette.GUIDE, "dash": "dot", "width": 1.5}
+    guide = {"color": style.GUIDE, "dash": "dot", "width": 1.5}
     figure.add_scatter(x=[0, 1], y=[0, 1], mode="lines", line=guide, hoverinfo="skip")
     figure.add_scatter(
         x=wide[across],
         y=wide[up],
         mode="markers",
-        marker={"color": palette.faint(palette.SERIES[0], 0.7), "size": 8},
+        marker={"color": style.faint(style.SERIES[0], 0.7), "size": 8},
         text=[f"{as_text(one.name)} ({one.genes:,} genes)" for one in about.itertuples()],
         hovertemplate="%{text}<br>%{y:.2f} against %{x:.2f}<extra></extra>",
     )
@@ -103,14 +103,14 @@ def lines_figure(
 def sweep_figure(spread: pd.DataFrame, labels: list[str], title: str) -> go.Figure:
     """A curve for one parameter and a heat map for two, with the range over seeds."""
     if len(labels) == 1:
-        x, colour = spread.index.to_numpy(), palette.SERIES[0]
+        x, colour = spread.index.to_numpy(), style.SERIES[0]
         band = go.Scatter(
             x=np.r_[x, x[::-1]],
             y=np.r_[spread["max"], spread["min"].iloc[::-1]],
             name="Lowest to highest seed",
             mode="none",
             fill="toself",
-            fillcolor=palette.faint(colour, 0.2),
+            fillcolor=style.faint(colour, 0.2),
             hoverinfo="skip",
         )
         line = go.Scatter(x=x, y=spread["mean"], name="Mean over seeds", line_color=colour)
@@ -127,7 +127,7 @@ def sweep_figure(spread: pd.DataFrame, labels: list[str], title: str) -> go.Figu
         zmax=spread["max"].max(),
         text=cells.unstack(0),
         texttemplate="%{text}",
-        colorscale=palette.SEQUENTIAL,
+        colorscale=style.SEQUENTIAL,
         showscale=False,
         hoverinfo="skip",
     )
@@ -137,8 +137,8 @@ def sweep_figure(spread: pd.DataFrame, labels: list[str], title: str) -> go.Figu
 
 
 def _colours(names: Iterable[str]) -> dict[str, str]:
-    series = cycle([*(colour for colour in palette.SERIES if colour != palette.GUIDE), _EIGHTH])
-    greys = cycle([palette.GUIDE, palette.faint(palette.UNLABELED, 0.6)])
+    series = cycle([*(colour for colour in style.SERIES if colour != style.GUIDE), _EIGHTH])
+    greys = cycle([style.GUIDE, style.faint(style.UNLABELED, 0.6)])
     return {name: next(greys if name in BASELINES else series) for name in dict.fromkeys(names)}
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from pucore.figures import palette
+from pucore.figures import style
 from pucore.figures.style import as_text, styled
 from pucore.regulation.profiles import gene_profiles, sample_names
 from pucore.regulation.regulators import regulator_rows
@@ -62,7 +62,7 @@ def expression_figure(task: Task, candidates: np.ndarray) -> go.Figure:
     figure.update_xaxes(title="Samples", row=len(panels))
     bar = {"title": "Against the<br>gene's mean", "thickness": 10, "lenmode": "pixels", "len": 180}
     bar |= {"y": 1, "yanchor": "top", "tickvals": [-3, 0, 3], "ticktext": ["−3 SD", "0", "+3 SD"]}
-    colours = {"colorscale": palette.DIVERGING, "cmin": -3, "cmax": 3, "colorbar": bar}
+    colours = {"colorscale": style.DIVERGING, "cmin": -3, "cmax": 3, "colorbar": bar}
     return styled(figure, height + 70, coloraxis=colours)
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from pucore.figures import palette
-from pucore.figures.playground import joined
+from pucore.figures import style
 from pucore.figures.stage import HIDDEN_MARKER, Layer, Picture, animation, at, dots, line
+from pucore.figures.style import joined
 from pucore.playground.motifs import GENES, NetworkScene
 
 _AROUND = np.pi / 2 - 2 * np.pi * np.arange(len(GENES)) / len(GENES)
@@ -23,17 +23,17 @@ _HEADINGS = [
 _UNLISTED = {"showlegend": False}
 
 _STYLES: dict[str, Layer] = {
-    "The subnetwork": line(9, palette.faint(palette.BOUNDARY, 0), 0)
-    | {"fill": "toself", "fillcolor": palette.faint(palette.BOUNDARY, 0.25)},
-    "Absent link": line(6, palette.NEGATIVE, 1.5),
-    "Hidden link": line(4, palette.KNOWN, 1.5, "dot"),
-    "Known link": line(2, palette.KNOWN, 2),
-    "Genes": dots(0, palette.faint(palette.UNLABELED, 0.35), "circle", 26) | _UNLISTED,
-    "Unlabeled pair": dots(5, palette.faint(palette.UNLABELED, 0.8), palette.UNLABELED_MARKER, 7),
-    "Chosen as negative": dots(7, palette.NEGATIVE, palette.UNLABELED_MARKER, 11),
-    "Hidden positive": dots(3, palette.KNOWN, HIDDEN_MARKER, 12),
-    "Hidden, as negative": dots(8, palette.NEGATIVE, HIDDEN_MARKER, 14),
-    "Labelled positive": dots(1, palette.KNOWN, palette.KNOWN_MARKER, 13),
+    "The subnetwork": line(9, style.faint(style.BOUNDARY, 0), 0)
+    | {"fill": "toself", "fillcolor": style.faint(style.BOUNDARY, 0.25)},
+    "Absent link": line(6, style.NEGATIVE, 1.5),
+    "Hidden link": line(4, style.KNOWN, 1.5, "dot"),
+    "Known link": line(2, style.KNOWN, 2),
+    "Genes": dots(0, style.faint(style.UNLABELED, 0.35), "circle", 26) | _UNLISTED,
+    "Unlabeled pair": dots(5, style.faint(style.UNLABELED, 0.8), style.UNLABELED_MARKER, 7),
+    "Chosen as negative": dots(7, style.NEGATIVE, style.UNLABELED_MARKER, 11),
+    "Hidden positive": dots(3, style.KNOWN, HIDDEN_MARKER, 12),
+    "Hidden, as negative": dots(8, style.NEGATIVE, HIDDEN_MARKER, 14),
+    "Labelled positive": dots(1, style.KNOWN, style.KNOWN_MARKER, 13),
     "Headings": {"mode": "text", "hoverinfo": "skip"} | _UNLISTED,
 }
 

@@ -1,27 +1,27 @@
 """The Playground's scenes, as frames to play or as panels side by side.
 
 Figures are plain dictionaries in plotly's schema: building `go.Figure` objects would take longer
-than fitting the models. A curve is an array of positions, with NaN between its pieces.
+than fitting the models.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
 
-from pucore.figures import palette
+from pucore.figures import style
 from pucore.figures.stage import HIDDEN_MARKER, Layer, Picture, animation, at, dots, line, panels
+from pucore.figures.style import joined
 from pucore.playground.scene import GRID_X, GRID_Y, Scene, on_grid
 
 _SHADES = 50
 _SHADING = [
-    [0.0, palette.faint(palette.NEGATIVE, 0.1)],
-    [0.5, palette.faint(palette.UNLABELED, 0)],
-    [1.0, palette.faint(palette.PREDICTED, 0.22)],
+    [0.0, style.faint(style.NEGATIVE, 0.1)],
+    [0.5, style.faint(style.UNLABELED, 0)],
+    [1.0, style.faint(style.PREDICTED, 0.22)],
 ]
 
-_GAP = np.full((1, 2), np.nan)
 #: How far an enclosure stands off its points, and the step of the grid it is traced on.
 _REACH, _STEP = 0.14, 0.06
 
@@ -38,23 +38,23 @@ def _point(rank: int, colour: str, symbol: str, size: int) -> Layer:
 _STYLES: dict[str, Layer] = {
     "Shading": {"type": "heatmap", "x": GRID_X, "y": GRID_Y, "zmin": -_SHADES, "zmax": _SHADES}
     | {"colorscale": _SHADING, "zsmooth": "fast", "showscale": False, "hoverinfo": "skip"},
-    "Negatives enclosed": line(8, palette.faint(palette.NEGATIVE, 0.8), 1.2)
-    | {"fill": "toself", "fillcolor": palette.faint(palette.NEGATIVE, 0.12)},
-    "Its segment": line(3, palette.faint(palette.SYNTHETIC, 0.6), 1),
-    "Unlabeled": _point(4, palette.faint(palette.UNLABELED, 0.8), palette.UNLABELED_MARKER, 6),
-    "Negative earlier": _point(9, palette.faint(palette.NEGATIVE, 0.55), "circle-open", 5),
-    "Chosen as negative": _point(7, palette.NEGATIVE, palette.UNLABELED_MARKER, 6),
-    "Called positive": _point(6, palette.PREDICTED, palette.UNLABELED_MARKER, 6),
-    "Hidden positive": _point(5, palette.KNOWN, HIDDEN_MARKER, 9),
-    "Hidden, found": _point(6, palette.PREDICTED, HIDDEN_MARKER, 9),
-    "Hidden, as negative": _point(10, palette.NEGATIVE, HIDDEN_MARKER, 9),
-    "Support vector": dots(11, palette.GUIDE, palette.SUPPORT_MARKER, 13),
-    "Synthetic positive": dots(2, palette.SYNTHETIC, palette.SYNTHETIC_MARKER, 7),
-    "Labelled positive": _point(1, palette.KNOWN, palette.KNOWN_MARKER, 12),
-    "Held-out positive": dots(12, palette.GUIDE, "hexagon-open", 15),
-    "Kin across the split": line(13, palette.SERIES[4], 1.2),
-    "Earlier boundaries": line(15, palette.faint(palette.BOUNDARY, 0.5), 1.2),
-    "Boundary": line(14, palette.BOUNDARY, 2.5),
+    "Negatives enclosed": line(8, style.faint(style.NEGATIVE, 0.8), 1.2)
+    | {"fill": "toself", "fillcolor": style.faint(style.NEGATIVE, 0.12)},
+    "Its segment": line(3, style.faint(style.SYNTHETIC, 0.6), 1),
+    "Unlabeled": _point(4, style.faint(style.UNLABELED, 0.8), style.UNLABELED_MARKER, 6),
+    "Negative earlier": _point(9, style.faint(style.NEGATIVE, 0.55), "circle-open", 5),
+    "Chosen as negative": _point(7, style.NEGATIVE, style.UNLABELED_MARKER, 6),
+    "Called positive": _point(6, style.PREDICTED, style.UNLABELED_MARKER, 6),
+    "Hidden positive": _point(5, style.KNOWN, HIDDEN_MARKER, 9),
+    "Hidden, found": _point(6, style.PREDICTED, HIDDEN_MARKER, 9),
+    "Hidden, as negative": _point(10, style.NEGATIVE, HIDDEN_MARKER, 9),
+    "Support vector": dots(11, style.GUIDE, style.SUPPORT_MARKER, 13),
+    "Synthetic positive": dots(2, style.SYNTHETIC, style.SYNTHETIC_MARKER, 7),
+    "Labelled positive": _point(1, style.KNOWN, style.KNOWN_MARKER, 12),
+    "Held-out positive": dots(12, style.GUIDE, "hexagon-open", 15),
+    "Kin across the split": line(13, style.SERIES[4], 1.2),
+    "Earlier boundaries": line(15, style.faint(style.BOUNDARY, 0.5), 1.2),
+    "Boundary": line(14, style.BOUNDARY, 2.5),
 }
 
 
@@ -107,10 +107,6 @@ def _picture(scene: Scene, reveal: bool) -> Picture:
         if mask.any():
             layers[name] = at(points.xy[mask]) | {"customdata": np.flatnonzero(mask)}
     return Picture(scene.title, layers)
-
-
-def joined(pieces: Iterable[np.ndarray]) -> np.ndarray:
-    return np.vstack([_GAP[:0], *(part for one in pieces if len(one) for part in (one, _GAP))])
 
 
 def boundary(values: np.ndarray) -> np.ndarray:

@@ -7,14 +7,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from pucore.evaluation.metrics import Metrics
-from pucore.figures import palette
+from pucore.figures import style
 from pucore.figures.style import as_text, styled
 
 _UNIT = (-0.02, 1.02)
 
 _LOOKS = (
-    (palette.KNOWN, "solid", palette.KNOWN_MARKER),
-    (palette.PREDICTED, "dash", palette.UNLABELED_MARKER),
+    (style.KNOWN, "solid", style.KNOWN_MARKER),
+    (style.PREDICTED, "dash", style.UNLABELED_MARKER),
 )
 
 
@@ -22,7 +22,7 @@ def pr_figure(metrics: Mapping[str, Metrics], height: int = 260) -> go.Figure:
     """One curve for each named ranking of the same genes, with chance and each one's own cut."""
     figure = go.Figure()
     for index, (name, found) in enumerate(metrics.items()):
-        colour = palette.SERIES[index % len(palette.SERIES)]
+        colour = style.SERIES[index % len(style.SERIES)]
         recall, precision = found.pr_curve
         gained = np.diff(recall, prepend=0) > 0
         figure.add_scatter(
@@ -57,7 +57,7 @@ def roc_figure(metrics: Mapping[str, Metrics], height: int = 260) -> go.Figure:
 
 
 def _add_chance(figure: go.Figure, ends: list[float]) -> None:
-    line = {"color": palette.GUIDE, "dash": "dot", "width": 1.5}
+    line = {"color": style.GUIDE, "dash": "dot", "width": 1.5}
     figure.add_scatter(x=[0, 1], y=ends, name="Chance", mode="lines", line=line, hoverinfo="skip")
 
 
@@ -74,7 +74,7 @@ def shares_figure(shares: Mapping[str, float], title: str) -> go.Figure:
         y=[as_text(name) for name in shares],
         orientation="h",
         texttemplate="%{x:.0%}",
-        marker_color=palette.SERIES[0],
+        marker_color=style.SERIES[0],
         hoverinfo="skip",
     )
     return styled(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pucore.figures import palette
+from pucore.figures import style
 from pucore.figures.style import player
 from pucore.playground.shapes import EXTENT
 
@@ -21,7 +21,7 @@ _ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "top", "yref": "contain
 _AXIS: dict[str, Any] = {
     **dict.fromkeys(["showgrid", "zeroline", "showticklabels"], False),
     **dict.fromkeys(["showline", "mirror", "fixedrange"], True),
-    "linecolor": palette.faint(palette.GUIDE, 0.4),
+    "linecolor": style.faint(style.GUIDE, 0.4),
     "constrain": "domain",
     "ticks": "",
 }
@@ -83,17 +83,17 @@ def animation(
 def panels(pictures: Sequence[Picture], styles: Mapping[str, Layer]) -> dict[str, Any]:
     """Up to two panels a row, with one legend."""
     traces: list[Layer] = []
-    for name, style in styles.items():
-        if "marker" in style:
-            size = style["marker"]["size"] * len(pictures) ** -0.2
-            style = style | {"marker": style["marker"] | {"size": size}}
+    for name, look in styles.items():
+        if "marker" in look:
+            size = look["marker"]["size"] * len(pictures) ** -0.2
+            look = look | {"marker": look["marker"] | {"size": size}}
         having = [index for index, picture in enumerate(pictures) if name in picture.layers]
         for index in having:
-            listed = index == having[0] and "legendrank" in style
+            listed = index == having[0] and "legendrank" in look
             traces.append(
                 {"name": name, "legendgroup": name, "showlegend": listed}
                 | {"xaxis": f"x{_suffix(index)}", "yaxis": f"y{_suffix(index)}"}
-                | style
+                | look
                 | pictures[index].layers[name]
             )
     return {"data": traces, "layout": _layout(pictures)}

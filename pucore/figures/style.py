@@ -1,12 +1,37 @@
-"""What all figures share, with one colour and one marker for each meaning."""
+"""What all figures share, with one colour and one marker for each meaning.
 
-from collections.abc import Sequence
+The colours are Okabe and Ito's colour-blind-safe set, and read on light and dark backgrounds.
+"""
+
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 
-from pucore.figures import palette
+KNOWN = "#D55E00"
+SYNTHETIC = "#E69F00"
+PREDICTED = "#009E73"
+UNLABELED = "#9AA0A6"
+NEGATIVE = "#0072B2"
+BOUNDARY = "#CC79A7"
+#: Chance lines, rings and other marks that must not compete with the data.
+GUIDE = "#7A7F85"
+#: For things told apart only by order, such as methods or runs.
+SERIES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7A7F85", "#B8A800")
+SEQUENTIAL = "Viridis"
+DIVERGING = ((0.0, NEGATIVE), (0.5, "#F7F7F7"), (1.0, KNOWN))
+
+KNOWN_MARKER = "cross"
+SYNTHETIC_MARKER = "diamond"
+UNLABELED_MARKER = "circle"
+SUPPORT_MARKER = "square-open"
+
+
+def faint(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
 
 
 def as_text(value: object) -> str:
@@ -19,7 +44,7 @@ def styled(figure: go.Figure, height: int = 320, **layout: Any) -> go.Figure:
         height=height,
         margin={"l": 10, "r": 10, "t": 30, "b": 10},
         legend={"orientation": "h", "yanchor": "bottom", "y": 1.0, "x": 0},
-        colorway=palette.SERIES,
+        colorway=SERIES,
     )
     return figure.update_layout(**layout)
 
@@ -52,3 +77,9 @@ def player(labels: Sequence[str], active: int = 0, frame_ms: int = 700) -> dict[
             | {"pad": {"t": 60, "l": 165, "r": 20}, **below}
         ],
     }
+
+
+def joined(pieces: Iterable[np.ndarray]) -> np.ndarray:
+    """Curves as one array of positions, with NaN between them."""
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([gap[:0], *(part for one in pieces if len(one) for part in (one, gap))])

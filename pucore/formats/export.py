@@ -23,11 +23,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 FORMATS = ("tsv", "csv", "xlsx")
-MEDIA_TYPES = {
-    "tsv": "text/tab-separated-values",
-    "csv": "text/csv",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-}
 MAX_SHEET_ROWS = 2**20 - 1
 MAX_TERMS_A_GENE = 1500
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -1,5 +1,7 @@
 """Bagging and SIRENE: means of SVMs, each against a random part of the unlabeled."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from pucore.learners.base import PULearner
@@ -9,6 +11,7 @@ from pucore.learners.svm.ensemble import Part, all_but_one_part, train_ensemble,
 SIRENE_PARTS = 3
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Bagging(PULearner):
     """Train against many random bags of unlabeled rows, and average the out-of-bag scores.
 
@@ -17,22 +20,12 @@ class Bagging(PULearner):
     Positives and bag weigh the same.
     """
 
-    def __init__(
-        self,
-        *,
-        bags: int = 30,
-        bag_size: float = 3.0,
-        C: float = 1.0,
-        gamma: float = 1.0,
-        kernel: str = "linear",
-        random_state: int | None = None,
-    ) -> None:
-        self.bags = bags
-        self.bag_size = bag_size
-        self.C = C
-        self.gamma = gamma
-        self.kernel = kernel
-        self.random_state = random_state
+    bags: int = 30
+    bag_size: float = 3.0
+    C: float = 1.0
+    gamma: float = 1.0
+    kernel: str = "linear"
+    random_state: int | None = None
 
     def _learn(self, problem: Problem) -> None:
         gamma = self._rbf(self.gamma)
@@ -57,6 +50,7 @@ class Bagging(PULearner):
         return parts[: self.bags]
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Sirene(PULearner):
     """Split the unlabeled in three, and score each third by an SVM trained against the other two.
 
@@ -64,18 +58,10 @@ class Sirene(PULearner):
     learn from all positives. New rows get their mean.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float = 1000.0,
-        gamma: float = 1.0,
-        kernel: str = "rbf",
-        random_state: int | None = None,
-    ) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.kernel = kernel
-        self.random_state = random_state
+    C: float = 1000.0
+    gamma: float = 1.0
+    kernel: str = "rbf"
+    random_state: int | None = None
 
     def _learn(self, problem: Problem) -> None:
         parts = all_but_one_part(problem, SIRENE_PARTS)

@@ -156,6 +156,7 @@ def _logistic_fit(
     return fit
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class PosOnly(PULearner):
     """p(positive | x) = p(labelled | x) / c, where c = p(labelled | positive).
 
@@ -169,18 +170,10 @@ class PosOnly(PULearner):
     cannot be told from the unlabeled.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        gamma: float = 1.0,
-        kernel: str = "linear",
-        random_state: int | None = None,
-    ) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.kernel = kernel
-        self.random_state = random_state
+    C: float = 1.0
+    gamma: float = 1.0
+    kernel: str = "linear"
+    random_state: int | None = None
 
     def labelled_probability(self, X: ArrayLike, diagonal: ArrayLike | None = None) -> np.ndarray:
         """p(labelled | x) for new rows: the answer before dividing by c."""

@@ -1,5 +1,7 @@
 """PSoL: positive sample only learning."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from pucore.learners.base import PULearner
@@ -8,6 +10,7 @@ from pucore.learners.svm.iteration import iterate
 from pucore.learners.svm.space import Space
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Psol(PULearner):
     """Start from negatives far from the positives and from each other, and grow them by SVM.
 
@@ -15,22 +18,12 @@ class Psol(PULearner):
     genes". The last round's SVM is the answer. `m` and `stop_ratio` are as in `SpeRne`.
     """
 
-    def __init__(
-        self,
-        *,
-        m: float = 3.0,
-        stop_ratio: float = 4.0,
-        C: float = 10.0,
-        gamma: float = 1.0,
-        kernel: str = "linear",
-        random_state: int | None = None,
-    ) -> None:
-        self.m = m
-        self.stop_ratio = stop_ratio
-        self.C = C
-        self.gamma = gamma
-        self.kernel = kernel
-        self.random_state = random_state
+    m: float = 3.0
+    stop_ratio: float = 4.0
+    C: float = 10.0
+    gamma: float = 1.0
+    kernel: str = "linear"
+    random_state: int | None = None
 
     def _learn(self, problem: Problem) -> None:
         space = Space(problem.gram)

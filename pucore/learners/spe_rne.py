@@ -102,6 +102,7 @@ def _decisions(
     return decisions
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SpeRne(PULearner):
     """Enlarge the positives, find representative negatives, then train an RBF SVM.
 
@@ -119,32 +120,17 @@ class SpeRne(PULearner):
     Also learned: `enlarge_`, `C_`, `gamma_`, and `grid_`, which is None if nothing was searched.
     """
 
-    def __init__(
-        self,
-        *,
-        enlarge: int | None = None,
-        k: int = 10,
-        m: float = 3.0,
-        stop_ratio: float = 4.0,
-        one_class_share: float = 0.1,
-        C: float | None = None,
-        gamma: float | None = None,
-        round_C: float = 10.0,
-        round_gamma: float = 1.0,
-        kernel: str = "linear",
-        random_state: int | None = None,
-    ) -> None:
-        self.enlarge = enlarge
-        self.k = k
-        self.m = m
-        self.stop_ratio = stop_ratio
-        self.one_class_share = one_class_share
-        self.C = C
-        self.gamma = gamma
-        self.round_C = round_C
-        self.round_gamma = round_gamma
-        self.kernel = kernel
-        self.random_state = random_state
+    enlarge: int | None = None
+    k: int = 10
+    m: float = 3.0
+    stop_ratio: float = 4.0
+    one_class_share: float = 0.1
+    C: float | None = None
+    gamma: float | None = None
+    round_C: float = 10.0
+    round_gamma: float = 1.0
+    kernel: str = "linear"
+    random_state: int | None = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

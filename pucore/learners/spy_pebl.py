@@ -1,6 +1,6 @@
 """Spy and PEBL: a rough first ranking, then SVMs until nothing moves."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from pucore.learners.trace import Round
 MOST_REJECTED = 0.05
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Spy(PULearner):
     """Hide some positives among the unlabeled, and take what scores below them as negatives.
 
@@ -28,22 +29,12 @@ class Spy(PULearner):
     Also learned: `spies_`, their rows.
     """
 
-    def __init__(
-        self,
-        *,
-        spy_share: float = 0.15,
-        spy_noise: float = 0.15,
-        C: float = 10.0,
-        gamma: float = 1.0,
-        kernel: str = "linear",
-        random_state: int | None = None,
-    ) -> None:
-        self.spy_share = spy_share
-        self.spy_noise = spy_noise
-        self.C = C
-        self.gamma = gamma
-        self.kernel = kernel
-        self.random_state = random_state
+    spy_share: float = 0.15
+    spy_noise: float = 0.15
+    C: float = 10.0
+    gamma: float = 1.0
+    kernel: str = "linear"
+    random_state: int | None = None
 
     def _learn(self, problem: Problem) -> None:
         space, gamma = Space(problem.gram), self._rbf(self.gamma)
@@ -78,6 +69,7 @@ class Spy(PULearner):
         return starting_round("Spy start", problem, machine, ranking, float(cut))
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Pebl(PULearner):
     """Map out the strong negatives, then add all that an SVM rejects until it rejects no more.
 
@@ -86,20 +78,11 @@ class Pebl(PULearner):
     the positives. The last SVM is the answer.
     """
 
-    def __init__(
-        self,
-        *,
-        start_share: float = 0.2,
-        C: float = 10.0,
-        gamma: float = 1.0,
-        kernel: str = "linear",
-        random_state: int | None = None,
-    ) -> None:
-        self.start_share = start_share
-        self.C = C
-        self.gamma = gamma
-        self.kernel = kernel
-        self.random_state = random_state
+    start_share: float = 0.2
+    C: float = 10.0
+    gamma: float = 1.0
+    kernel: str = "linear"
+    random_state: int | None = None
 
     def _learn(self, problem: Problem) -> None:
         space, gamma = Space(problem.gram), self._rbf(self.gamma)

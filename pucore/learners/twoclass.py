@@ -1,5 +1,7 @@
 """Baselines that take unlabeled rows as negatives without choosing among them."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from pucore.learners.base import PULearner
@@ -9,21 +11,14 @@ from pucore.learners.svm.space import Space
 from pucore.learners.trace import Round
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class TwoClass(PULearner):
     """One SVM with every unlabeled row as a negative (Lanckriet et al. 2004)."""
 
-    def __init__(
-        self,
-        *,
-        C: float = 10.0,
-        gamma: float = 1.0,
-        kernel: str = "linear",
-        random_state: int | None = None,
-    ) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.kernel = kernel
-        self.random_state = random_state
+    C: float = 10.0
+    gamma: float = 1.0
+    kernel: str = "linear"
+    random_state: int | None = None
 
     def _choose_negatives(self, problem: Problem) -> np.ndarray:
         return problem.unlabeled

@@ -6,7 +6,7 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from pucore.auto.scoring import AUTO
-from pucore.errors import InputError, did_you_mean
+from pucore.errors import InputError, check_name
 from pucore.learners.bagging_sirene import Bagging, Sirene
 from pucore.learners.base import PULearner
 from pucore.learners.posonly import PosOnly
@@ -263,9 +263,7 @@ METHODS = {method.name: method for method in _ROWS}
 
 
 def method_named(name: str) -> Method:
-    if name not in METHODS:
-        hint = did_you_mean(name, METHODS) or f" Choose from {', '.join(METHODS)}."
-        raise InputError(f"There is no method {name!r}.{hint}")
+    check_name(name, "method", METHODS)
     return METHODS[name]
 
 

@@ -1,10 +1,129 @@
-"""Five guided lessons. A lesson's text holds no result: its findings are computed from the run."""
+"""Five guided lessons. Their findings are computed, so they follow the controls."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import cast
 
-from pucore.playground import lesson_findings as findings
+from pucore.learners.posonly import PosOnly
+from pucore.methods.table import METHODS
+from pucore.playground.leaks import leaky_and_clean
+from pucore.playground.motifs import simulate_network
+from pucore.playground.points import Tally, simulate
+from pucore.playground.runs import run
 from pucore.playground.setup import Setup
+from pucore.playground.steps import stray_synthetic
+from pucore.wording import count
+
+_USUAL_ENLARGING = 4
+_NEAR, _FAR = 2, 20
+
+
+def labels_given(setup: Setup) -> str:
+    points = simulate(setup)
+    return f"Only {points.labelled.sum()} of the {len(points)} points have a label."
+
+
+def positives_hidden(setup: Setup) -> str:
+    points = simulate(setup)
+    hidden = points.hidden.sum()
+    return (
+        f"Calling every unlabeled point negative would mislabel {hidden} of the "
+        f"{points.truth.sum()} positives."
+    )
+
+
+def left_against_right(setup: Setup) -> str:
+    left, right = (run(setup, method).tally for method in (setup.left, setup.right))
+    return (
+        f"{METHODS[setup.left].title} finds {left.found} of the "
+        f"{count(left.hidden, 'hidden positive')}, and {METHODS[setup.right].title} finds "
+        f"{right.found}."
+    )
+
+
+def with_and_without_enlarging(setup: Setup) -> str:
+    times = setup.enlarge or _USUAL_ENLARGING
+    without, enlarged = (run(replace(setup, enlarge=n)).tally for n in (0, times))
+    return (
+        f"The final SVM has {without.headline} without enlarging, and {enlarged.headline} after "
+        f"enlarging {count(times, 'time')}."
+    )
+
+
+def near_and_far_neighbours(setup: Setup) -> str:
+    other = _NEAR if setup.k > _NEAR else _FAR
+    here, there = run(setup), run(replace(setup, k=other))
+    return (
+        f"Synthetic points among the negatives: {stray_synthetic(here)} at k = {setup.k}, and "
+        f"{stray_synthetic(there)} at k = {other}. Final false alarms: {here.tally.false_alarms} "
+        f"against {there.tally.false_alarms}."
+    )
+
+
+def first_negatives(setup: Setup) -> str:
+    fitted = run(setup)
+    negatives, hidden = fitted.learner.trace_.rounds[0].negatives, fitted.points.hidden
+    by_chance = len(negatives) * hidden[~fitted.points.labelled].mean()
+    return (
+        f"The {len(negatives)} first negatives include "
+        f"{count(hidden[negatives].sum(), 'hidden positive')}; as many picked at random would "
+        f"include about {by_chance:.0f}."
+    )
+
+
+def first_and_chosen_round(setup: Setup) -> str:
+    fitted = run(setup)
+    trace = fitted.learner.trace_
+    first, chosen = (
+        Tally.of(fitted.points, trace.rounds[at].decision > 0) for at in (1, trace.chosen or 1)
+    )
+    return (
+        f"Round 1 raises {count(first.false_alarms, 'false alarm')} ({first.headline}), and the "
+        f"chosen round {trace.chosen} raises {chosen.false_alarms} ({chosen.headline})."
+    )
+
+
+def stopping_late(setup: Setup) -> str:
+    def swallowed(stop_ratio: float) -> int:
+        fitted = run(replace(setup, stop_ratio=stop_ratio))
+        return fitted.points.hidden[fitted.learner.trace_.rounds[-1].negatives].sum()
+
+    other = 0 if setup.stop_ratio else 4
+    return (
+        f"At a ratio of {setup.stop_ratio:g} the last round takes "
+        f"{count(swallowed(setup.stop_ratio), 'hidden positive')} as negatives; at {other} it "
+        f"takes {swallowed(other)}."
+    )
+
+
+def motifs_against_chance(setup: Setup) -> str:
+    network = simulate_network(setup)
+    chosen = network.negatives(setup.motifs)
+    by_chance = chosen.sum() * network.hidden.sum() / network.unlabeled.sum()
+    return (
+        f"The {count(chosen.sum(), 'negative')} from motifs include "
+        f"{count((chosen & network.hidden).sum(), 'hidden link')}; as many picked at random "
+        f"would include about {by_chance:.1f}."
+    )
+
+
+def hidden_by_c(setup: Setup) -> str:
+    fitted = run(setup, "posonly")
+    learner, hidden = cast(PosOnly, fitted.learner), fitted.points.hidden.sum()
+    if not learner.frequency_.estimated:
+        return "c cannot be estimated from these labels."
+    return (
+        f"An estimated c of {learner.c_:.2f} implies about "
+        f"{count(round(learner.unknown_), 'hidden positive')}. The true number is {hidden}."
+    )
+
+
+def flattery(setup: Setup) -> str:
+    leaky, clean = leaky_and_clean(setup)
+    return (
+        f"The leak changes the reported F1 by {leaky.reported - clean.reported:+z.2f}, and the F1 "
+        f"on fresh points by {leaky.fresh - clean.fresh:+z.2f}."
+    )
 
 
 @dataclass(frozen=True)
@@ -40,26 +159,26 @@ _LESSONS = (
                 "circles nothing is known: databases do not list what a gene fails to do. Which "
                 "circles would you bet on?",
                 replace(_FIRST, reveal=False),
-                findings.labels_given,
+                labels_given,
             ),
             Part(
                 "The points are simulated, so we can look at the truth. Ringed plus signs are "
                 "positives that nobody has labelled yet. They are the very genes we want to find.",
                 _FIRST,
-                findings.positives_hidden,
+                positives_hidden,
             ),
             Part(
                 "An ordinary SVM needs two classes, so on the left every unlabeled point is called "
                 "negative. Hidden positives then outvote the labelled ones beside them. SPE-RNE, "
                 "on the right, chooses its negatives.",
                 replace(_FIRST, view="compare"),
-                findings.left_against_right,
+                left_against_right,
             ),
             Part(
                 "The shortcut is safe only when most positives are labelled already. Drag "
                 "**Positives labelled** down, and find where the left side gives up.",
                 replace(_FIRST, view="compare", labelled=80),
-                findings.left_against_right,
+                left_against_right,
             ),
         ),
     ),
@@ -70,21 +189,21 @@ _LESSONS = (
                 "With a handful of positives, a few stray negatives among them are enough to "
                 "squeeze the boundary. Here SPE-RNE runs without enlarging.",
                 replace(_FEW, enlarge=0),
-                findings.with_and_without_enlarging,
+                with_and_without_enlarging,
                 "final",
             ),
             Part(
                 "SPE-RNE bets that a point between two similar positives is positive too, and adds "
                 "some. Move **Enlarging times** and **Neighbours (k)**, then press Play.",
                 replace(_FEW, reveal=False),
-                findings.with_and_without_enlarging,
+                with_and_without_enlarging,
                 "enlarge",
             ),
             Part(
                 "The bet fails when the positives form separate clusters and k reaches across: "
                 "segments then run through the negatives. Lower **Neighbours (k)** to stop it.",
                 _SPLIT,
-                findings.near_and_far_neighbours,
+                near_and_far_neighbours,
                 "enlarge",
             ),
         ),
@@ -97,20 +216,20 @@ _LESSONS = (
                 "share of the hidden positives that end up among the negatives: 100% if all "
                 "unlabeled points are taken.",
                 _RINGS,
-                findings.first_negatives,
+                first_negatives,
                 "start",
             ),
             Part(
                 "Far-off negatives leave the boundary loose. Each round swaps them for nearer "
                 "ones, and it tightens. Drag the player back and forth, and try **Stride (m)**.",
                 _RINGS,
-                findings.first_and_chosen_round,
+                first_and_chosen_round,
             ),
             Part(
                 "With a **Stopping ratio** of 0 the rounds go on until nothing looks negative, and "
                 "they eat into the hidden positives. Raise it, and watch the last round.",
                 Setup(enlarge=1, stop_ratio=0),
-                findings.stopping_late,
+                stopping_late,
                 "last",
             ),
             Part(
@@ -118,7 +237,7 @@ _LESSONS = (
                 "motif, the links that it lacks are taken as absent. Press Play. Then add "
                 "**chain**, which is also how a feed-forward loop looks with one link hidden.",
                 Setup(view="motifs"),
-                findings.motifs_against_chance,
+                motifs_against_chance,
             ),
         ),
     ),
@@ -130,20 +249,20 @@ _LESSONS = (
                 "p(labelled) ÷ c. So learn who is labelled, take c as the mean of that over "
                 "labelled points, and divide. The ranking stays; only the cut moves.",
                 _SAMPLED,
-                findings.hidden_by_c,
+                hidden_by_c,
             ),
             Part(
                 "Now the positives on the right are labelled first, as well-studied genes are. The "
                 "assumption is broken, yet nothing in the data says so. Switch **Labelling** and "
                 "watch c.",
                 replace(_SAMPLED, labelling="biased"),
-                findings.hidden_by_c,
+                hidden_by_c,
             ),
             Part(
                 "The estimate also needs a region where all points are positive. Where the classes "
                 "overlap, negatives dilute the labels and c errs the other way.",
                 replace(_SAMPLED, shape="overlap"),
-                findings.hidden_by_c,
+                hidden_by_c,
             ),
         ),
     ),
@@ -155,13 +274,13 @@ _LESSONS = (
                 "parents were trained on. Lines join kin on opposite sides of the split. Set "
                 "**Enlarging times** to 0 and the leak closes.",
                 _TESTED,
-                findings.flattery,
+                flattery,
             ),
             Part(
                 "Genes of one operon are near copies, so a fold that splits them tests memory. "
                 "Lower **Locality** to make the SVM worse at remembering single points.",
                 replace(_TESTED, leak="operons", labelled=50, size=600, gamma=32),
-                findings.flattery,
+                flattery,
             ),
         ),
     ),

@@ -2,21 +2,20 @@
 
 from dataclasses import replace
 from numbers import Real
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from pucore.cache.decorator import cached
-from pucore.datasets.catalogue import load
+from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.tasks.task import Task
 
 
-def regulator_labels(dataset: str | Path | Dataset) -> Labels:
+def regulator_labels(dataset: DatasetLike) -> Labels:
     """Genes by regulators, in alphabetical order. A listed regulator may have no known target."""
     dataset = load(dataset)
     if not dataset.has("regulations") and not dataset.has("regulators"):

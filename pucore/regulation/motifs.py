@@ -4,7 +4,6 @@ The negatives follow Cerulo et al. 2010.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ from scipy import sparse
 
 from pucore import progress
 from pucore.cache.decorator import cached
-from pucore.datasets.catalogue import load
+from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.regulation.links import unlabeled_pairs
@@ -46,7 +45,7 @@ def over_represented(dataset: Dataset, labels: Labels, seed: int = 0) -> list[st
 
 
 def motif_negatives(
-    dataset: str | Path | Dataset,
+    dataset: DatasetLike,
     labels: Labels,
     motifs: Sequence[str] | None = None,
     seed: int = 0,

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pucore.errors import InputError, did_you_mean
+from pucore.errors import check_name
 from pucore.tasks.parameters import TRIAD_CODES
 
 Graph: TypeAlias = np.ndarray | sparse.sparray
@@ -92,9 +92,7 @@ def absent_links(
 
 
 def _place(name: str) -> int:
-    if name not in TRIADS:
-        hint = did_you_mean(name, TRIADS) or f" Choose from {', '.join(TRIADS)}."
-        raise InputError(f"There is no motif {name!r}.{hint}")
+    check_name(name, "motif", TRIADS)
     return list(TRIADS).index(name)
 
 

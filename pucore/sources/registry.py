@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from pucore.cache.decorator import cached
-from pucore.datasets.catalogue import load
+from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
 from pucore.parallel import blocks
@@ -73,7 +73,7 @@ def views_of(dataset: Dataset, names: Iterable[str]) -> list[View]:
 
 
 def combined_kernel(
-    dataset: str | Path | Dataset, weights: Mapping[str, float], laplacian: str = "normalised"
+    dataset: DatasetLike, weights: Mapping[str, float], laplacian: str = "normalised"
 ) -> np.ndarray:
     """The weighted mean of the sources' kernels: genes by genes, read-only, unit diagonal."""
     total = sum(weights.values())

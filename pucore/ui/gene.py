@@ -6,13 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pucore.analysis.gene import evidence_codes, gene_regulators, gene_terms
+from pucore.analysis.gene import MOST_TERMS, evidence_codes, gene_regulators, gene_terms, term_graph
 from pucore.analysis.similarity_network import gene_graph, neighbour_table
-from pucore.analysis.term_graph import MOST_TERMS, term_graph
 from pucore.api.result import rank
-from pucore.datasets.databases import database_name, gene_addresses
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.gene_ids import Match, gene_matcher
+from pucore.datasets.gene_ids import Match, database_name, gene_addresses, gene_matcher
 from pucore.datasets.labels import Labels
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_rows

@@ -4,8 +4,7 @@ import pandas as pd
 import pytest
 
 import pucore
-from pucore.analysis.gene import evidence_codes, gene_regulators, gene_terms
-from pucore.analysis.term_graph import term_graph
+from pucore.analysis.gene import evidence_codes, gene_regulators, gene_terms, term_graph
 from pucore.errors import InputError
 from pucore.regulation.links import regulator_labels
 from tests.simulated import ROOT, module_term

@@ -40,7 +40,7 @@ def test_whatever_can_change_an_answer_changes_its_key(toy):
 
 
 def test_the_same_tables_share_the_disk_but_not_memory(toy):
-    twin = Dataset(None, replace(toy.manifest, name="twin"), toy.files())
+    twin = Dataset(replace(toy.manifest, name="twin"), None, toy.files())
     assert key_of(twin, in_memory=False) == key_of(toy, in_memory=False)
     assert key_of(twin, in_memory=True) != key_of(toy, in_memory=True)
 

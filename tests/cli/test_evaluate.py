@@ -3,7 +3,7 @@ import shlex
 import pandas as pd
 import pytest
 
-from pucore.evaluation.experiments.run import read_findings
+from pucore.evaluation.experiments.table import read_findings
 from tests.simulated import GENES, MODULE, UNKNOWN, module_term, write_simulated
 
 TERMS = [module_term(module) for module in range(3)]

@@ -1,7 +1,6 @@
 import pandas as pd
 
-from pucore.datasets.annotations import term_labels
-from pucore.datasets.ontology import Ontology
+from pucore.datasets.ontology import Ontology, term_labels
 from pucore.datasets.tables import COLUMNS, empty_table
 
 F, P = "molecular_function", "biological_process"

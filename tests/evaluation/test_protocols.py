@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from pucore import InputError
 from pucore.datasets.labels import Labels
 from pucore.evaluation import protocols
-from pucore.evaluation.experiments.sampling import sampled_terms
-from pucore.evaluation.folds import NO_FOLD, draw_folds, given_folds
+from pucore.evaluation.experiments.study import sampled_terms
+from pucore.evaluation.protocols import NO_FOLD, draw_folds, given_folds
 from pucore.evaluation.tables import size_groups
 from pucore.regulation.links import regulator_labels
 from tests.simulated import GENES, MODULE, UNKNOWN, module_term

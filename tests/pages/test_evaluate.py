@@ -2,8 +2,7 @@ import time
 
 import pytest
 
-from pucore.evaluation.experiments.run import explain, stored_findings
-from pucore.evaluation.experiments.table import EXPERIMENTS
+from pucore.evaluation.experiments.table import EXPERIMENTS, explain, stored_findings
 from pucore.ui.runtime import background
 from tests.apps import downloads, followed, open_page, words
 

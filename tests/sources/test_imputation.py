@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.impute import KNNImputer
 
-from pucore.sources.imputation import knn_impute
+from pucore.sources.expression import knn_impute
 
 
 @pytest.mark.parametrize("seed", range(4))

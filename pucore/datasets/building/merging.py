@@ -7,13 +7,19 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from pucore.datasets.annotations import DEFAULT_EXCLUDED_EVIDENCE
 from pucore.datasets.building.matching import GeneUniverse, Matching, joined_ids, name_regulators
 from pucore.datasets.building.plan import DATA_KINDS, Input, Plan
-from pucore.datasets.features import feature_tables, joined_features
 from pucore.datasets.language_model import ESM_TABLE, has_esm, still_embedded
-from pucore.datasets.ontology import Ontology
-from pucore.datasets.tables import MATRICES, TABLES, empty_table, gene_columns, genes_in
+from pucore.datasets.ontology import DEFAULT_EXCLUDED_EVIDENCE, Ontology
+from pucore.datasets.tables import (
+    MATRICES,
+    TABLES,
+    empty_table,
+    feature_tables,
+    gene_columns,
+    genes_in,
+    joined_features,
+)
 from pucore.errors import InputError
 from pucore.formats.matrix import varying_rows
 from pucore.formats.regulations import each_link_once

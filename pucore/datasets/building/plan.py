@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pucore.datasets.catalogue import load
+from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.manifest import Source, check_gene_url
 from pucore.datasets.tables import MATRICES
@@ -134,7 +134,7 @@ class Plan:
     gene_url: str = ""
     labels_from_sequence: bool = False
     #: A dataset, name or folder to add the files to, and the tables to take from it (None: all).
-    base: Dataset | str | Path | None = None
+    base: DatasetLike | None = None
     base_tables: Collection[str] | None = None
 
     @cached_property

@@ -15,8 +15,7 @@ from pucore.evaluation.experiments.findings import (
     beside_printed,
     title_of,
 )
-from pucore.evaluation.experiments.sampling import CHEN_GROUP_SIZES
-from pucore.evaluation.experiments.study import Study
+from pucore.evaluation.experiments.study import CHEN_GROUP_SIZES, Study
 from pucore.evaluation.run import Comparison
 from pucore.evaluation.tables import GROUPS, Evaluation, by_size
 

@@ -8,33 +8,36 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pucore.datasets.annotations import evidence_codes_in, term_labels
+from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
+from pucore.datasets.ontology import evidence_codes_in, term_labels
 from pucore.errors import InputError
 from pucore.evaluation import protocols
 from pucore.evaluation.contenders import Contender, trivial_baselines
-from pucore.evaluation.experiments.sampling import (
-    FEWEST_OPERONS,
-    sampled_terms,
-    testable_regulators,
-)
-from pucore.evaluation.folds import given_folds
-from pucore.evaluation.protocols import Protocol
+from pucore.evaluation.protocols import Protocol, given_folds
 from pucore.evaluation.run import Comparison
+from pucore.evaluation.tables import GROUPS, size_groups
 from pucore.formats.annotations import read_annotations
 from pucore.formats.lists import read_folds, read_terms
 from pucore.methods.table import check_kind, method_named, settings_for
 from pucore.regulation.links import regulator_labels
-from pucore.regulation.regulators import regulator_task
+from pucore.regulation.regulators import regulator_table, regulator_task
 from pucore.tasks.method import Settings
 from pucore.tasks.parameters import SEED
 from pucore.tasks.terms import FEWEST_GENES, find_term, usable_terms
 from pucore.wording import examples, left_out
 
 MOST_FOLDS = 20
+
+#: How many of the 99 terms of Chen 2010 fell in each size group.
+CHEN_GROUP_SIZES = dict(zip(GROUPS, (53, 17, 18, 11), strict=True))
+#: With fewer, some of three folds has no known target to find.
+FEWEST_OPERONS = 3
+_FEWEST_SAMPLED_GENES = 20
 
 
 @dataclass(frozen=True)
@@ -217,3 +220,34 @@ def as_value(text: str) -> float | str:
     with suppress(ValueError):
         return float(text)
     return text.strip()
+
+
+def testable_regulators(dataset: Dataset, labels: Labels, most: int | None = None) -> list[str]:
+    """Those with targets in three or more operons, or the `most` with the most operons.
+
+    Where operons are unknown, each gene counts as one.
+    """
+    operons = regulator_table(dataset, labels)["operons"]
+    chosen = operons[operons >= FEWEST_OPERONS].nlargest(most or len(operons))
+    return operons.index[operons.index.isin(chosen.index)].tolist()
+
+
+def sampled_terms(labels: Labels, count: int) -> list[str]:
+    """Terms like Chen's: molecular functions of 20 genes or more, in the paper's mix of sizes.
+
+    Others make up the number where there are too few. The choice is arbitrary but fixed, and a
+    larger sample holds every smaller one.
+    """
+    terms = usable_terms(labels)
+    terms = terms.loc[sorted(terms.index, key=digest)]
+    unlike = pd.DataFrame(
+        {
+            "small": terms["genes"] < _FEWEST_SAMPLED_GENES,
+            "other_aspect": terms["aspect"] != "molecular_function",
+            "group": size_groups(terms["genes"]).astype(str),
+        }
+    )
+    place = unlike.groupby(list(unlike)).cumcount() + 0.5
+    turn = place / unlike["group"].map(CHEN_GROUP_SIZES)
+    order = np.lexsort((turn, unlike["other_aspect"], unlike["small"]))
+    return sorted(terms.index[order[:count]])

@@ -1,18 +1,28 @@
-"""The one table of experiments. The command line, the page and the docs follow it."""
+"""The one table of experiments, which the command and the page follow, and running one."""
 
+import gzip
+import json
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from pucore.errors import InputError, did_you_mean
+from pucore.datasets.catalogue import DatasetLike, load
+from pucore.datasets.dataset import Dataset
+from pucore.errors import InputError, check_name
 from pucore.evaluation.experiments import cerulo, chen, comparison, known_positives, leaks, sweep
 from pucore.evaluation.experiments.findings import Explanation, Findings
 from pucore.evaluation.experiments.study import Request, Study
-from pucore.evaluation.run import Comparison
+from pucore.evaluation.protocols import Protocol
+from pucore.evaluation.run import Comparison, evaluate_all
 from pucore.evaluation.tables import Evaluation
+from pucore.installation import BUNDLED_FOLDER
 from pucore.methods.table import DEFAULT_METHOD
+from pucore.wording import examples, left_out
 
 
 @dataclass(frozen=True)
@@ -140,16 +150,10 @@ _ROWS = (
 EXPERIMENTS = {experiment.name: experiment for experiment in _ROWS}
 
 
-def experiment_named(name: str) -> Experiment:
-    if name not in EXPERIMENTS:
-        hint = did_you_mean(name, EXPERIMENTS) or f" Choose from {', '.join(EXPERIMENTS)}."
-        raise InputError(f"There is no experiment {name!r}.{hint}")
-    return EXPERIMENTS[name]
-
-
 def request_for(experiment: str, **options: Any) -> Request:
     """What is not given takes the experiment's default."""
-    spec = experiment_named(experiment)
+    check_name(experiment, "experiment", EXPERIMENTS)
+    spec = EXPERIMENTS[experiment]
     given = {name: value for name, value in options.items() if value not in (None, (), [])}
     for name in given.keys() - set(spec.options):
         raise InputError(f"{experiment} takes no {name}; it takes {', '.join(spec.options)}.")
@@ -172,3 +176,67 @@ def _typed(name: str, value: Any) -> Any:
     if default == ():
         return tuple(dict.fromkeys([value] if isinstance(value, str | int) else value))
     return value if name in ("sample", "seed", "seeds") else str(value)
+
+
+def run_experiment(
+    dataset: DatasetLike, experiment: str, *, resume: bool = True, **options: Any
+) -> Findings:
+    """What `pucore evaluate EXPERIMENT` finds. `options` are named like that command's."""
+    return run_request(load(dataset), request_for(experiment, **options), resume)
+
+
+def run_request(dataset: Dataset, request: Request, resume: bool = True) -> Findings:
+    experiment = EXPERIMENTS[request.experiment_name]
+    if gap := lacking(dataset, experiment):
+        raise InputError(
+            f"The dataset {dataset.name} has {gap}, which this experiment needs. Add them on the "
+            "Data page or with `pucore build`."
+        )
+    study = Study(dataset, request)
+    evaluations = evaluate_all(experiment.plan(study), resume=resume)
+    protocol = evaluations[0].protocol
+    return Findings(
+        request,
+        dataset.name,
+        dataset.digest,
+        dataset.manifest.simulated,
+        (protocol.description, *study.notes, *_left_out(protocol)),
+        experiment.tabulate(study, evaluations) | {"sample": evaluations[-1].sample_table()},
+    )
+
+
+def explain(findings: Findings) -> Explanation:
+    return EXPERIMENTS[findings.request.experiment_name].explain(findings)
+
+
+def lacking(dataset: Dataset, experiment: Experiment) -> str:
+    """What the dataset lacks for the experiment, as in "no operons"; empty if nothing."""
+    return " and ".join(f"no {table}" for table in experiment.needs if not dataset.has(table))
+
+
+def read_findings(path: Path) -> Findings:
+    content = json.loads(gzip.decompress(path.read_bytes()))
+    content["request"] = request_for(**content["request"])
+    content["notes"] = tuple(content["notes"])
+    content["tables"] = {name: pd.DataFrame(**t) for name, t in content["tables"].items()}
+    return Findings(**content)
+
+
+def _left_out(protocol: Protocol) -> list[str]:
+    by_reason = defaultdict(list)
+    for key, reason in protocol.left_out.items():
+        by_reason[reason].append(key)
+    return [
+        note
+        for reason, keys in by_reason.items()
+        for note in left_out(len(keys), protocol.labels.kind, f"with {reason}: {examples(keys)}")
+    ]
+
+
+def stored_path(experiment: str) -> Path:
+    return BUNDLED_FOLDER / "results" / f"{experiment}.json.gz"
+
+
+@cache
+def stored_findings(experiment: str) -> Findings:
+    return read_findings(stored_path(experiment))

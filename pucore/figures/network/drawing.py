@@ -1,8 +1,13 @@
-"""A network as the data that `view.js` draws.
+"""A network as the data that `view.js` draws, and as one offline HTML file.
 
 Nodes are light with dark text and links have middle tones, so one drawing serves both themes.
 """
 
+import json
+from functools import cache
+from html import escape
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -10,7 +15,7 @@ import networkx as nx
 from pucore.analysis.graph import links_of
 from pucore.cache.decorator import cached
 from pucore.cache.keys import digest
-from pucore.figures import palette
+from pucore.figures import style
 from pucore.figures.network.layout import label, places
 from pucore.sources.registry import SOURCE_TYPES
 from pucore.wording import count
@@ -20,22 +25,26 @@ _INK = "#1B1F24"
 _NODE_COLOURS = {
     "focus": ("#2F3B4A", "#AEB8C4", "#FFFFFF"),
     "regulator": ("#C9D6E6", "#4A5B70", _INK),
-    "known": ("#FBE3D0", palette.KNOWN, _INK),
-    "predicted": ("#CDF2E4", palette.PREDICTED, _INK),
-    "other": ("#EEF0F2", palette.UNLABELED, _INK),
+    "known": ("#FBE3D0", style.KNOWN, _INK),
+    "predicted": ("#CDF2E4", style.PREDICTED, _INK),
+    "other": ("#EEF0F2", style.UNLABELED, _INK),
 }
 #: By kind: its name in the legend, its colour and its head.
 _LINK_STYLES = {
-    "activates": ("Activates", palette.SERIES[4], "arrow"),
-    "represses": ("Represses", palette.SERIES[3], "bar"),
-    "regulates": ("Unknown or dual", palette.UNLABELED, "circle"),
+    "activates": ("Activates", style.SERIES[4], "arrow"),
+    "represses": ("Represses", style.SERIES[3], "bar"),
+    "regulates": ("Unknown or dual", style.UNLABELED, "circle"),
     **{
         kind: (one.legend or f"Similar {kind}", one.colour, None)
         for kind, one in SOURCE_TYPES.items()
     },
-    "includes": ("Leads to a narrower term", palette.UNLABELED, "arrow"),
+    "includes": ("Leads to a narrower term", style.UNLABELED, "arrow"),
 }
 _DASHES = [6, 5]
+
+_HERE = Path(__file__).parent
+STYLE = (_HERE / "view.css").read_text("utf-8")
+_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
 
 
 def drawing(graph: nx.Graph) -> dict[str, Any]:
@@ -167,4 +176,28 @@ def _legend(graph: nx.Graph) -> list[dict[str, Any]]:
 
 
 def _line(status: str) -> dict[str, Any]:
-    return _link_style("embeddings", status) | {"color": {"color": palette.GUIDE}}
+    return _link_style("embeddings", status) | {"color": {"color": style.GUIDE}}
+
+
+@cache
+def script() -> str:
+    """Defines `showNetwork`. pyvis's own template is not used: it loads files from outside."""
+    pyvis = Path(find_spec("pyvis").origin).parent  # type: ignore[union-attr, arg-type]
+    files = (pyvis / "lib/vis-9.1.2/vis-network.min.js", _HERE / "picture.js", _HERE / "view.js")
+    return "\n".join(file.read_text("utf-8") for file in files)
+
+
+def standalone_html(graph: nx.Graph) -> str:
+    # With no "<" in the data, no name can close the script or open a comment.
+    data = json.dumps(drawing(graph)).replace("<", "\\u003c")
+    title = escape(graph.graph["title"])
+    return (
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        f"<style>body {{ font: 15px system-ui, sans-serif; margin: 1rem; }}\n{STYLE}</style></head>"
+        f'<body><h2>{title}</h2><div id="network" style="--height: 74vh"></div><p id="about"></p>'
+        f"<script>{script()}\n"
+        f'showNetwork(document.getElementById("network"), {data}, '
+        '{ select: (node) => (document.getElementById("about").innerText = node?.title ?? "") });'
+        "</script></body></html>"
+    )

@@ -10,7 +10,7 @@ import streamlit as st
 from pucore.api.report import result_report
 from pucore.api.result import Result
 from pucore.auto.evidence import evidence
-from pucore.datasets.databases import database_name, gene_addresses
+from pucore.datasets.gene_ids import database_name, gene_addresses
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.tasks.ranking import TITLES
 from pucore.ui.runtime.markdown import plain

@@ -10,9 +10,8 @@ from pucore.datasets.building.merging import mostly_electronic
 from pucore.datasets.building.plan import Plan
 from pucore.datasets.catalogue import load
 from pucore.errors import InputError
-from pucore.ui.data.file_card import file_heading, file_report
 from pucore.ui.data.saving import free_name, make_and_open, pick_destination
-from pucore.ui.data.uploads import add_file, remove_all, uploads
+from pucore.ui.data.uploads import add_file, file_heading, file_report, remove_all, uploads
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.work import ANSWERS, LONG_JOBS, Queue, compute
 from pucore.ui.widgets.display import download

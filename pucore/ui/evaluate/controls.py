@@ -8,8 +8,7 @@ import streamlit as st
 
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
-from pucore.evaluation.experiments.sampling import testable_regulators
-from pucore.evaluation.experiments.study import Request
+from pucore.evaluation.experiments.study import Request, testable_regulators
 from pucore.evaluation.experiments.sweep import USUAL_VALUES, axes
 from pucore.evaluation.experiments.table import EXPERIMENTS, request_for
 from pucore.evaluation.protocols import FOLDS

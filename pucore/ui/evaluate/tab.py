@@ -9,8 +9,13 @@ from pucore.cache.decorator import cached, is_ready
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.evaluation.experiments.findings import Findings, Section, title_of
-from pucore.evaluation.experiments.run import explain, lacking, run_request, stored_findings
-from pucore.evaluation.experiments.table import EXPERIMENTS
+from pucore.evaluation.experiments.table import (
+    EXPERIMENTS,
+    explain,
+    lacking,
+    run_request,
+    stored_findings,
+)
 from pucore.ui.evaluate.controls import request_controls
 from pucore.ui.evaluate.pictures import MEASURES, chosen_measure, show_pictures
 from pucore.ui.runtime import background

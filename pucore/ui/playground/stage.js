@@ -31,7 +31,7 @@ class Stage {
     this.page = root.closest("[data-testid=stMainBlockContainer]");
     this.plot = root.querySelector(".pu-plot");
     this.frames = 0;
-    this.queue = import(new URL("plotly-library.js", location)) // See hosting.py.
+    this.queue = import(new URL("plotly-library.js", location)) // See runtime/server.py.
       .then(() => Plotly.newPlot(this.plot, [], {}, CONFIG))
       .then(() => this.listen());
     this.refit = () => this.enqueue(() => this.size !== String(this.fit()) && this.draw());

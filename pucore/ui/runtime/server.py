@@ -1,17 +1,22 @@
-"""Starting the dashboard."""
+"""Starting the dashboard, handing out plotly.js, and clearing up after visitors."""
 
 import os
 import signal
 import socket
 import time
 import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from threading import Thread
 
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 from streamlit.web import cli as streamlit_cli
 
 from pucore.errors import InputError
 from pucore.installation import APP_FOLDER
-from pucore.ui.runtime.visitor import SHARED_VARIABLE
+from pucore.ui.runtime.visitor import SHARED_VARIABLE, remove_abandoned, remove_own
 
 _PORTS = range(8501, 8601)
 _SHARED_UPLOAD_MB = 100
@@ -78,3 +83,23 @@ def _once_listening(address: str, port: int, open_browser: bool) -> None:
         webbrowser.open(f"http://localhost:{port}")
     # While the browser starts and the visitor reads the home page.
     import pucore.ui.answer.tabs  # noqa: F401
+
+
+def _plotly_library(_: Request) -> Response:
+    from plotly.offline import get_plotlyjs
+
+    headers = {"Cache-Control": "max-age=3600"}
+    return Response(get_plotlyjs(), media_type="text/javascript", headers=headers)
+
+
+#: Pages ask for it beside their own address, which may lie under any prefix.
+ROUTES = [Route("/{prefix:path}plotly-library.js", _plotly_library)]
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    remove_abandoned()
+    try:
+        yield
+    finally:
+        remove_own()

@@ -10,8 +10,7 @@ import networkx as nx
 import streamlit as st
 
 from pucore.analysis.graph import DEFAULT_CAP, LARGEST_CAP, MOST_ADDED, links_of
-from pucore.figures.network.drawing import drawing, link_in_words
-from pucore.figures.network.page import STYLE, script, standalone_html
+from pucore.figures.network.drawing import STYLE, drawing, link_in_words, script, standalone_html
 from pucore.formats.export import edge_table, graphml_bytes, sif_bytes, table_bytes
 from pucore.tasks.parameters import Parameter
 from pucore.ui.runtime import link

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from pucore.cache.decorator import cached
-from pucore.datasets.annotations import NO_DATA
 from pucore.datasets.catalogue import BUNDLED, load, named_folders
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import MANIFEST_FILE
+from pucore.datasets.ontology import NO_DATA
 from pucore.errors import InputError
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_table, regulator_task

@@ -6,7 +6,7 @@ from pucore import load
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
 from pucore.evaluation.experiments import known_positives, sweep
-from pucore.evaluation.experiments.run import explain, run_experiment
+from pucore.evaluation.experiments.table import explain, run_experiment
 from pucore.regulation.links import regulator_labels
 from pucore.tasks.task import Task
 from tests.simulated import GENES, module_term, simulated_tables

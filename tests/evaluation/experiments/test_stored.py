@@ -4,8 +4,17 @@ import numpy as np
 import pytest
 
 from pucore import __version__, load
-from pucore.evaluation.experiments.run import repeat_sample, stored_findings
-from pucore.evaluation.experiments.table import EXPERIMENTS
+from pucore.evaluation.experiments.study import Study
+from pucore.evaluation.experiments.table import EXPERIMENTS, stored_findings
+from pucore.evaluation.run import evaluate_all
+
+
+def repeat_sample(dataset, findings):
+    """The findings' `sample` table, fitted afresh. If the two differ, the findings are stale."""
+    plan = EXPERIMENTS[findings.request.experiment_name].plan
+    protocol, contenders = plan(Study(dataset, findings.request))[-1]
+    sample = protocol.sample(findings.tables["sample"]["key"].iloc[0])
+    return evaluate_all([(sample, contenders)], resume=False)[0].sample_table()
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
@@ -14,7 +23,7 @@ def test_stored_findings_are_current(name):
     dataset = load(findings.dataset_name)
     assert (findings.version, findings.dataset_digest) == (__version__, dataset.digest)
 
-    stored, fresh = findings.tables["sample"], repeat_sample(dataset, findings)
+    stored, fresh = findings.tables["sample"](dataset, findings)
     assert fresh[["method", "key"]].equals(stored[["method", "key"]])
     moved = (fresh[["mean", "spread"]] - stored[["mean", "spread"]]).abs().max(axis="columns")
     moved /= stored["spread"] + 1e-4
