@@ -16,7 +16,7 @@ import pandas as pd
 
 from benchmarks.measuring import print_table, timed, watching_memory
 from pucore import load, rank_genes
-from pucore.auto.family import family_model
+from pucore.auto.all_classes import family_model
 from pucore.evaluation.contenders import Contender
 from pucore.evaluation.experiments.study import Study
 from pucore.evaluation.experiments.table import request_for

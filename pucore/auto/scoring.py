@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from pucore.auto.all_classes import can_calibrate, family_model
 from pucore.auto.evidence import evidence_lines
-from pucore.auto.family import can_calibrate, family_model
 from pucore.auto.model import Model
 from pucore.auto.promoters import PROMOTERS
 from pucore.auto.ridge import MOST_EXACT
-from pucore.auto.single import single_model
+from pucore.auto.single_class import single_model
 from pucore.cache.decorator import cached
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from pucore.auto.single import prepare
+from pucore.auto.single_class import prepare
 from pucore.cli.options import scheduler_option
 from pucore.cli.progress_bars import say
 from pucore.datasets.build import Draft, in_turn, preview, write

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pucore.figures import style
-from pucore.figures.stage import HIDDEN_MARKER, Layer, Picture, animation, at, dots, line
+from pucore.figures.panels import HIDDEN_MARKER, Layer, Picture, animation, at, dots, line
 from pucore.figures.style import joined
 from pucore.playground.motifs import GENES, NetworkScene
 

@@ -11,7 +11,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from pucore.figures import style
-from pucore.figures.stage import HIDDEN_MARKER, Layer, Picture, animation, at, dots, line, panels
+from pucore.figures.panels import HIDDEN_MARKER, Layer, Picture, animation, at, dots, line, panels
 from pucore.figures.style import joined
 from pucore.playground.scene import GRID_X, GRID_Y, Scene, on_grid
 

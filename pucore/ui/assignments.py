@@ -9,8 +9,8 @@ from pucore.methods.table import settings_for
 from pucore.tasks.parameters import Parameter
 from pucore.tasks.task import Task
 from pucore.ui.answer.candidates import gene_details
+from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
-from pucore.ui.runtime.work import compute
 from pucore.ui.widgets import url
 from pucore.ui.widgets.display import (
     aspect_in_words,

@@ -22,8 +22,8 @@ from pucore.tasks.task import Task
 from pucore.ui.answer.candidates import show_evidence
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
-from pucore.ui.runtime.work import compute
 from pucore.ui.widgets import url
 from pucore.ui.widgets.controls import auto_controls
 from pucore.ui.widgets.display import aspect_in_words, chosen_row, probability_column, save_table

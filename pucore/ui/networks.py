@@ -25,7 +25,7 @@ from pucore.regulation.regulators import regulator_task, sigma_factors
 from pucore.tasks.method import Settings
 from pucore.tasks.parameters import Parameter
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.runtime.work import ANSWERS, LONG_JOBS, compute
+from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, compute
 from pucore.ui.widgets import url
 from pucore.ui.widgets.controls import method_controls
 from pucore.ui.widgets.display import chart, save_table

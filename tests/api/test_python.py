@@ -125,3 +125,12 @@ def test_an_editor_sees_the_names_that_are_exported():
     seen = {name.asname: line.module for line in typed.body for name in line.names}
     assert seen == {name: getattr(pucore, name).__module__ for name in pucore.__all__}
     assert source.with_name("py.typed").exists()
+
+
+def test_an_estimator_is_compared_by_evaluate_and_an_experiment_says_so(toy):
+    protocol = cross_validation(toy, toy.term_labels(), [TERM])
+    table = evaluate(protocol, ["psol", pucore.Psol()], baselines=False).table
+    assert table["method"].tolist() == ["psol", "Psol()"]
+    assert table["ap"].nunique() == 1
+    with pytest.raises(pucore.InputError, match="takes methods as text"):
+        pucore.run_experiment(toy, "function", method=pucore.Psol())

@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
@@ -174,7 +174,14 @@ def _typed(name: str, value: Any) -> Any:
     """Python users give one method as a string, a file as a path, and folds as a number."""
     default = next(field.default for field in fields(Request) if field.name == name)
     if default == ():
-        return tuple(dict.fromkeys([value] if isinstance(value, str | int) else value))
+        several = isinstance(value, Iterable) and not isinstance(value, str)
+        values = tuple(dict.fromkeys(value if several else [value]))
+        if name == "method" and not all(isinstance(one, str) for one in values):
+            raise InputError(
+                'An experiment takes methods as text, such as "spe-rne:k=5". Test an estimator '
+                "with held_out, or with pucore.evaluation.run.evaluate."
+            )
+        return values
     return value if name in ("sample", "seed", "seeds") else str(value)
 
 

@@ -6,7 +6,7 @@ from pucore.evaluation.held_out import HeldOut, cross_validated, held_out
 from pucore.parallel import one_by_one, spreading_with
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
-from pucore.ui.runtime.work import ANSWERS, FOLLOW_UPS, SLOW_ANSWERS, compute
+from pucore.ui.runtime.queues import ANSWERS, FOLLOW_UPS, SLOW_ANSWERS, compute
 
 _ranked = cached(keep=64)(rank)
 

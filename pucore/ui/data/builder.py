@@ -13,7 +13,7 @@ from pucore.errors import InputError
 from pucore.ui.data.saving import free_name, make_and_open, pick_destination
 from pucore.ui.data.uploads import add_file, file_heading, file_report, remove_all, uploads
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.runtime.work import ANSWERS, LONG_JOBS, Queue, compute
+from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, Queue, compute
 from pucore.ui.widgets.display import download
 from pucore.ui.widgets.pickers import dataset_folders
 

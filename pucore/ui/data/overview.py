@@ -16,8 +16,8 @@ from pucore.datasets.folder import delete_dataset
 from pucore.ui.data.saving import is_own
 from pucore.ui.runtime import visitor
 from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
-from pucore.ui.runtime.work import compute
 from pucore.ui.widgets.display import download
 from pucore.ui.widgets.pickers import use_dataset
 

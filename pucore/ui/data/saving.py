@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 import pandas as pd
 import streamlit as st
 
-from pucore.auto.single import prepare
+from pucore.auto.single_class import prepare
 from pucore.datasets.archive import import_zip
 from pucore.datasets.catalogue import BUNDLED, named_folders
 from pucore.datasets.dataset import Dataset
@@ -16,7 +16,7 @@ from pucore.datasets.fetch import ORGANISMS, addresses, fetch
 from pucore.errors import InputError
 from pucore.ui.runtime import link, visitor
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.runtime.work import LONG_JOBS, Queue, compute
+from pucore.ui.runtime.queues import LONG_JOBS, Queue, compute
 from pucore.ui.widgets.pickers import dataset_folders, use_dataset
 
 #: On a shared server, so that no visitor fills its disk.

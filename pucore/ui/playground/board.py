@@ -17,7 +17,7 @@ from pucore.ui.playground.controls import KEYS
 from pucore.ui.playground.stage import stage
 from pucore.ui.playground.views import TABS, VIEWS, Drawing, side_by_side
 from pucore.ui.runtime import link
-from pucore.ui.runtime.work import compute
+from pucore.ui.runtime.queues import compute
 from pucore.ui.widgets import url
 
 

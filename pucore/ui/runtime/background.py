@@ -14,7 +14,7 @@ from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.parallel import on_threads, spreading_with
 from pucore.ui.runtime import visitor
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.runtime.work import LONG_JOBS, give_way
+from pucore.ui.runtime.queues import LONG_JOBS, give_way
 from pucore.wording import count
 
 #: On a shared server, how long a run waits for a dropped connection to come back.

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from pucore.ui.runtime.work import Queue
+from pucore.ui.runtime.queues import Queue
 
 
 class Left(Exception):

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 import pucore
 from pucore.api.result import rank
-from pucore.auto import family
+from pucore.auto import all_classes
 from pucore.auto.model import best_cut, expected_cut
 from pucore.auto.scoring import score_all, score_gene, source_weights, suggested_cut
 from pucore.cache.decorator import forget
@@ -40,7 +40,9 @@ def test_finds_the_unannotated_members_with_any_sources(plain, sources):
 
 def test_the_compact_form_finds_them_too(plain):
     labels = plain.term_labels()
-    model = family.family_model(plain, labels, labels.classes.index, ("sequence",), 0, exact=False)
+    model = all_classes.family_model(
+        plain, labels, labels.classes.index, ("sequence",), 0, exact=False
+    )
     assert roc_auc_score(MODULE[UNKNOWN] == 0, model.score[0, UNKNOWN]) > 0.85
 
 
@@ -107,7 +109,7 @@ def test_a_fit_is_read_back_from_its_owners_folder(plain, tmp_path, monkeypatch)
     with owned_by(tmp_path):
         first = rank(task, settings)
         forget(tmp_path)
-        monkeypatch.delattr(family, "learn_weights")
+        monkeypatch.delattr(all_classes, "learn_weights")
         np.testing.assert_array_equal(rank(task, settings).scores.score, first.scores.score)
     assert list(tmp_path.glob("arrays/fit-*.npy"))
 
