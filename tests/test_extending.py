@@ -46,7 +46,7 @@ ROW = '_learner("sparing", "Sparing SVM", "Spares half.", "Half will do.", "A to
 
 @pytest.fixture
 def copy(tmp_path):
-    for folder in ("pucore", "pages"):
+    for folder in ("pucore", "pages", ".streamlit"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.pyc"))
     (tmp_path / "data").symlink_to(ROOT / "data")
     return tmp_path

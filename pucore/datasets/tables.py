@@ -65,7 +65,7 @@ def stored_name(file: str, checksum: str) -> str:
 def encode_table(table: str, frame: pd.DataFrame) -> bytes:
     """The content of a table's file. The same table gives the same bytes."""
     if table == "embeddings":
-        values = frame.to_numpy(np.float32)
+        values = np.asfortranarray(frame.to_numpy(np.float32))
         with np.errstate(over="ignore"):
             halved = values.astype(np.float16)
         buffer = io.BytesIO()

@@ -11,11 +11,18 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from pucore.cache.decorator import forget
 from pucore.datasets.building.matching import plain_genes
-from pucore.datasets.dataset import Dataset
+from pucore.datasets.catalogue import load
 from pucore.datasets.folder import delete_dataset, write_dataset
 from pucore.datasets.manifest import FORMAT_VERSION, Manifest
 from pucore.errors import InputError
+
+
+def opened(folder):
+    """With nothing remembered of it."""
+    forget(None)
+    return load(folder)
 
 
 def write(folder, gene):
@@ -25,7 +32,7 @@ def write(folder, gene):
 
 def gene_of(folder):
     """The one gene, on which the manifest and both tables must agree."""
-    dataset = Dataset(folder)
+    dataset = opened(folder)
     (gene,) = {dataset.name, *dataset.genes.index, *dataset.table("expression").index}
     return gene
 
@@ -91,7 +98,7 @@ def test_a_newer_format_is_refused_by_name_and_not_overwritten(folder):
         f"format_version = {FORMAT_VERSION}", "format_version = 7\nnovelty = 1"
     )
     manifest.write_text(newer)
-    for attempt in (lambda: Dataset(folder), lambda: write(folder, "new")):
+    for attempt in (lambda: opened(folder), lambda: write(folder, "new")):
         with pytest.raises(InputError, match="format version 7"):
             attempt()
     assert manifest.read_text() == newer
@@ -100,7 +107,7 @@ def test_a_newer_format_is_refused_by_name_and_not_overwritten(folder):
 def test_an_edited_table_is_noticed(folder):
     shutil.copy(next(folder.glob("genes.*")), next(folder.glob("expression.*")))
     with pytest.raises(InputError, match=r"expression.*damaged or has changed"):
-        Dataset(folder).table("expression")
+        opened(folder).table("expression")
 
 
 def test_deleting_spares_the_users_own_files(folder, tmp_path):

@@ -23,7 +23,7 @@ def test_stored_findings_are_current(name):
     dataset = load(findings.dataset_name)
     assert (findings.version, findings.dataset_digest) == (__version__, dataset.digest)
 
-    stored, fresh = findings.tables["sample"](dataset, findings)
+    stored, fresh = findings.tables["sample"], repeat_sample(dataset, findings)
     assert fresh[["method", "key"]].equals(stored[["method", "key"]])
     moved = (fresh[["mean", "spread"]] - stored[["mean", "spread"]]).abs().max(axis="columns")
     moved /= stored["spread"] + 1e-4
