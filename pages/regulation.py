@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from pucore.methods.run import usable_settings
 from pucore.regulation.links import with_known_share
 from pucore.tasks.parameters import KNOWN_SHARE
 from pucore.ui.answer.results import result_of
@@ -22,6 +21,6 @@ with st.sidebar:
     share = url.parameter(KNOWN_SHARE, format="percent")
 chosen = method_controls(dataset, "regulator", also_reset=(KNOWN_SHARE.name,))
 result = result_of(with_known_share(task, share, chosen.seed), chosen)
-if stand_in := usable_settings(result.task, chosen)[1]:
-    st.info(plain(stand_in))
+if result.caveat:
+    st.info(plain(result.caveat))
 show_targets(result.filtered(hide_operon_mates=hide_mates))

@@ -1,6 +1,7 @@
 """The answer to one question, as users get it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
@@ -10,6 +11,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from pucore import progress
+from pucore.errors import InputError
+from pucore.evaluation.held_out import held_out
 from pucore.installation import VERSION
 from pucore.methods.run import method_scores, usable_settings
 from pucore.parallel import parallel_map
@@ -29,6 +32,8 @@ _ROWS_SHOWN = 10
 class Result(Ranking):
     """Ranked genes for a term, a regulator or a list: their table, and their figures."""
 
+    #: Why another method stood in, or why this one can only guess. It is the first note too.
+    caveat: str = ""
     version: str = VERSION
 
     def __repr__(self) -> str:
@@ -43,6 +48,9 @@ class Result(Ranking):
             f"{self.settings.method.title} puts {count(above, 'candidate')} above its cut.",
             *self.scores.notes,
         ]
+        # Only where that needs no further fit.
+        with suppress(InputError):
+            lines += [held_out(self).summary] if self.scores.held_out else []
         table = self.table(_ROWS_SHOWN).set_index("rank")
         shown = table.filter(["name", "score", "probability", "evidence", "description"])
         rows = shown.to_html(float_format="{:.2f}".format, index_names=False, justify="left")
@@ -72,7 +80,8 @@ def rank(task: Task, settings: Settings) -> Result:
     """If another method stands in, the result's settings name it and its first note says why."""
     used, note = usable_settings(task, settings)
     scores = method_scores(used, task)
-    return Result(task, used, replace(scores, notes=(note, *scores.notes)) if note else scores)
+    notes = (note, *scores.notes) if note else scores.notes
+    return Result(task, used, replace(scores, notes=notes), caveat=note)
 
 
 def rank_all(tasks: Sequence[Task], settings: Settings) -> Iterator[Result]:

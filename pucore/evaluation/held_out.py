@@ -10,7 +10,7 @@ from pucore.cache.decorator import cached
 from pucore.errors import InputError
 from pucore.evaluation.contenders import Contender
 from pucore.evaluation.metrics import Metrics
-from pucore.evaluation.protocols import Protocol, cross_validation, leave_one_out
+from pucore.evaluation.protocols import FOLDS, Protocol, cross_validation, draw_folds, leave_one_out
 from pucore.evaluation.run import evaluate
 from pucore.regulation.links import regulator_labels, withheld_targets
 from pucore.sources.positions import operon_numbers
@@ -77,9 +77,12 @@ def held_out(result: Ranking) -> HeldOut:
 
 @cached(keep=128)
 def cross_validated(task: Task, settings: Settings) -> HeldOut:
-    if len(set(operon_numbers(task.dataset)[task.positive])) < 2:
-        unit = "gene" if task.groups is None else "operon"
-        raise InputError(f"The known genes are all one {unit}, so none can be held out for a test.")
+    folds = draw_folds(task.labels, task.groups, FOLDS[task.kind], settings.seed)
+    if len(set(folds[task.positive])) < 2:
+        units = len(set(operon_numbers(task.dataset)[task.positive]))
+        why = f"are all one {'gene' if task.groups is None else 'operon'}"
+        why = why if units == 1 else "are so few that they all fall in one fold"
+        raise InputError(f"The known genes {why}, so none can be held out for a test.")
     return _tested(task, Contender.of(settings), partial(cross_validation, seed=settings.seed))
 
 

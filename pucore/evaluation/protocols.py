@@ -67,8 +67,6 @@ class Protocol:
         left_out = {**self.left_out, **reasons}
         if not tested:
             why = " or ".join(sorted(set(left_out.values())))
-            if len(left_out) == 1:
-                raise InputError(f"The {self.labels.kind} cannot be tested: it has {why}.")
             detail = f": each has {why}" if why else ""
             raise InputError(f"There is no {self.labels.kind} that can be evaluated{detail}.")
         splits = [replace(s, keys=tuple(k for k in s.keys if k in tested)) for s in self.splits]

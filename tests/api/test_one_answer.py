@@ -6,7 +6,10 @@ import pandas as pd
 import pytest
 
 import pucore
+from pucore.evaluation.protocols import draw_folds
 from pucore.formats.export import table_bytes
+from pucore.regulation.links import regulator_labels
+from pucore.regulation.regulators import regulator_table
 from tests.apps import downloads, open_page, words
 from tests.simulated import GENES, module_term
 
@@ -97,3 +100,13 @@ def test_brief_leaves_out_the_evidence_and_the_test(toy, run_cli):
     code, out, err = run_cli("function", toy.folder, "--term", TERM, "--brief")
     assert (code, err) == (0, "")
     assert "evidence" not in out
+
+
+def test_targets_that_share_a_fold_are_untestable_in_plain_words():
+    ecoli = pucore.load("ecoli")
+    labels = regulator_labels(ecoli)
+    folds = draw_folds(labels, ecoli.operon_groups, 3, 0)
+    two = regulator_table(ecoli, labels).query("operons == 2 and targets >= 3").index
+    regulator = next(name for name in two if len(set(folds[labels.positives(name)])) == 1)
+    with pytest.raises(pucore.InputError, match="so few that they all fall in one fold"):
+        pucore.held_out(pucore.predict_targets(ecoli, regulator, "sirene"))

@@ -72,7 +72,7 @@ def test_a_class_that_cannot_be_measured_is_left_out_with_its_reason(toy):
     protocol = protocols.cross_validation(toy, toy.term_labels(), TERMS, folds)
     assert protocol.keys == TERMS[2:]
     assert protocol.left_out == {TERMS[0]: protocols.NO_POSITIVE, TERMS[1]: protocols.NO_TRAINING}
-    with pytest.raises(InputError, match="it has no held-out positive"):
+    with pytest.raises(InputError, match="each has no held-out positive"):
         protocols.cross_validation(toy, toy.term_labels(), TERMS[:1], folds)
 
 

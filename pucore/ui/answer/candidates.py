@@ -90,7 +90,7 @@ def _downloads(result: Result) -> None:
 def _column_config(result: Result, table: pd.DataFrame, extra: Mapping[str, Any]) -> dict[str, Any]:
     score = _columns.NumberColumn("Score", format="%.2f", width=60, help="Higher is more likely.")
     config = {
-        "rank": _columns.NumberColumn("#", width=38),
+        "rank": _columns.NumberColumn("#", width=38, help="Its place before any filter."),
         "name": _columns.TextColumn("Gene", width=82),
         "probability": _columns.ProgressColumn(
             "Probability", format="%.2f", min_value=0, max_value=1, width=90

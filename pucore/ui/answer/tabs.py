@@ -85,7 +85,7 @@ def _candidates(
     listing, trust = st.columns([7, 3], gap="medium")
     with listing:
         show_candidates(result, columns)
-        for note in result.scores.notes:
+        for note in result.scores.notes[bool(result.caveat) :]:
             st.caption(plain(note))
     with trust:
         st.markdown("**How far to trust it**")
