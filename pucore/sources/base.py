@@ -115,7 +115,7 @@ class DataSource(ABC):
         """
         return self._stored_kernel()
 
-    @cached(keep=8, on_disk=True)
+    @cached(keep=1, on_disk=True)
     def _stored_kernel(self, *options: str) -> np.ndarray:
         progress.report(f"Comparing all genes by {self.kind} (first time only)")
         rows, similarity = self.similarity(*options)
