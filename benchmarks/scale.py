@@ -40,7 +40,8 @@ def sizes(*counts: str) -> None:
                 "build": ["build", dataset, *options],
                 "first gene list": rank,
                 "next gene list": rank,
-                f"{count // GENES_A_TERM:,} terms": ["function", dataset, "--top", "20"],
+                f"{count // GENES_A_TERM:,} terms": ["function", dataset, "--top=20", "--brief"],
+                "again, with evidence and tests": ["function", dataset, "--top=20"],
             }
             rows += [(count, step, *_command(words)) for step, words in steps.items()]
             loaded = load(dataset)
