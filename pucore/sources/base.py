@@ -90,7 +90,7 @@ class DataSource(ABC):
         return type(self), self.name, self.dataset
 
     def cosine(self, row: int, other: int) -> float:
-        return float(np.vdot(dense(self.profiles[row]), dense(self.profiles[other])))
+        return float(np.vdot(*dense(self.profiles[[row, other]])))
 
     def neighbours(self, rows: np.ndarray) -> np.ndarray:
         """`closeness`, with no gene its own neighbour."""

@@ -3,12 +3,14 @@
 import networkx as nx
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.linalg import expm
 from sklearn.impute import KNNImputer
 from sklearn.metrics.pairwise import cosine_similarity, rbf_kernel
 from sklearn.preprocessing import KernelCenterer, scale
 
 from pucore import InputError, combined_kernel
+from pucore.sources.base import DataSource
 from pucore.sources.registry import available_sources, sources_of
 
 
@@ -76,3 +78,25 @@ def test_any_weights_give_the_weighted_mean_and_a_valid_kernel(toy, seed):
 def test_an_unknown_source_is_named_with_the_real_ones(toy):
     with pytest.raises(InputError, match="no source 'text'; it has sequence, expression"):
         combined_kernel(toy, {"text": 1})
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_all_that_a_source_must_say_follows_from_its_vectors(toy, form):
+    directions = np.random.default_rng(0).normal(size=(len(toy), 4)).astype(np.float32)
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    directions[5] = 0
+
+    class Toy(DataSource):
+        kind, tables = "toy", ("genes",)
+
+        def vectors(self):
+            return [form(directions)]
+
+    source, cosines = Toy(toy, "toy"), directions @ directions.T
+    present = np.arange(len(toy)) != 5
+    raw = np.expm1(2 * cosines[np.ix_(present, present)])
+    assert_kernel(toy, source.kernel(), toy.genes.index[present], raw)
+    assert source.describe(0, 1) == f"toy similarity {cosines[0, 1]:.2f}"
+    near = np.flatnonzero(source.neighbours(np.array([0]))[0])
+    assert near.tolist() == np.flatnonzero(cosines[0] >= 0.6)[1:].tolist()
+    assert source.varies()
