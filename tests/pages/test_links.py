@@ -1,10 +1,13 @@
 """No address, however garbled, may break a page or make it open a path."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import pytest
 
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
 from pucore.installation import saved_folder
+from pucore.ui.runtime import shell
 from pucore.ui.runtime.shell import PAGES
 from tests.apps import followed, open_page, words
 from tests.simulated import module_term, simulated_tables
@@ -66,3 +69,12 @@ def test_the_networks_page_is_opened_with_the_same_method(saved_toy):
     assert networks.selectbox(key="url_method").value == "sirene"
     assert networks.select_slider(key="url_sigma").value == "12"
     assert networks.toggle(key="url_new_operons").value
+
+
+def test_only_home_goes_ahead_while_another_thread_imports_the_libraries():
+    with ThreadPoolExecutor(1) as pool:
+        with shell._importing:
+            assert pool.submit(open_page, "home").result(timeout=60).title
+            waiting = pool.submit(open_page, "playground")
+            assert not wait([waiting], timeout=3).done
+        assert waiting.result().title

@@ -16,6 +16,7 @@ from streamlit.web import cli as streamlit_cli
 
 from pucore.errors import InputError
 from pucore.installation import APP_FOLDER
+from pucore.ui.runtime.shell import import_libraries
 from pucore.ui.runtime.visitor import SHARED_VARIABLE, remove_abandoned, remove_own
 
 _PORTS = range(8501, 8601)
@@ -82,7 +83,7 @@ def _once_listening(address: str, port: int, open_browser: bool) -> None:
     if open_browser:
         webbrowser.open(f"http://localhost:{port}")
     # While the browser starts and the visitor reads the home page.
-    import pucore.ui.answer.tabs  # noqa: F401
+    import_libraries()
 
 
 def _plotly_library(_: Request) -> Response:

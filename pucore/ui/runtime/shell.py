@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from contextvars import ContextVar
 from pathlib import Path
+from threading import Lock
 
 import streamlit as st
 
@@ -34,6 +35,13 @@ _TIGHTER_PAGE = """<style>
 </style>"""
 
 _until_page_ends: ContextVar[ExitStack] = ContextVar("until_page_ends")
+_importing = Lock()
+
+
+def import_libraries() -> None:
+    """One thread at a time: scikit-learn fails if two start to import it by different modules."""
+    with _importing:
+        import pucore.ui.answer.tabs  # noqa: F401
 
 
 def page_path(name: str) -> Path:
@@ -87,6 +95,8 @@ def show_current_page() -> None:
     st.html(_TIGHTER_PAGE)
     visitor.keep_visit()
     link.follow_visitor(page.title)
+    if page.title != PAGES["home"]:
+        import_libraries()
     with ExitStack() as stack:
         _until_page_ends.set(stack)
         try:
