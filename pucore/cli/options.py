@@ -58,6 +58,7 @@ def _connect(context: click.Context, _option: click.Parameter, address: str | No
         context.with_resource(cluster(address))
 
 
+seed_option = click.option("--seed", default=0, show_default=True, help="Fixes random choices.")
 scheduler_option = click.option(
     "--scheduler",
     metavar="ADDRESS",
@@ -79,9 +80,7 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
             metavar="NAME",
             help="One of " + ", ".join(method.name for method in methods) + ".",
         ),
-        click.option(
-            "--seed", type=int, default=0, show_default=True, help="Fixes random choices."
-        ),
+        seed_option,
         click.option(
             "--source",
             multiple=True,

@@ -17,6 +17,7 @@ from pucore.cli.options import (
     output_option,
     ranking_options,
     scheduler_option,
+    seed_option,
     settings_from,
     write_table,
 )
@@ -37,6 +38,9 @@ from pucore.tasks.terms import FEWEST_GENES, term_task, usable_terms
 from pucore.wording import examples
 
 _LIST_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_release_option = click.option(
+    "--release", help="The annotation release.  [default: the dataset's first]"
+)
 
 
 @click.command("function")
@@ -45,10 +49,10 @@ _LIST_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option(
     "--terms",
     "terms_file",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=_LIST_FILE,
     help="A file of terms, one to a line or in a `term` column.",
 )
-@click.option("--release", help="The annotation release.  [default: the dataset's first]")
+@_release_option
 @click.option(
     "--exclude-evidence",
     metavar="CODES",
@@ -202,8 +206,8 @@ def _trust(result: Result, named: bool) -> str:
     show_default=True,
     help="Whether to leave out a term where the gene is given a narrower one.",
 )
-@click.option("--release", help="The annotation release.  [default: the dataset's first]")
-@click.option("--seed", default=0, show_default=True, help="Fixes random choices.")
+@_release_option
+@seed_option
 @click.option("--cafa", is_flag=True, help="Write a CAFA submission in place of a table.")
 @output_option("-o", "--output", help="The file to write.  [default: standard output]")
 def assign_command(dataset_name: str, cafa: bool, output: Path | None, **options: Any) -> None:
