@@ -14,7 +14,7 @@ from data.recipe.packages import Packages, write_fasta
 from data.recipe.yeast_expression import expression_studies
 
 _ASPECTS = {"GO_function": "F", "GO_process": "P", "GO_component": "C"}
-_GO_QUALIFIER = re.compile(r"(GO:\d{7}) - .*\[Evidence\s*(\w+)\]")
+_GO_QUALIFIER = re.compile(r"(GO:\d{7}) - .*\[Evidence([\w, ]+)\]")
 
 
 def extract(packages: Packages, files: Path) -> list[str | Path]:
@@ -79,10 +79,19 @@ def _gaf_rows(
     """GenBank files drop the NOT qualifier. It is put back where the later GAF still has it."""
     for gene, cds in coding.items():
         for qualifier, aspect in _ASPECTS.items():
-            for term, evidence in _GO_QUALIFIER.findall("\n".join(cds.get(qualifier, []))):
+            for term, evidence in go_statements(cds.get(qualifier, [])):
                 negation = "NOT" if (sgd_ids[gene], term, evidence) in denied else ""
                 statement = ["SGD", sgd_ids[gene], gene, negation, term, "", evidence, "", aspect]
                 yield [*statement, "", gene, "protein", "taxon:559292", "20170118", "SGD", "", ""]
+
+
+def go_statements(qualifiers: list[str]) -> Iterator[tuple[str, str]]:
+    """Each term with each of its evidence codes: a qualifier may list several."""
+    for text in qualifiers:
+        if not (found := _GO_QUALIFIER.match(text)):
+            raise ValueError(f"This GO qualifier cannot be read: {text}")
+        for evidence in dict.fromkeys(found[2].replace(" ", "").split(",")):
+            yield found[1], evidence
 
 
 def _write_rows(path: Path, rows: list[list[str]]) -> None:

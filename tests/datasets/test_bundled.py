@@ -34,6 +34,12 @@ def test_yeast_knows_its_kinases_and_its_ribosome():
     assert expression.loc[rpl3].corr(expression.loc[rps3]) > 0.7
 
 
+def test_yeast_of_2017_has_the_annotations_that_rest_on_several_kinds_of_evidence():
+    rows = load("yeast").table("annotations")
+    pps1 = rows.query("release == '2017' and gene == 'YBR276C' and term == 'GO:0008138'")
+    assert sorted(pps1["evidence"]) == ["IDA", "IEA", "ISA"]
+
+
 def test_ecoli_knows_its_regulons_complexes_and_sos_box():
     ecoli = load("ecoli")
     rec_a, lac_z, lac_y, flh_d = map(gene_matcher(ecoli).gene, ["recA", "lacZ", "lacY", "flhD"])
