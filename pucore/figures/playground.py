@@ -41,6 +41,7 @@ _STYLES: dict[str, Layer] = {
     "Negatives enclosed": line(8, style.faint(style.NEGATIVE, 0.8), 1.2)
     | {"fill": "toself", "fillcolor": style.faint(style.NEGATIVE, 0.12)},
     "Its segment": line(3, style.faint(style.SYNTHETIC, 0.6), 1),
+    "Labelled, left out": _point(2, style.faint(style.KNOWN, 0.15), style.KNOWN_MARKER, 12),
     "Unlabeled": _point(4, style.faint(style.UNLABELED, 0.8), style.UNLABELED_MARKER, 6),
     "Negative earlier": _point(9, style.faint(style.NEGATIVE, 0.55), "circle-open", 5),
     "Chosen as negative": _point(7, style.NEGATIVE, style.UNLABELED_MARKER, 6),
@@ -52,6 +53,8 @@ _STYLES: dict[str, Layer] = {
     "Synthetic positive": dots(2, style.SYNTHETIC, style.SYNTHETIC_MARKER, 7),
     "Labelled positive": _point(1, style.KNOWN, style.KNOWN_MARKER, 12),
     "Held-out positive": dots(12, style.GUIDE, "hexagon-open", 15),
+    "In the top: a hit": dots(12, style.PREDICTED, "square-open", 16),
+    "In the top: a miss": dots(13, style.NEGATIVE, "diamond-open", 15),
     "Kin across the split": line(13, style.SERIES[4], 1.2),
     "Earlier boundaries": line(15, style.faint(style.BOUNDARY, 0.5), 1.2),
     "Boundary": line(14, style.BOUNDARY, 2.5),
@@ -75,6 +78,8 @@ def _picture(scene: Scene, reveal: bool) -> Picture:
         "Support vector": points.xy[scene.support],
         "Synthetic positive": scene.synthetic,
         "Held-out positive": scene.held_out,
+        "In the top: a hit": points.xy[scene.hits],
+        "In the top: a miss": points.xy[scene.misses],
         "Kin across the split": joined(scene.leaks),
         "Earlier boundaries": joined([boundary(on_grid(one)) for one in scene.earlier]),
     }
@@ -95,7 +100,7 @@ def _picture(scene: Scene, reveal: bool) -> Picture:
     hidden = points.hidden & reveal
     plain, called = ~points.labelled & ~hidden, scene.called & ~negative
     for name, mask in {
-        "Labelled positive": points.labelled,
+        "Labelled, left out" if scene.without_labelled else "Labelled positive": points.labelled,
         "Unlabeled": plain & ~negative & ~called & ~dropped,
         "Negative earlier": plain & ~negative & ~called & dropped,
         "Called positive": plain & called,

@@ -1,4 +1,4 @@
-"""Five guided lessons. Their findings are computed, so they follow the controls."""
+"""Guided lessons. Their findings are computed, so they follow the controls."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from pucore.methods.table import METHODS
 from pucore.playground.leaks import leaky_and_clean
 from pucore.playground.motifs import simulate_network
 from pucore.playground.points import Tally, simulate
+from pucore.playground.precisions import held_out_and_candidates
 from pucore.playground.runs import run
 from pucore.playground.setup import Setup
 from pucore.playground.steps import stray_synthetic
@@ -126,6 +127,23 @@ def flattery(setup: Setup) -> str:
     )
 
 
+def promised_and_delivered(setup: Setup) -> str:
+    test, table = held_out_and_candidates(setup)
+    return (
+        f"Held-out precision is {test.precision:.0%}. Of the top {len(table)} candidates, "
+        f"{table.precision:.0%} are truly positive."
+    )
+
+
+def with_the_other_labelling(setup: Setup) -> str:
+    other = "random" if setup.labelling == "biased" else "biased"
+    test, table = held_out_and_candidates(replace(setup, labelling=other))
+    return (
+        f"{promised_and_delivered(setup)} With {other} labels the two figures are "
+        f"{test.precision:.0%} and {table.precision:.0%}."
+    )
+
+
 @dataclass(frozen=True)
 class Part:
     #: What to look at and what to try.
@@ -149,6 +167,7 @@ _SPLIT = Setup(shape="clusters", size=500, kernel="rbf", enlarge=4, k=20)
 _RINGS = Setup(shape="rings", kernel="rbf")
 _SAMPLED = Setup(view="posonly", size=600, labelled=30, kernel="rbf")
 _TESTED = Setup(view="leaks", shape="overlap", enlarge=4, k=2, gamma=16, reveal=False)
+_RANKED = Setup(view="precisions", shape="overlap", size=400, labelled=60)
 
 _LESSONS = (
     Lesson(
@@ -281,6 +300,54 @@ _LESSONS = (
                 "Lower **Locality** to make the SVM worse at remembering single points.",
                 replace(_TESTED, leak="operons", labelled=50, size=600, gamma=32),
                 flattery,
+            ),
+        ),
+    ),
+    Lesson(
+        "Held-out hits are not candidates",
+        (
+            Part(
+                "Why is held-out precision not the precision of your candidates? Each simulated "
+                "point is scored by a model that never saw it, and precision is the share of hits "
+                "among the best scored. The held-out test asks: is this point *labelled*? Your "
+                "candidates are the points left over, and of them you ask: is it *positive*, "
+                "though unlabeled? Even when the two answers are close, they count different "
+                "points.",
+                _RANKED,
+                promised_and_delivered,
+            ),
+            Part(
+                "Now the class is well known. Plenty of labelled positives come back, so the test "
+                "looks good. But none of them is a candidate, and few positives are left to find. "
+                "Drag **Positives labelled**: the two figures move in opposite directions.",
+                replace(_RANKED, labelled=90),
+                promised_and_delivered,
+            ),
+            Part(
+                "Known genes are usually the easy, typical ones. Here that is taken to the "
+                "extreme: only the positives far from the negatives are labelled. They come back "
+                "readily, but the hidden ones lie in the crowd, and the top candidates are "
+                "negatives that look like the known points. Switch **Labelling**, which keeps the "
+                "number of labels.",
+                replace(_RANKED, labelling="biased"),
+                with_the_other_labelling,
+            ),
+            Part(
+                "With few positives known, the test errs the other way. The top is full of hidden "
+                "positives, and the test counts each as a miss because it has no label. The "
+                "candidates are better than it says. Raise **Positives labelled** until the two "
+                "figures cross.",
+                replace(_RANKED, labelled=10),
+                promised_and_delivered,
+            ),
+            Part(
+                "A well-studied class has both troubles at once, as here. And on real genes nobody "
+                "can draw the candidates' panel until more is discovered. The pages for real genes "
+                "therefore lead with a **track record**: how the candidates of an earlier release "
+                "fared in a later one. They call the held-out test **finding hidden known genes**, "
+                "for that is all it measures.",
+                replace(_RANKED, labelled=80, labelling="biased"),
+                promised_and_delivered,
             ),
         ),
     ),

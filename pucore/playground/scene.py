@@ -31,6 +31,11 @@ class Scene:
     negatives: np.ndarray = field(default_factory=_nothing)
     dropped: np.ndarray = field(default_factory=_nothing)
     support: np.ndarray = field(default_factory=_nothing)
+    #: Rows at the top of a ranking, by whether they count as found.
+    hits: np.ndarray = field(default_factory=_nothing)
+    misses: np.ndarray = field(default_factory=_nothing)
+    #: Whether the ranking leaves out the labelled points.
+    without_labelled: bool = False
     #: Positions, and pairs of positions.
     synthetic: np.ndarray = field(default_factory=lambda: _nothing(2))
     held_out: np.ndarray = field(default_factory=lambda: _nothing(2))

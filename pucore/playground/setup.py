@@ -42,6 +42,7 @@ class Setup:
     left: str = "twoclass"
     right: str = "spe-rne"
     leak: str = "enlarging"
+    top: int = 20
     known_links: int = 80
     motifs: tuple[str, ...] = ("feed-forward",)
 
@@ -107,6 +108,9 @@ _CONTROLS = (
         help="Rounds stop once the unlabeled points left are fewer than this many times the "
         "positives, synthetic ones included. The paper uses 4.",
         maximum=8,
+    ),
+    Parameter(
+        "top", "Top of the list", "How many of the best-scored points count.", None, 5, 50, 5
     ),
     Parameter(
         "known_links", "Links known", "The rest hide among the unlabeled pairs.", None, 30, 100, 5

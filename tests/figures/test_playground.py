@@ -7,6 +7,7 @@ from pucore.figures.motif_steps import motif_figure
 from pucore.figures.playground import boundary, enclosure, panels_figure, steps_figure
 from pucore.playground.leaks import leaky_and_clean
 from pucore.playground.motifs import motif_steps
+from pucore.playground.precisions import two_precisions
 from pucore.playground.runs import run
 from pucore.playground.scene import GRID, on_grid
 from pucore.playground.setup import Setup
@@ -41,6 +42,19 @@ def test_the_still_lists_each_mark_once():
     listed = [trace["name"] for trace in traces if trace["showlegend"]]
     assert sorted(listed) == sorted({trace["name"] for trace in traces} - {"Shading"})
     assert {trace["xaxis"] for trace in traces} == {"x", "x2", "x3", "x4"}
+
+
+def test_each_top_is_marked_on_its_own_panel_and_candidates_fade_the_labelled_points():
+    scenes = two_precisions(Setup(shape="overlap", labelled=60))
+    traces = go.Figure(panels_figure(scenes, True)).data
+    drawn = {(trace.name, trace.xaxis): np.c_[trace.x, trace.y] for trace in traces}
+    for scene, axis, labelled in zip(
+        scenes, ("x", "x2"), ("Labelled positive", "Labelled, left out"), strict=True
+    ):
+        marked = {"In the top: a hit": scene.hits, "In the top: a miss": scene.misses}
+        for name, rows in (marked | {labelled: scene.points.labelled}).items():
+            assert np.allclose(drawn[name, axis], scene.points.xy[rows], atol=1e-3)
+    assert ("Labelled positive", "x2") not in drawn
 
 
 def test_the_boundary_of_a_disc_is_its_circle():

@@ -79,6 +79,40 @@ def test_a_smooth_model_gains_less_from_split_operons():
     assert figures(5, 2, gamma=0.25)[0].mean() < figures(5, 2)[0].mean() / 2
 
 
+def test_the_two_precisions_start_close():
+    held_out, _, candidates = figures(6, 1)
+    assert np.abs(held_out - candidates).max() <= 20
+    assert abs((held_out - candidates).mean()) < 10
+
+
+def test_the_better_known_a_class_the_better_its_test_and_the_worse_its_candidates():
+    held_out, _, candidates = figures(6, 2)
+    assert (held_out > 3 * candidates).all()
+    means = np.array([figures(6, 2, labelled=share).mean(axis=1) for share in (10, 40, 70, 90)])
+    assert (np.diff(means[:, 0]) > 0).all()
+    assert (np.diff(means[:, 2]) < 0).all()
+
+
+def test_biased_labels_raise_held_out_precision_and_spoil_the_candidates():
+    held_out, _, candidates, random_held_out, random_candidates = figures(6, 3)
+    assert (held_out > random_held_out).all()
+    assert (candidates < random_candidates / 4).all()
+    switched = figures(6, 3, labelling="random")
+    assert np.array_equal(switched[[3, 4]], [held_out, candidates])
+
+
+def test_with_few_known_held_out_precision_is_an_underestimate():
+    held_out, _, candidates = figures(6, 4)
+    assert (candidates > 3 * held_out).all()
+    assert (candidates >= 50).all()
+
+
+def test_a_well_known_class_with_biased_labels_tests_well_and_delivers_little():
+    held_out, _, candidates = figures(6, 5)
+    assert (held_out > 60).all()
+    assert (candidates < 10).all()
+
+
 def test_the_teaching_notes_link_to_every_part():
     notes = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
     linked = set(re.findall(r"playground\?lesson=(\d)(?:&part=(\d))?\)", notes))

@@ -32,7 +32,7 @@ _CHOICES: dict[str, tuple[str, dict[str, str], Any]] = {
     "right": ("Right", _LEARNER_TITLES, st.selectbox),
     "leak": ("Leak", LEAKS, st.selectbox),
 }
-_WIDTHS = {"left": 215, "right": 215, "leak": 240}
+_WIDTHS = {"left": 215, "right": 215, "leak": 240, "labelled": 200, "labelling": 165}
 _USUAL_WIDTH = 140
 
 
@@ -90,7 +90,7 @@ def _is_idle(name: str, setup: Setup) -> bool:
         return True
     if name == "gamma" and setup.kernel == "linear":
         with_spe_rne = setup.view == "compare" and "spe-rne" in (setup.left, setup.right)
-        return setup.view in ("compare", "posonly") and not with_spe_rne
+        return setup.view in ("compare", "posonly", "precisions") and not with_spe_rne
     return name == "k" and not setup.enlarge
 
 

@@ -10,6 +10,7 @@ from pucore.figures.playground import panels_figure, steps_figure
 from pucore.playground.leaks import leaky_and_clean
 from pucore.playground.motifs import motif_steps
 from pucore.playground.points import simulate
+from pucore.playground.precisions import two_precisions
 from pucore.playground.runs import run
 from pucore.playground.scene import Scene
 from pucore.playground.setup import Setup
@@ -104,5 +105,12 @@ VIEWS = {
     ),
     "motifs": View("Motif negatives", _motifs, ("motifs",), ("known_links", "seed", "reveal")),
     "leaks": View("Leaks", _leaks, ("leak", "enlarge", "k", "gamma"), wide=True),
+    "precisions": View(
+        "",
+        lambda setup, _: side_by_side(two_precisions(setup), setup),
+        ("labelled", "labelling", "top", "kernel", "gamma"),
+        ("shape", "size", "noise", "seed"),
+        wide=True,
+    ),
 }
 TABS = {name: view.title for name, view in VIEWS.items() if view.title}
