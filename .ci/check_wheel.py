@@ -34,7 +34,7 @@ def check_dashboard(command: Path, folder: Path) -> None:
     with running_server(command=[command], cwd=folder) as (address, _), sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=find_chromium()).new_page()
         visit(page, f"{address}/gene_function")
-        expect(page.get_by_text("Right on held-out genes")).to_be_visible()
+        expect(page.get_by_text("When hidden, the")).to_be_visible()
         expect(page.get_by_role("tab", selected=True)).to_have_css("color", THEME_COLOUR)
         visit(page, f"{address}/networks")
         expect(page.locator("canvas").first).to_be_visible()

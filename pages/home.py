@@ -8,7 +8,7 @@ st.title("pucore: learn about genes from positive examples alone")
 st.markdown(
     "Databases say which genes have a function or a regulator, and almost never which don't. "
     "pucore learns from the known genes, ranks all the others, shows its evidence, and tells you "
-    "how often it was right on genes it had not seen.",
+    "how often such candidates were confirmed in later years.",
     width=820,
 )
 

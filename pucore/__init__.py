@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pucore.errors import InputError as InputError
     from pucore.evaluation.experiments.table import run_experiment as run_experiment
     from pucore.evaluation.held_out import held_out as held_out
+    from pucore.evaluation.track_record import track_record as track_record
     from pucore.learners.bagging_sirene import Bagging as Bagging
     from pucore.learners.bagging_sirene import Sirene as Sirene
     from pucore.learners.posonly import PosOnly as PosOnly
@@ -42,6 +43,7 @@ else:
         "errors": ["InputError"],
         "evaluation.experiments.table": ["run_experiment"],
         "evaluation.held_out": ["held_out"],
+        "evaluation.track_record": ["track_record"],
         "learners.bagging_sirene": ["Bagging", "Sirene"],
         "learners.posonly": ["PosOnly"],
         "learners.psol": ["Psol"],

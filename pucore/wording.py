@@ -1,10 +1,23 @@
 """Counts and lists of names, as messages and reports give them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """With one more digit where it is small, so that a rate above 0 never reads as 0%."""
+    return f"{share:.0%}" if share >= 0.095 else f"{float(f'{100 * share:.2g}'):g}%"
+
+
+def strength_in_words(about: Mapping[str, Any]) -> str:
+    """From a link's or a node's `probability` and `gain`, or else its `match`, if it has them."""
+    if "probability" in about:
+        return f"probability ≥ {about['probability']:.2f}, {about['gain']:,.0f} times chance"
+    return f"match {about['match']:.2f}" if "match" in about else ""
 
 
 def examples(names: Iterable[object], limit: int = 5) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
 
@@ -98,3 +99,47 @@ def write_simulated(folder, without=()):
     tables = {name: table for name, table in simulated_tables().items() if name not in without}
     releases = ("old", "new") if "annotations" in tables else ()
     write_dataset(folder, Manifest("toy", "simulated", simulated=True, releases=releases), tables)
+
+
+def process_term(module):
+    return f"GO:30000{module:02d}"
+
+
+#: Of each module's five unannotated genes, by their place in it.
+ELECTRONIC, BROADER, BY_EXPERIMENT, BY_HOMOLOGY = 20, 21, (20, 21, 22), (23,)
+
+
+def curated_tables():
+    """With a second aspect, IEA, and the releases 2010 and 2015, between which four of each
+    module's five unannotated genes gain its function. Only noisy expression compares genes."""
+    tables, rng = simulated_tables(), np.random.default_rng(1)
+    function, process = "molecular_function", "biological_process"
+    terms = [(process, process, process, "", "")]
+    terms += [(process_term(m), f"pathway{m}", process, process, "") for m in range(MODULES)]
+    rows = []
+    for row, (gene, module) in enumerate(zip(GENES, MODULE, strict=True)):
+        place, term = row % MODULE_SIZE, module_term(module)
+        both = [(process_term(module), process, "IMP")]
+        both += [(term, function, "IDA")] * (place < 20)
+        both += [(term, function, "IEA")] * (place == ELECTRONIC)
+        both += [(f"GO:200000{module // 3}", function, "IDA")] * (place == BROADER)
+        later = [(term, function, "IMP")] * (place in BY_EXPERIMENT)
+        later += [(term, function, "IBA")] * (place in (*BY_HOMOLOGY, BY_EXPERIMENT[0]))
+        rows += [("2010", gene, *one, False) for one in both]
+        rows += [("2015", gene, *one, False) for one in both + later]
+    noise = 3.5 * rng.normal(size=tables["expression"].shape)
+    ontology = tables["ontology"]
+    return {
+        "genes": tables["genes"],
+        "expression": tables["expression"] + noise,
+        "ontology": pd.concat([ontology, pd.DataFrame(terms, columns=ontology.columns)]),
+        "annotations": pd.DataFrame(rows, columns=tables["annotations"].columns),
+    }
+
+
+def curated(releases=("2015", "2010"), **replaced):
+    tables = curated_tables() | replaced
+    rows = tables["annotations"]
+    tables["annotations"] = rows[rows["release"].isin(releases)]
+    manifest = Manifest("curated", "simulated", simulated=True, releases=releases)
+    return Dataset.in_memory(manifest, tables)

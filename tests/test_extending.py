@@ -102,7 +102,7 @@ found = {{
     assert "Numbered alike" in found["legend"]
     assert found["links"]
     assert all("numbering similarity" in link for link in found["links"])
-    assert found["menu"] == ["numbering"]
+    assert found["menu"] == ["numbering", "annotations"]
 
 
 def test_a_method_is_one_file_and_one_row_also_in_the_playground(copy):

@@ -15,31 +15,50 @@ from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.formats.export import cafa_bytes
 from pucore.methods.table import settings_for
-from pucore.tasks.method import Settings
+from pucore.tasks.leads import LEAD_NAMES, checked_leads, lead_kinds
+from pucore.tasks.method import SHARES, Settings, strength_of
+from pucore.tasks.own_terms import ancestry
+from pucore.tasks.task import Task
 
 LOWEST_PROBABILITY = 0.01
+#: What an assignment must reach unless a limit is given.
+USUAL_PROBABILITY, USUAL_MATCH = 0.2, 0.5
 
 
 @dataclass(frozen=True)
 class AssignmentFilters:
-    """Where a dataset has too few terms for probabilities, `auto`'s own cut stands in."""
+    """Where a dataset has too few terms even for a match, `auto`'s own cut stands in."""
 
     #: Such as "molecular_function", or just "function". None for all.
     aspect: str | None = None
-    min_probability: float = 0.5
+    #: Where there is no probability, it holds for the match.
+    min_probability: float | None = None
+    min_match: float | None = None
     #: The most known genes that a term may have. Broad terms say little.
     max_term_size: int | None = None
     #: Only genes with no known term in the aspect of the assignment.
     unknown_only: bool = False
     #: Leave out a term if the gene is also given a narrower one.
     most_specific: bool = True
+    #: Only candidates of these kinds, from `LEADS`.
+    lead: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not LOWEST_PROBABILITY <= self.min_probability <= 1:
-            raise InputError(
-                f"The lowest probability must be from {LOWEST_PROBABILITY} to 1, "
-                f"not {self.min_probability}."
-            )
+        object.__setattr__(self, "lead", checked_leads(self.lead))
+        for name, least in (("probability", self.min_probability), ("match", self.min_match)):
+            if least is not None and not LOWEST_PROBABILITY <= least <= 1:
+                raise InputError(
+                    f"The lowest {name} must be from {LOWEST_PROBABILITY} to 1, not {least}."
+                )
+
+    def strong_enough(self, pairs: pd.DataFrame) -> pd.Series:
+        least: float | np.ndarray = self.min_probability or 0.0
+        if not (self.min_probability or self.min_match):
+            least = np.where(pairs["probability"].isna(), USUAL_MATCH, USUAL_PROBABILITY)
+        weak = (strength_of(pairs) < np.float32(least)) | (
+            pairs["match"] < np.float32(self.min_match or 0)
+        )
+        return ~weak
 
 
 def assign_terms(
@@ -66,8 +85,10 @@ def assignments(
         wanted &= (labels.classes["aspect"] == aspect).to_numpy()
     if filters.max_term_size is not None:
         wanted &= labels.sizes.to_numpy() <= filters.max_term_size
-    likely = pairs["probability"].fillna(1) >= np.float32(filters.min_probability)
+    likely = filters.strong_enough(pairs)
     pairs = pairs[likely & wanted[pairs["column"]] & (pairs["unknown"] >= filters.unknown_only)]
+    if filters.lead:
+        pairs = pairs[np.isin(LEAD_NAMES, filters.lead)[pairs["lead"]]]
     if filters.most_specific:
         columns, rows = pairs["column"].to_numpy(), pairs["row"].to_numpy()
         pairs = pairs[most_specific(dataset, labels.classes.index, columns, rows)]
@@ -79,8 +100,9 @@ def assignments(
             "term": terms.index.array,
             "term_name": terms["name"].array,
             "aspect": terms["aspect"].array,
-            "probability": pairs["probability"].array,
+            **{name: pairs[name].array for name in SHARES},
             "score": pairs["score"].array,
+            "lead": pd.array(LEAD_NAMES[pairs["lead"]], "str"),
             "term_size": labels.sizes.to_numpy()[pairs["column"]],
             "unknown_function": pairs["unknown"].to_numpy(int),
             "description": genes["description"].array,
@@ -89,12 +111,12 @@ def assignments(
 
 
 def as_cafa(table: pd.DataFrame) -> bytes:
-    """A table of assignments as a CAFA submission, with the probability as the confidence."""
-    if table["probability"].isna().any():
+    """A CAFA submission, whose confidence is the probability or else the match."""
+    if strength_of(table).isna().any():
         raise InputError(
             "CAFA format needs probabilities, and these terms are too few to give any."
         )
-    return cafa_bytes(table.assign(score=table["probability"]))
+    return cafa_bytes(table.assign(score=strength_of(table)))
 
 
 def _aspect_named(labels: Labels, name: str) -> str:
@@ -110,23 +132,26 @@ def _aspect_named(labels: Labels, name: str) -> str:
 def _new_pairs(dataset: Dataset, labels: Labels, settings: Settings) -> pd.DataFrame:
     """Gene `row` and term `column` of all that a filter could let through, best first."""
     scores = score_all(dataset, labels, settings)
-    probability = scores.probability
-    if probability is None:
-        probability = np.full(scores.score.shape, np.nan, np.float32)
-    kept = np.where(np.isnan(probability), scores.predicted, probability >= LOWEST_PROBABILITY)
+    absent = np.broadcast_to(np.float32(np.nan), scores.score.shape)
+    probability, match = (absent if m is None else m for m in (scores.probability, scores.match))
+    strongest = np.fmax(probability, match)
+    kept = np.where(np.isnan(match), scores.predicted, strongest >= LOWEST_PROBABILITY)
     columns = labels.classes.index.get_indexer(scores.keys)
-    kept[(labels.positive + labels.negative)[:, columns].T.nonzero()] = False
-    places, rows = kept.nonzero()
+    places, rows = (kept & ~labels.settled(scores.keys)).nonzero()
     aspects = labels.classes["aspect"].to_numpy()[columns]
     annotated = np.array([labels.annotated(aspect) for aspect in aspects])
+    sources = settings.all_sources(Task(dataset, labels, scores.keys[0]))
     pairs = {
+        "lead": lead_kinds(dataset, labels, scores.keys, sources)[places, rows],
         "row": rows,
         "column": columns[places],
         "probability": probability[places, rows],
+        "gain": probability[places, rows] / scores.chance[places],
+        "match": match[places, rows],
         "score": scores.score[places, rows],
         "unknown": ~annotated[places, rows],
     }
-    return pd.DataFrame(pairs).sort_values(["probability", "score"], ascending=False)
+    return pd.DataFrame(pairs).sort_values(["probability", "match", "score"], ascending=False)
 
 
 def most_specific(
@@ -135,22 +160,8 @@ def most_specific(
     """Mask of the pairs (`terms[columns]`, `genes`) whose gene is paired with no narrower term."""
     if not len(columns) or not dataset.ontology:
         return np.ones(len(columns), bool)
-    above = _above(dataset, terms.tolist())
+    above = ancestry(dataset, terms)
     entries = np.ones(len(columns), bool), (genes, columns)
     implied = sparse.csr_array(entries, shape=(genes.max() + 1, len(terms))) @ above
     implied.sort_indices()
     return ~implied[genes, columns]
-
-
-@cached(keep=6)
-def _above(dataset: Dataset, terms: list[str]) -> sparse.csr_array:
-    """Terms by their proper ancestors."""
-    place = {term: at for at, term in enumerate(terms)}
-    pairs = [
-        (at, place[ancestor])
-        for term, at in place.items()
-        for ancestor in dataset.ontology.ancestors(term)
-        if ancestor in place and dataset.ontology.is_below(term, ancestor)
-    ]
-    entries = np.ones(len(pairs), bool), tuple(np.array(pairs, int).reshape(-1, 2).T)
-    return sparse.csr_array(entries, shape=(len(terms), len(terms)))

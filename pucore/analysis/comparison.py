@@ -15,7 +15,7 @@ def described(result: Ranking) -> dict[str, str]:
         choices[parameter.label] = parameter.automatic if value is None else _in_words(value)
     if not settings.method.expression_only:
         weighted = not settings.method.learns_weights
-        weights = settings.source_weights(task).items()
+        weights = settings.all_sources(task).items()
         choices["Sources"] = ", ".join(f"{s} × {w:g}" if weighted else s for s, w in weights)
     for name, value in task.labels.origin.items():
         choices[name.replace("_", " ").capitalize()] = _in_words(value)

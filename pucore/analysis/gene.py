@@ -12,7 +12,7 @@ from pucore.datasets.labels import Labels
 from pucore.datasets.ontology import NO_DATA
 from pucore.regulation.links import known_signs
 from pucore.regulation.predict import likely_signs
-from pucore.tasks.method import Settings
+from pucore.tasks.method import SHARES, Settings, strength_of
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
 
@@ -30,7 +30,7 @@ _ROLES: dict[Role, str] = {"known": "Known term", "predicted": "Predicted term",
 def gene_terms(
     dataset: Dataset, labels: Labels, row: int, least: float, settings: Settings | None = None
 ) -> pd.DataFrame:
-    """By term, the known ones and those predicted with a probability of `least` or more.
+    """By term, the known ones and those with a probability, or else a match, of `least` or more.
 
     A term is `specific` if no narrower one is likewise known, or about as likely, and
     `learnable` if it has enough genes to be predicted.
@@ -39,7 +39,7 @@ def gene_terms(
     table = _known_and_predicted(dataset, labels, row, least, settings, scored=len(usable) > 0)
     columns = labels.classes.index.get_indexer(table.index)
     # A long shot must not hide its likely parent, so terms compete only within a band.
-    bands = np.where(table["known"], 0, 1 + np.digitize(table["probability"], _BANDS))
+    bands = np.where(table["known"], 0, 1 + np.digitize(table["match"], _BANDS))
     return table.assign(
         specific=most_specific(dataset, labels.classes.index, columns, bands),
         learnable=table.index.isin(usable),
@@ -89,17 +89,18 @@ def _known_and_predicted(
 ) -> pd.DataFrame:
     """Predictions first, best first, then known classes, smallest first."""
     known, denied = (matrix[[row]].toarray()[0] for matrix in (labels.positive, labels.negative))
-    table = labels.classes.assign(genes=labels.sizes, known=known, probability=np.nan, score=np.nan)
+    numbers = [*SHARES, "score"]
+    table = labels.classes.assign(genes=labels.sizes, known=known, **dict.fromkeys(numbers, np.nan))
     likely = np.zeros(len(table), bool)
     if scored:
         scores = score_gene(dataset, labels, row, settings).reindex(table.index)
-        table = table.assign(probability=scores["probability"], score=scores["score"])
-        above_cut = scores["probability"].isna() & scores["predicted"].eq(True)
-        likely = ((scores["probability"] >= least) | above_cut).to_numpy()
+        table[numbers] = scores[numbers]
+        above_cut = scores["match"].isna() & scores["predicted"].eq(True)
+        likely = ((strength_of(scores) >= least) | above_cut).to_numpy()
     predicted = table[likely & ~known & ~denied]
     return pd.concat(
         [
-            predicted.sort_values(["probability", "score"], ascending=False),
+            predicted.sort_values(["probability", "match", "score"], ascending=False),
             table[known].sort_values("genes", kind="stable"),
         ]
     )
@@ -145,4 +146,6 @@ def _state(term: pd.Series) -> dict[str, object]:
         "role": "known" if term["known"] else "predicted",
         "learnable": bool(term["learnable"]),
     }
-    return state if term["known"] else state | present(probability=float(term["probability"]))
+    return (
+        state if term["known"] else state | present(**{name: float(term[name]) for name in SHARES})
+    )

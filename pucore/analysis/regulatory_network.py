@@ -15,6 +15,7 @@ from pucore.regulation.links import known_signs
 from pucore.regulation.predict import likely_signs
 from pucore.regulation.regulators import regulator_rows
 from pucore.sources.positions import operon_names
+from pucore.tasks.method import SHARES, strength_of
 from pucore.tasks.ranking import Ranking
 
 _ROLES: dict[Role, str] = {
@@ -41,7 +42,7 @@ def link_table(
     """All links known to `labels`, then for each result those to the genes in the rows given.
 
     A row has `regulator`, its node `source`, the gene `target`, its `operon`, `known` and `sign`. A
-    predicted link also has `rank`, `score`, `probability` (NaN where the method gives none),
+    predicted link also has `rank`, `score`, the `SHARES` (NaN where there are none),
     `predicted` (above the method's own cut) and `shares_operon`.
     """
     rows, columns = labels.positive.nonzero()
@@ -50,7 +51,8 @@ def link_table(
         "row": rows,
         "known": 1,
         "sign": known_signs(dataset, labels).toarray()[rows, columns],
-        **{"rank": 0, "score": np.nan, "probability": np.nan, "predicted": 0, "shares_operon": 0},
+        **{"rank": 0, "predicted": 0, "shares_operon": 0},
+        **dict.fromkeys(("score", *SHARES), np.nan),
     }
     predicted = (_predicted(result, rows) for result, rows in candidates.items())
     links = pd.concat([pd.DataFrame(known), *predicted], ignore_index=True)
@@ -65,15 +67,15 @@ def link_table(
 def within_cut(
     links: pd.DataFrame, top: int, least: float | None, operon_mates: bool = True
 ) -> pd.DataFrame:
-    """The known links, and each regulator's `top` candidates with a probability of `least` or more.
+    """The known links, and each regulator's `top` candidates that reach `least`.
 
-    If `least` is None, those above the method's own cut.
+    That is in probability, or else in match. If `least` is None, those above the method's own cut.
     """
     known, guesses = links[links["known"] == 1], links[links["known"] == 0]
     if least is None:
         guesses = guesses[guesses["predicted"] == 1]
     elif least > 0:
-        guesses = guesses[guesses["probability"] >= least]
+        guesses = guesses[strength_of(guesses) >= least]
     if not operon_mates:
         guesses = guesses[guesses["shares_operon"] == 0]
     return pd.concat([known, guesses.groupby("regulator").head(top)])
@@ -89,7 +91,7 @@ def _predicted(result: Ranking, rows: np.ndarray) -> pd.DataFrame:
             "sign": likely_signs(task)[rows],
             "rank": result.ranks[rows],
             "score": scores.score[rows],
-            "probability": np.nan if scores.probability is None else scores.probability[rows],
+            **{name: values[rows] for name, values in scores.shares().items()},
             "predicted": scores.predicted[rows].astype(int),
             "shares_operon": task.operon_mates[rows].astype(int),
         }
@@ -163,7 +165,7 @@ def _link_attributes(link: Any) -> dict[str, Any]:
         status="predicted",
         rank=int(link.rank),
         score=link.score,
-        probability=link.probability,
+        **{name: getattr(link, name) for name in SHARES},
         shares_operon=bool(link.shares_operon),
     )
 

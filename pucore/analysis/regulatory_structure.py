@@ -51,7 +51,7 @@ def completed_loops(dataset: Dataset, links: pd.DataFrame) -> pd.DataFrame:
     The regulator `x` controls the regulator `y`, and both control the gene `z`. `missing` says
     which link is predicted, as "xz". A loop is coherent if its two paths have the same effect.
     """
-    columns = ["source", "target", "known", "sign", "score", "probability"]
+    columns = ["source", "target", "known", "sign", "score", "probability", "match"]
     xy = _between_regulators(dataset, links)[columns].add_suffix("_xy")
     loops = xy.merge(links[columns].add_suffix("_yz"), left_on="target_xy", right_on="source_yz")
     loops = loops.merge(
@@ -72,6 +72,7 @@ def completed_loops(dataset: Dataset, links: pd.DataFrame) -> pd.DataFrame:
         missing=np.array(_LOOP_LINKS)[of_links("known").to_numpy().argmin(axis=1)],
         score=of_links("score").max(axis=1),
         probability=of_links("probability").max(axis=1),
+        match=of_links("match").max(axis=1),
         coherence=of_links("sign").prod(axis=1).map(kinds),
     )
     return table.sort_values(["score", "x", "y", "z"], ascending=[False, True, True, True])

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from pucore.analysis.graph import MOST_ADDED, Role, gene_attributes, new_graph
+from pucore.analysis.graph import MOST_ADDED, Role, gene_attributes, new_graph, present
 from pucore.auto.evidence import evidence
 from pucore.datasets.dataset import Dataset
 from pucore.parallel import blocks
@@ -35,6 +35,7 @@ def class_graph(
         (row, reason)
         for row in (candidates if result.has_evidence else ())
         for reason in evidence(result, row, LINKS_A_GENE).itertuples()
+        if reason.row != row
     ]
     partners = [reason.row for _, reason in reasons] or [
         other for _, other, _ in _closest(sources, candidates, known, LINKS_A_GENE)
@@ -101,14 +102,14 @@ def _add_gene(graph: nx.Graph, dataset: Dataset, row: int, role: Role, step: int
 
 
 def _add_scores(graph: nx.Graph, result: Ranking) -> None:
-    scores = result.scores
+    scores, shares = result.scores, result.scores.shares()
     for gene, row in zip(graph, result.task.dataset.rows(list(graph)), strict=True):
         node = graph.nodes[gene]
         node["score"] = float(scores.score[row])
         if result.task.positive[row]:
             node["role"] = "known"
-        elif scores.probability is not None:
-            node["probability"] = float(scores.probability[row])
+        else:
+            node.update(present(**{name: float(values[row]) for name, values in shares.items()}))
 
 
 def _link_nearest(

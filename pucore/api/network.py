@@ -18,7 +18,7 @@ from pucore.parallel import parallel_map
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task
 
-_ARRAYS = ("score", "predicted", "probability", "took_as_negative")
+_ARRAYS = ("score", "predicted", "match", "took_as_negative")
 
 
 @dataclass(frozen=True, eq=False)

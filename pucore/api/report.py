@@ -13,10 +13,12 @@ from pucore.api.reproduction import command_lines, python_lines
 from pucore.api.result import Result
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
-from pucore.evaluation.held_out import UNDERESTIMATE, held_out
+from pucore.evaluation.held_out import held_out
+from pucore.evaluation.track_record import LOWER_BOUND, MATCH, track_record
 from pucore.figures.iteration import SLICE_NOTE
 from pucore.figures.plots import pr_figure
 from pucore.figures.ranking import rounds_figure, trace_panels
+from pucore.figures.track_record import record_figure
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.sources.registry import chosen_sources
 from pucore.wording import count
@@ -46,14 +48,19 @@ def result_report(result: Result) -> str:
     question = _QUESTIONS[task.kind].format(task.title)
     shown = result.table(TOP)
     shown = shown.drop(columns=[task.kind, "known"], errors="ignore")
+    shown = shown.dropna(axis="columns", how="all") if len(shown) else shown
     shown.insert(0, "rank", shown.pop("rank"))
     if "sign" in shown:
         shown["sign"] = shown["sign"].map(SIGN_WORDS)
+    shown = shown.rename(columns={"probability": "probability (at least)"})
+    if "gain" in shown:
+        shown["gain"] = shown["gain"].map("{:,.0f}×".format)
     choices = pd.DataFrame(described(result).items(), columns=["Choice", "Value"])
     return _document(
         f"Candidate {question}{' (simulated data)' if task.dataset.manifest.simulated else ''}",
         [
-            *_trust(result),
+            *_track_record(result),
+            *_hidden_genes(result),
             _heading("Candidates"),
             _paragraph(_listed_in_words(result)),
             _table(shown.rename(columns=lambda name: name.replace("_", " ").capitalize())),
@@ -78,8 +85,22 @@ def _listed_in_words(result: Result) -> str:
     return f"{listed}, after these filters: {filters}." if filters else f"{listed}."
 
 
-def _trust(result: Result) -> list[str]:
-    title = _heading("How far to trust it")
+def _track_record(result: Result) -> list[str]:
+    record = track_record(result)
+    blocks = [_heading("How far to trust it: its track record"), _paragraph(record.summary)]
+    if record.tallies:
+        blocks += [_figure(record_figure(record)), _paragraph(LOWER_BOUND)]
+    if result.scores.probability is not None:
+        meaning = (
+            "Probability is the share of equally strong candidates that were later confirmed, and "
+            f"gain is how many times that of any gene it is. {MATCH}"
+        )
+        return [*blocks, _paragraph(meaning)]
+    return [*blocks, _paragraph(record.why_no_probability(result))]
+
+
+def _hidden_genes(result: Result) -> list[str]:
+    title = _heading("Finding hidden known genes")
     try:
         test = held_out(result)
     except InputError as error:
@@ -87,7 +108,7 @@ def _trust(result: Result) -> list[str]:
     at_cut = f"At the cut, recall was {test.recall:.0%} and F1 {test.f1:.2f}."
     return [
         title,
-        _paragraph(" ".join([test.summary, at_cut, test.protocol, UNDERESTIMATE])),
+        _paragraph(" ".join([test.summary, at_cut, test.protocol, test.caveat])),
         _figure(pr_figure({"Held out": test}, 340)),
     ]
 

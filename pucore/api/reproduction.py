@@ -34,7 +34,9 @@ def command_lines(result: Result, top: int) -> str:
     for source, weight in settings.sources or ():
         words += ["--source", f"{source}={weight}"]
     for name, value in result.filters.chosen.items():
-        words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}"))
+        flag = f"--{name.replace('_', '-')}"
+        each = value if isinstance(value, tuple) else [value]
+        words += [flag if one is True else f"{flag}={one}" for one in each]
     return "\n".join([*lines, shlex.join([*words, "--top", str(top)])])
 
 

@@ -13,11 +13,12 @@ import pandas as pd
 from pucore import progress
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
+from pucore.evaluation.track_record import track_record
 from pucore.installation import VERSION
 from pucore.methods.run import method_scores, usable_settings
 from pucore.parallel import parallel_map
 from pucore.regulation.predict import target_table
-from pucore.tasks.method import Settings
+from pucore.tasks.method import SHARES, Settings
 from pucore.tasks.ranking import EXPLAINED, Ranking, gene_table
 from pucore.tasks.task import Task
 from pucore.wording import count
@@ -49,10 +50,12 @@ class Result(Ranking):
             *self.scores.notes,
         ]
         # Only where that needs no further fit.
+        lines += [track_record(self).summary] if self.settings.method.fits_all_classes else []
         with suppress(InputError):
             lines += [held_out(self).summary] if self.scores.held_out else []
         table = self.table(_ROWS_SHOWN).set_index("rank")
-        shown = table.filter(["name", "score", "probability", "evidence", "description"])
+        shown = table.filter(["name", "score", *SHARES, "lead", "evidence", "description"])
+        shown = shown.dropna(axis="columns", how="all")
         rows = shown.to_html(float_format="{:.2f}".format, index_names=False, justify="left")
         return "".join(f"<p>{escape(line)}</p>" for line in lines) + rows
 
@@ -65,7 +68,8 @@ class Result(Ranking):
     ) -> pd.DataFrame:
         """The `top` candidates, or all of them, best first and indexed by gene row.
 
-        Where the method has `evidence`, the first `explained` rows show it; 0 leaves it out.
+        Where the method has `evidence`, the first `explained` rows show it. 0 leaves it out, and
+        `lead` and `copies` too.
         """
         return results_table([self], top, include_known=include_known, explained=explained)
 

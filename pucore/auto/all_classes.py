@@ -1,5 +1,6 @@
 """Fitting all terms of one aspect, or all regulators, together."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.preprocessing import scale
 
 from pucore.auto.combiner import CLASSES_AT_ONCE, Combiner, fit_combiner
 from pucore.auto.features import KNOWN_GENES, Features, Hierarchy, source_neighbours
-from pucore.auto.model import Model, expected_cut
+from pucore.auto.model import Model, expected_cut, place_known
 from pucore.auto.regulator_features import RegulatorFeatures
 from pucore.auto.ridge import Training, ridge_scores
 from pucore.auto.weights import FAR_FROM_PRIORS, NEAR_PRIORS, learn_weights
@@ -22,6 +23,8 @@ from pucore.sources.registry import views_of
 
 #: What it takes to calibrate: classes with two or more known genes, and known genes in all.
 _FEWEST_CLASSES, _FEWEST_KNOWN = 10, 30
+
+_CLASSES_TESTED, _STANDARD_ERRORS = 500, 3
 
 _FEWEST_UNKNOWN = 50
 #: The discount fades with this power of 1 - probability: real evidence stands as it is.
@@ -79,17 +82,43 @@ def _fit(
         regulators = RegulatorFeatures(dataset, sources, keys, training)
     neighbours = source_neighbours(dataset, views, training)
     features = Features(known, training, ridge, neighbours, hierarchy, regulators)
+    # Leaving a gene out lowers its class's scores a little, and a chance likeness of two known
+    # genes shows in both. Given nothing better, the combiner would learn to read labels from that.
+    if not (informative := beats_chance(ridge.scores, known, training)):
+        blank = ridge._replace(scores=np.zeros_like(ridge.scores))
+        features = replace(features, ridge=blank, neighbours=[])
 
     fitted = _combine(features, fit_combiner(features, rng), sources)
+    if not informative:
+        fitted["score"] += ridge.scores
+    tested = fitted.pop("score")
+    score = tested.copy()
     if aspect:
-        discount_unknown(fitted["score"], labels, aspect, features.of_genes)
-    hierarchy.lift(fitted["score"])
-    fitted["cuts"] = np.array([expected_cut(row[training.rows]) for row in fitted["score"]])
+        discount_unknown(score, labels, aspect, features.of_genes)
+    hierarchy.lift(tested)
+    hierarchy.lift(score)
     if dataset.operon_groups is not None:
-        fitted["tested"] = fitted["score"]
-        fitted["score"] = with_mates(fitted["tested"], known, training)
-        hierarchy.lift(fitted["score"])
+        score = with_mates(score, known, training)
+        hierarchy.lift(score)
+    if aspect:
+        # A known gene escapes the discount only by having a term.
+        place_known(score, tested, labels.members(keys))
+    cuts = np.array([expected_cut(row[training.rows]) for row in tested])
+    fitted |= {"score": score, "cuts": cuts, "tested": tested, "tested_cuts": cuts}
     return fitted | {"weights": weights, "pulls": training.widened(ridge.pulls)}
+
+
+def beats_chance(scores: np.ndarray, known: sparse.csr_array, training: Training) -> bool:
+    """Whether known genes, over all classes, rank clearly higher than half of the others."""
+    beaten = []
+    for at in range(0, len(scores), -(-len(scores) // _CLASSES_TESTED)):
+        row = scores[at, training.rows]
+        own = row[known.indices[slice(*known.indptr[at : at + 2])]]
+        beaten.append(sum(np.searchsorted(np.sort(row), own, side) for side in ("left", "right")))
+    area = np.concatenate(beaten).mean() / (2 * len(training.rows))
+    # Classes overlap and operons go together, so only the known operons count as separate tests.
+    tests = len(np.unique(training.groups[training.rows[known.indices]]))
+    return bool(area > 0.5 + _STANDARD_ERRORS * np.sqrt(1 / (6 * tests)))
 
 
 def _combine(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from pucore.auto.model import Model
 from pucore.auto.promoters import PROMOTERS, Enriched, Promoters
@@ -15,7 +16,9 @@ from pucore.sources.base import DataSource
 from pucore.sources.positions import Positions, operon_numbers
 from pucore.sources.registry import sources_of, views_of
 from pucore.sources.vectors import View
-from pucore.tasks.method import Scores
+from pucore.tasks.leads import LEAST_SHARE
+from pucore.tasks.method import ANNOTATIONS, Scores
+from pucore.tasks.own_terms import own_terms
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
 from pucore.wording import count
@@ -27,7 +30,7 @@ _LEAST_GAIN = 0.3
 
 
 class Reason(NamedTuple):
-    #: The gene that speaks for the candidate: a known gene, or the regulator's own.
+    #: The gene that speaks for the candidate: a known one, the regulator's, or itself.
     row: int
     gene: str
     name: str
@@ -58,7 +61,10 @@ def evidence(result: Ranking, row: int, top: int = 5) -> pd.DataFrame:
 def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]:
     """The two strongest reasons for each gene, as one line of plain text."""
     return [
-        "; ".join(f"{reason.name} ({reason.detail})" for reason in reasons)
+        "; ".join(
+            reason.detail if reason.source == ANNOTATIONS else f"{reason.name} ({reason.detail})"
+            for reason in reasons
+        )
         for reasons in _reasons(task, scores.model, list(rows), 2)
     ]
 
@@ -68,11 +74,12 @@ def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[R
     sites = None
     if PROMOTERS in model.sources:
         sites = Promoters.of(dataset).enriched(np.flatnonzero(task.positive))
+    annotations = None if model.data_score is None else _OwnAnnotations(task)
     shown = []
     for at, row in enumerate(rows):
         by_gene = defaultdict(list)
         for support in sorted(
-            _supports(task, model, row, sites), key=lambda support: -support.gain
+            _supports(task, model, row, sites, annotations), key=lambda support: -support.gain
         ):
             by_gene[support.row].append(support)
         gains = {other: sum(one.gain for one in own) for other, own in by_gene.items()}
@@ -95,24 +102,63 @@ def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[R
     return reasons
 
 
-def _supports(task: Task, model: Model, row: int, sites: Enriched | None) -> Iterator[_Support]:
+def _supports(
+    task: Task,
+    model: Model,
+    row: int,
+    sites: Enriched | None,
+    annotations: "_OwnAnnotations | None",
+) -> Iterator[_Support]:
     """All that speaks for a gene. Known genes split their gain by their pull on it."""
     at = model.keys.get_loc(task.key)
     span = slice(*model.pulls.indptr[row : row + 2])
     others, pulls = model.pulls.indices[span], model.pulls.data[span]
     helping = task.positive[others] & (pulls > 0)
     others, pulls = others[helping], pulls[helping].astype(float)
-    gain, *direct = [1.0] if model.gains is None else model.gains[:, at, row].tolist()
+    # For a term, all that the data add to the odds of any gene comes from its known genes.
+    above_any = float(model.tested[at, row] - special.logit(task.positive.mean()))
+    gain, *direct = (
+        [above_any if model.calibrated else 1]
+        if model.gains is None
+        else model.gains[:, at, row].tolist()
+    )
     yield from map(_Support, others.tolist(), max(gain, _LEAST_GAIN) * pulls / pulls.sum(), pulls)
 
     for source, gain in zip(model.sources, direct, strict=False):
         if gain >= _LEAST_GAIN and (link := _direct_link(task, source, row, sites)):
             yield _Support(link[0], gain, np.nan, source, link[1])
-    if model.tested is not None and (gain := model.score[at, row] - model.tested[at, row]) > 0:
+    from_data = (model.match_score if model.data_score is None else model.data_score)[at, row]
+    if annotations and not task.positive[row]:
+        gain = float(model.match_score[at, row] - from_data)
+        if phrase := annotations.phrase(row, gain):
+            yield _Support(row, max(gain, _LEAST_GAIN), np.nan, ANNOTATIONS, (phrase,))
+    if (gain := from_data - model.tested[at, row]) > 0:
         groups = operon_numbers(task.dataset)
         mates = np.flatnonzero(task.positive & (groups == groups[row]))
         for mate in mates[mates != row][:1]:
             yield _Support(mate, float(gain), np.nan, Positions.kind, ("same operon",))
+
+
+class _OwnAnnotations:
+    """For one term, the annotation of each candidate that says most for it."""
+
+    def __init__(self, task: Task) -> None:
+        terms = own_terms(task.dataset, task.labels)
+        self._narrowest, self._names = terms.narrowest, task.labels.classes["name"].array
+        self._electronic = task.labels.electronic[:, [task.column]].toarray()[:, 0]
+        self._broader, self._related = (part[0] for part in terms.shares(np.array([task.column])))
+        self._sharing = task.positive @ terms.held
+
+    def phrase(self, row: int, gain: float) -> str:
+        if self._electronic[row]:
+            return "has this term by an electronic annotation"
+        own = self._narrowest.indices[slice(*self._narrowest.indptr[row : row + 2])]
+        if self._broader[own].max(initial=0) >= LEAST_SHARE:
+            return f'has the broader term "{self._names[own[self._broader[own].argmax()]]}"'
+        if gain < _LEAST_GAIN or not self._related[own].any():
+            return ""
+        term = own[self._related[own].argmax()]
+        return f'has "{self._names[term]}", like {count(int(self._sharing[term]), "known gene")}'
 
 
 def _direct_link(

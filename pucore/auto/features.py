@@ -11,14 +11,13 @@ import pandas as pd
 from scipy import sparse
 
 from pucore.auto.regulator_features import RegulatorFeatures
-from pucore.auto.ridge import Ridge, Training, strongest
-from pucore.cache.decorator import cached
+from pucore.auto.ridge import Ridge, Training
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.ontology import Ontology
-from pucore.sources.registry import views_of
+from pucore.sources.neighbours import nearest_genes
+from pucore.sources.positions import membership
+from pucore.sources.registry import sources_of
 from pucore.sources.vectors import View
-
-_NEAREST = 40
 
 #: The first two features. The combiner lets them change the weight of all others.
 SIZE, STRENGTH = 0, 1
@@ -54,16 +53,9 @@ def source_neighbours(
     """One for each source, from its first view."""
     neighbours = []
     for source in dict.fromkeys(view.source for view in reversed(views)):
-        strengths = _nearest(dataset, source)["cosines"][:, training.rows].power(4)
+        strengths = nearest_genes(dataset, sources_of(dataset)[source])[:, training.rows].power(4)
         neighbours.append(Neighbours(sparse.csr_array(strengths.T), strengths.sum(axis=1) + 1e-6))
     return neighbours
-
-
-@cached(keep=12, on_disk=True)
-def _nearest(dataset: Dataset, source: str) -> dict[str, sparse.csr_array]:
-    everyone = Training.of(np.ones(len(dataset), bool), dataset.operon_groups)
-    panel = views_of(dataset, [source])[0].against(everyone.rows)
-    return {"cosines": strongest(panel.cosines, _NEAREST, everyone.own())}
 
 
 class Hierarchy:
@@ -110,8 +102,7 @@ class Features:
     @cached_property
     def _operons(self) -> np.ndarray:
         """A class's size in operons, which one long operon cannot swing."""
-        groups = self.training.groups[self.training.rows]
-        member = sparse.csr_array((np.ones(len(groups)), (np.arange(len(groups)), groups)))
+        member = membership(self.training.groups[self.training.rows])
         return (self.known @ member > 0).sum(axis=1).astype(np.float32)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""What `auto` has learned, and the lowest score that counts as a prediction."""
+"""What `auto` has learned, a known gene's place in it, and the cut."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-#: However poorly a class is predicted, nothing less likely than this is called a member.
-LEAST_PROBABILITY = 0.1
+#: However poorly a class is predicted, nothing below these is called a member.
+LEAST_MATCH, LEAST_PROBABILITY = 0.1, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,29 +17,50 @@ class Model:
     keys: pd.Index
     sources: tuple[str, ...]
     calibrated: bool
-    #: Classes by genes. Log odds if `calibrated`. No gene's own labels count towards its score.
+    #: Classes by genes. If `calibrated`, the log odds of the probability or else of the match.
+    #: A known gene's own labels never count towards its score.
     score: np.ndarray
     #: For each class, the lowest score that counts as a prediction.
     cuts: np.ndarray
+    #: The same two from the data alone, with each gene's labels hidden, and its operon's.
+    tested: np.ndarray
+    tested_cuts: np.ndarray
     #: For each view of the sources, its share of the model. They add up to 1.
     weights: np.ndarray
     #: Genes by genes: what a known gene (column) adds to a gene's ridge score. Neighbours only.
     pulls: sparse.csr_array
-    #: `score` before operon mates of known genes were raised, in a dataset with operons.
-    tested: np.ndarray | None = None
     #: For regulators, classes by genes: the log odds gained from the known targets, and then from
     #: each source's direct link between regulator and gene.
     gains: np.ndarray | None = None
+    #: `score` before the candidates' own annotations were read, if they were.
+    data_score: np.ndarray | None = None
+    #: `score` before a track record corrected it, if one did.
+    match: np.ndarray | None = None
+    #: With a track record, the share of all genes that classes like each one gained.
+    chances: np.ndarray | None = None
 
-    def probability(self, score: np.ndarray) -> np.ndarray | None:
-        return special.expit(score) if self.calibrated else None
+    @property
+    def match_score(self) -> np.ndarray:
+        return self.score if self.match is None else self.match
 
 
-def expected_cut(log_odds: np.ndarray) -> float:
-    """Where F1 is expected to peak, if the probabilities are right. It needs no labels."""
-    ranked = np.sort(log_odds)[::-1]
+def place_known(scores: np.ndarray, tested: np.ndarray, known: np.ndarray) -> None:
+    """Give each known gene, in place, the rank among the others that it has in `tested`.
+
+    Its own annotations, such as the term's relatives or its IEA copy, then count for nothing.
+    """
+    for row, blind, own in zip(scores, tested, known, strict=True):
+        if not own.all():
+            others = np.sort(blind[~own])
+            beyond = blind[own] - blind[own].clip(others[0], others[-1])
+            row[own] = np.interp(blind[own], others, np.sort(row[~own])) + beyond
+
+
+def expected_cut(log_odds: np.ndarray, least: float = LEAST_MATCH) -> float:
+    """Where F1 is expected to peak, if the odds are right. It needs no labels."""
+    ranked = np.sort(np.append(log_odds, -np.inf))[::-1]
     cut = ranked[_f1_peak(special.expit(ranked))]
-    return float(max(cut, special.logit(LEAST_PROBABILITY)))
+    return float(max(cut, special.logit(least)))
 
 
 def best_cut(truth: np.ndarray, scores: np.ndarray) -> float:

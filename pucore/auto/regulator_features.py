@@ -9,8 +9,8 @@ from scipy import sparse
 from pucore.auto.promoters import PROMOTERS, Promoters
 from pucore.auto.ridge import Training
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.gene_ids import regulator_genes
 from pucore.regulation.profiles import gene_profiles
-from pucore.regulation.regulators import regulator_rows
 from pucore.sources.positions import SHARED_REGION, Positions, operon_means, operon_places
 from pucore.sources.registry import sources_of, views_of
 from pucore.sources.vectors import dense, unit
@@ -33,10 +33,7 @@ class RegulatorFeatures:
             self._vectors.append(("expression", operon_means(dataset, gene_profiles(dataset))))
         self._places = operon_places(dataset) if Positions.kind in sources else None
         self._promoters = Promoters.of(dataset) if PROMOTERS in sources else None
-        encoding = sparse.lil_array((len(keys), len(dataset)), dtype=np.float32)
-        for at, key in enumerate(keys):
-            encoding[at, regulator_rows(dataset).get(key, [])] = 1
-        self._encoding = sparse.csr_array(encoding)
+        self._encoding = regulator_genes(dataset, keys.tolist())
         self._training, self._own = training, sparse.csr_array(training.own().T)
 
     def of_genes(self) -> Iterator[np.ndarray]:

@@ -5,7 +5,7 @@ entries are the evidence for a score. A gene has no influence on itself or on it
 scores are leave-one-out (leave-operon-out) ones, exactly.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from sklearn.utils.extmath import randomized_svd
 
 from pucore import progress
 from pucore.parallel import blocks, each
+from pucore.sources.neighbours import strongest
+from pucore.sources.positions import same_group
 from pucore.sources.vectors import View
 
 RIDGE = 0.1
@@ -40,9 +42,7 @@ class Training:
 
     def own(self) -> sparse.csr_array:
         """Genes by training genes: 1 for the gene itself and for its operon mates."""
-        count = len(self.groups)
-        member = sparse.csr_array((np.ones(count, np.float32), (np.arange(count), self.groups)))
-        return sparse.csr_array(member @ member[self.rows].T)
+        return same_group(self.groups)[:, self.rows]
 
     def mate_shares(self, known: sparse.csr_array) -> sparse.coo_array:
         """Classes by genes: the share of a gene's operon mates in training that is known."""
@@ -164,30 +164,6 @@ def invert(matrix: np.ndarray) -> np.ndarray:
         inverse[: block.start, block] = inverse[block, : block.start].T
         inverse[block, block] += np.tril(inverse[block, block], -1).T
     return inverse
-
-
-def strongest(
-    rows_of: Callable[[slice], np.ndarray], count: int, barred: sparse.csr_array
-) -> sparse.csr_array:
-    """Only the `count` largest entries above 0 in each row of a matrix, `barred` ones aside."""
-    parts = each(
-        lambda block: _strongest(np.array(rows_of(block)), count, barred[block]),
-        blocks(barred.shape[0]),
-        "Finding each gene's neighbours",
-    )
-    return sparse.csr_array(sparse.vstack(parts))
-
-
-def _strongest(values: np.ndarray, count: int, barred: sparse.csr_array) -> sparse.csr_array:
-    values[barred.nonzero()] = 0
-    # Sorting is vectorised, and unlike a partition it is not slowed by many zeros.
-    least = np.sort(values)[:, -min(count, values.shape[1]), None].clip(min=1e-6)
-    rows, columns = np.divmod(np.flatnonzero(values >= least), values.shape[1])
-    # Of a crowd of equals, only as many as are wanted.
-    order = np.lexsort((-values[rows, columns], rows))
-    kept = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < count]
-    at = rows[kept], columns[kept]
-    return sparse.csr_array((values[at], at), values.shape)
 
 
 def _product_at(pattern: sparse.csr_array, left: np.ndarray, right: np.ndarray) -> sparse.csr_array:

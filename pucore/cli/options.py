@@ -15,7 +15,8 @@ from pucore.errors import InputError
 from pucore.formats.export import table_bytes, write_table_file
 from pucore.methods.table import DEFAULT_METHOD, methods_for, settings_for
 from pucore.sources.registry import SOURCE_TYPES
-from pucore.tasks.method import Settings
+from pucore.tasks.leads import LEADS
+from pucore.tasks.method import ANNOTATIONS, Settings
 from pucore.tasks.parameters import Parameter
 
 Command = Callable[..., Any]
@@ -59,6 +60,9 @@ def _connect(context: click.Context, _option: click.Parameter, address: str | No
 
 
 seed_option = click.option("--seed", default=0, show_default=True, help="Fixes random choices.")
+lead_option = click.option(
+    "--lead", multiple=True, type=click.Choice(list(LEADS)), help="Only this kind. Repeatable."
+)
 scheduler_option = click.option(
     "--scheduler",
     metavar="ADDRESS",
@@ -72,6 +76,7 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
     """Adds the options that `Listing.of` takes, and those that `settings_from` then does."""
     methods = methods_for(kind)
     sources = [name for name, source in SOURCE_TYPES.items() if not source.regulation_only]
+    sources += [ANNOTATIONS] if kind == "term" else []
     options: list[Callable[[Command], Command]] = [
         click.option(
             "--method",
@@ -105,9 +110,17 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
             help="Only genes with this in their id, name or description.",
         ),
         click.option(
-            "--brief", is_flag=True, help="Leave out the evidence and the held-out test, for speed."
+            "--brief",
+            is_flag=True,
+            help="Leave out evidence, leads and the tests of trust, for speed.",
         ),
         click.option("--above-cut", is_flag=True, help="Only genes above the method's cut."),
+        lead_option,
+        click.option(
+            "--fold-copies",
+            is_flag=True,
+            help="List near-identical copies once, as the best of them.",
+        ),
     ]
     if kind == "term":
         about = "Only genes with no known term in the aspect."

@@ -9,11 +9,12 @@ from typing import Any
 
 import click
 
-from pucore.analysis.assignments import as_cafa, assign_terms
+from pucore.analysis.assignments import USUAL_MATCH, USUAL_PROBABILITY, as_cafa, assign_terms
 from pucore.api.network import rank_network
 from pucore.api.result import Result, rank, rank_all, results_table
 from pucore.cli.options import (
     check_output,
+    lead_option,
     output_option,
     ranking_options,
     scheduler_option,
@@ -27,6 +28,7 @@ from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.ontology import evidence_codes_in
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
+from pucore.evaluation.track_record import track_record
 from pucore.formats.export import write_whole
 from pucore.formats.lists import read_gene_list, read_terms
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
@@ -159,7 +161,7 @@ class Listing:
         return cls(options.pop("top"), options.pop("output"), options.pop("brief"), filters)
 
     def write(self, results: Iterable[Result], named: bool, remarks: Iterable[str] = ()) -> None:
-        """The table, and on standard error each held-out test and note.
+        """The table, and on standard error each track record, held-out test and note.
 
         Unless the classes were `named` there may be thousands, so none is fitted again for a test.
         """
@@ -168,6 +170,10 @@ class Listing:
         def heard() -> Iterator[Result]:
             for result in results:
                 trust = [] if self.brief else [_trust(result, named)]
+                if named and not self.brief:
+                    record = track_record(result)
+                    said = f"{record.summary} {record.why_no_probability(result)}".strip()
+                    trust = [said, *trust] if record.measured else [*trust, said]
                 for note in (*trust, *result.scores.notes):
                     about[note] += [] if result.task.kind == "list" else [result.task.key]
                 yield result.filtered(**self.filters)
@@ -195,10 +201,17 @@ def _trust(result: Result, named: bool) -> str:
 @click.command("assign")
 @click.argument("dataset_name", metavar="DATASET")
 @click.option("--aspect", help="function, process or component.  [default: all]")
-@click.option("--min-probability", default=0.5, show_default=True, help="From 0.01 to 1.")
+@click.option(
+    "--min-probability",
+    type=float,
+    help="From 0.01 to 1. Without a track record it holds for the match.  "
+    f"[default: {USUAL_PROBABILITY}, or a match of {USUAL_MATCH}]",
+)
+@click.option("--min-match", type=float, help="From 0.01 to 1.")
 @click.option(
     "--max-term-size", type=click.IntRange(1), help="Only terms with at most so many known genes."
 )
+@lead_option
 @click.option("--unknown-only", is_flag=True, help="Only genes with no known term in the aspect.")
 @click.option(
     "--most-specific/--all-terms",
@@ -214,7 +227,8 @@ def assign_command(dataset_name: str, cafa: bool, output: Path | None, **options
     """List the new GO terms that `auto` gives to any gene, most likely first."""
     check_output(output)
     table = assign_terms(dataset_name, **options)
-    say(f"{len(table):,} assignments to {table['gene'].nunique():,} genes.")
+    advice = "" if len(table) else " A lower --min-probability lets weaker ones through."
+    say(f"{len(table):,} assignments to {table['gene'].nunique():,} genes.{advice}")
     if not cafa:
         write_table(table, output)
     elif output:

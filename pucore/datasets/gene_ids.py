@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote, urlsplit
 
 import pandas as pd
+from scipy import sparse
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
@@ -180,6 +181,18 @@ class MatchReport:
 @cached(keep=6)
 def gene_matcher(dataset: Dataset) -> GeneMatcher:
     return GeneMatcher(dataset.table("genes"))
+
+
+def regulator_genes(dataset: Dataset, regulators: list[str]) -> sparse.csr_array:
+    """Regulators by the genes that encode them: none for a metabolite, several for a complex."""
+    table = dataset.table("regulators")
+    listed = dict(zip(table["regulator"], table["genes"], strict=True))
+    encoding = sparse.lil_array((len(regulators), len(dataset)), dtype="float32")
+    for at, name in enumerate(regulators):
+        genes = listed[name] if name in listed else gene_matcher(dataset).match(name).gene
+        rows = dataset.rows(genes.split("|"))
+        encoding[at, rows[rows >= 0]] = 1
+    return sparse.csr_array(encoding)
 
 
 def _shorter_forms(text: str) -> Iterator[str]:

@@ -19,14 +19,16 @@ class Labels:
 
     `classes` is indexed by term id or regulator name and has the columns `name` and `aspect`
     (empty outside an ontology). `positive` and `negative` are boolean, genes by classes;
-    `negative` holds only stated negatives, such as GO's NOT. `hidden` marks held-out genes, which
-    have no labels and must not be trained on at all.
+    `negative` holds only stated negatives, such as GO's NOT. `electronic` holds the IEA
+    annotations that the evidence filter kept out of `positive`. `hidden` marks held-out genes,
+    which have no labels and must not be trained on at all.
     """
 
     kind: Kind
     classes: pd.DataFrame
     positive: sparse.csc_array
     negative: sparse.csc_array
+    electronic: sparse.csc_array
     hidden: np.ndarray
     #: The keyword arguments that give these labels again, such as the release.
     origin: dict[str, Any] = field(default_factory=dict)
@@ -38,15 +40,17 @@ class Labels:
         classes: pd.DataFrame,
         positive: sparse.sparray | np.ndarray,
         negative: sparse.sparray | np.ndarray | None = None,
+        electronic: sparse.sparray | np.ndarray | None = None,
     ) -> "Labels":
         """Labels with no gene hidden. Where a gene is stated both ways, the positive stands."""
         known = _tidy(positive)
-        denied = _tidy(sparse.csc_array(known.shape) if negative is None else negative)
-        return cls(kind, classes, known, _tidy(denied > known), np.zeros(known.shape[0], bool))
+        denied, inferred = (_tidy(known * 0 if m is None else m) for m in (negative, electronic))
+        nobody = np.zeros(known.shape[0], bool)
+        return cls(kind, classes, known, _tidy(denied > known), inferred, nobody)
 
     @cached_property
     def digest(self) -> str:
-        matrices = (self.positive, self.negative)
+        matrices = (self.positive, self.negative, self.electronic)
         structure = [part.astype(np.int64) for m in matrices for part in (m.indptr, m.indices)]
         return digest(self.kind, self.classes.reset_index().to_numpy(), self.hidden, *structure)
 
@@ -74,6 +78,14 @@ class Labels:
     def negatives(self, key: str) -> np.ndarray:
         return self._mask(self.negative, key)
 
+    def members(self, keys: pd.Index) -> np.ndarray:
+        """These classes by genes: mask of the known genes."""
+        return self._masks(self.positive, keys)
+
+    def settled(self, keys: pd.Index) -> np.ndarray:
+        """Likewise, of the genes that are no candidates: known to belong, or known not to."""
+        return self._masks(self.positive + self.negative, keys)
+
     def hide_genes(self, genes: np.ndarray) -> "Labels":
         """Hold out the masked genes: they lose every label, in every aspect."""
         shown = ~genes[:, None]
@@ -81,12 +93,20 @@ class Labels:
             self,
             positive=_tidy(self.positive.multiply(shown)),
             negative=_tidy(self.negative.multiply(shown)),
+            electronic=_tidy(self.electronic.multiply(shown)),
             hidden=self.hidden | genes,
         )
 
     def with_positive(self, positive: sparse.sparray | np.ndarray) -> "Labels":
         """The same classes with other known genes. Those left out become unlabeled."""
         return replace(self, positive=_tidy(positive))
+
+    def _masks(self, matrix: sparse.csc_array, keys: pd.Index) -> np.ndarray:
+        """A class that these labels lack has no genes."""
+        columns = self.classes.index.get_indexer(keys)
+        masks = np.zeros((len(keys), len(self.hidden)), bool)
+        masks[columns >= 0] = matrix[:, columns[columns >= 0]].T.toarray()
+        return masks
 
     def _mask(self, matrix: sparse.csc_array, key: str) -> np.ndarray:
         column = self.classes.index.get_loc(key)

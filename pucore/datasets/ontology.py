@@ -12,12 +12,12 @@ from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 
 #: Electronic annotations are unreviewed, and mostly made from the sequences we predict from.
-DEFAULT_EXCLUDED_EVIDENCE = ("IEA",)
+ELECTRONIC = "IEA"
+DEFAULT_EXCLUDED_EVIDENCE = (ELECTRONIC,)
 NO_DATA = "ND"
-_GO_EVIDENCE = (
-    "EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP IBA IBD IKR IRD ISS ISO ISA ISM IGC RCA TAS NAS "
-    "IC ND IEA"
-)
+EXPERIMENTAL = "EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP"
+BY_HOMOLOGY = "IBA IBD IKR IRD ISS ISO ISA ISM"
+_GO_EVIDENCE = f"{EXPERIMENTAL} {BY_HOMOLOGY} IGC RCA TAS NAS IC {NO_DATA} {ELECTRONIC}"
 
 
 class Term(NamedTuple):
@@ -101,11 +101,13 @@ def term_labels(
     ontology the terms are plain gene sets.
     """
     origin = {"release": next(iter(rows["release"]), None), "excluded_evidence": sorted(excluded)}
-    rows = rows[~rows["evidence"].isin([*excluded, NO_DATA]) & rows["gene"].isin(genes)]
+    rows = rows[(rows["evidence"] != NO_DATA) & rows["gene"].isin(genes)]
     if ontology:
         current = {term: ontology.current_id(term) for term in rows["term"].unique()}
         rows = rows.assign(term=rows["term"].map(current)).dropna(subset="term")
-    stated, denied = rows[~rows["negated"]], rows[rows["negated"]]
+    kept = ~rows["evidence"].isin(excluded)
+    stated, denied = rows[kept & ~rows["negated"]], rows[kept & rows["negated"]]
+    inferred = rows[~kept & ~rows["negated"] & (rows["evidence"] == ELECTRONIC)]
 
     if ontology:
         reached = set().union(*map(ontology.ancestors, stated["term"].unique()))
@@ -118,11 +120,15 @@ def term_labels(
         described, index=pd.Index(terms, dtype="str"), columns=["name", "aspect"]
     )
 
-    lineage = [(term, above) for term in terms for above in _lineage(ontology, term)]
-    above = _incidence(pd.DataFrame(lineage, columns=["a", "b"]), classes.index, classes.index)
-    positive = _incidence(stated[["gene", "term"]], genes, classes.index) @ above
-    negative = _incidence(denied[["gene", "term"]], genes, classes.index) @ above.T
-    return replace(Labels.of("term", classes, positive, negative), origin=origin)
+    # An electronic annotation to a term that is no class still holds for the classes above it.
+    named = classes.index.append(pd.Index(inferred["term"])).unique()
+    lineage = [(term, above) for term in named for above in _lineage(ontology, term)]
+    above = _incidence(pd.DataFrame(lineage, columns=["a", "b"]), named, classes.index)
+    positive, electronic = (
+        _incidence(pairs[["gene", "term"]], genes, named) @ above for pairs in (stated, inferred)
+    )
+    negative = _incidence(denied[["gene", "term"]], genes, classes.index) @ above[: len(terms)].T
+    return replace(Labels.of("term", classes, positive, negative, electronic), origin=origin)
 
 
 def _lineage(ontology: Ontology, term: str) -> Collection[str]:

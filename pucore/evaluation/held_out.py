@@ -17,8 +17,8 @@ from pucore.sources.positions import operon_numbers
 from pucore.tasks.method import Settings
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
+from pucore.wording import count
 
-UNDERESTIMATE = "Precision is an underestimate: some genes counted as wrong are just not known yet."
 _FEWEST_TO_JUDGE = 3
 
 
@@ -37,7 +37,16 @@ class HeldOut(Metrics):
     def top_counts(self) -> str:
         depths = [depth for depth in (10, 20, 50) if depth <= len(self.truth)] or [len(self.truth)]
         counts = ", ".join(f"{self.right_in_top(depth)} of the top {depth}" for depth in depths)
-        return f"Right on held-out genes: {counts}. To find: {self.truth.sum():,}."
+        return f"When hidden, the {count(self.truth.sum(), 'known gene')} took {counts}."
+
+    @property
+    def caveat(self) -> str:
+        if self.kind == "list":
+            return "Only listed genes count as right here. The candidates may fare better or worse."
+        return (
+            "This test is about genes that are known already. The candidates are those left over, "
+            "and usually fare far worse."
+        )
 
     @property
     def warning(self) -> str:

@@ -8,11 +8,13 @@ import plotly.graph_objects as go
 from pucore.auto.scoring import source_weights
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
+from pucore.evaluation.track_record import track_record
 from pucore.figures import style
 from pucore.figures.expression import expression_figure
 from pucore.figures.iteration import iteration_figure
 from pucore.figures.plots import pr_figure, roc_figure, shares_figure
 from pucore.figures.style import styled
+from pucore.figures.track_record import record_figure
 from pucore.learners.base import PULearner
 from pucore.learners.spe_rne import Grid
 from pucore.learners.trace import Trace
@@ -23,6 +25,8 @@ from pucore.tasks.ranking import Ranking
 def ranking_figures(ranking: Ranking) -> dict[str, go.Figure]:
     task = ranking.task
     figures: dict[str, go.Figure] = {}
+    if (record := track_record(ranking)).tallies:
+        figures["track-record"] = record_figure(record)
     # A class with too few known genes has no test, and `held_out` says why.
     with suppress(InputError):
         test = {"Held out": held_out(ranking)}

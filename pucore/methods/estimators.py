@@ -67,7 +67,7 @@ def estimator_scores(task: Task, settings: Settings) -> Scores:
     return Scores(
         score=estimator.scores_,
         predicted=estimator.scores_ > 0,
-        probability=getattr(estimator, "probabilities_", None),
+        match=getattr(estimator, "probabilities_", None),
         took_as_negative=np.isin(np.arange(len(kernel)), estimator.negatives_),
         notes=tuple(estimator.notes_),
         model=estimator,
@@ -77,7 +77,7 @@ def estimator_scores(task: Task, settings: Settings) -> Scores:
 def _against_unlabeled(
     estimator: BaseEstimator, kernel: np.ndarray, positive: np.ndarray, train: np.ndarray
 ) -> Scores:
-    """No probability is given: an ordinary classifier's is that of being known already."""
+    """It gives no match, since its estimate has seen each gene's own label."""
     X = kernel[:, train] if get_tags(estimator).input_tags.pairwise else kernel
     estimator.fit(X[train], positive[train].astype(int))
     if hasattr(estimator, "decision_function"):

@@ -5,11 +5,11 @@ from scipy import sparse
 from scipy.sparse.linalg import cg
 
 from pucore.auto.model import best_cut
-from pucore.auto.ridge import strongest
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.learners.validation import assign_folds
 from pucore.sources.base import DataSource
+from pucore.sources.neighbours import strongest
 from pucore.sources.registry import chosen_sources
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task

@@ -5,7 +5,7 @@ import pandas as pd
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.gene_ids import gene_matcher
+from pucore.datasets.gene_ids import gene_matcher, regulator_genes
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError, did_you_mean
 from pucore.regulation.links import regulator_labels
@@ -19,14 +19,9 @@ SIGMA_FACTORS = frozenset({"rpod", "rpos", "rpoh", "rpoe", "rpon", "flia", "feci
 @cached(keep=6)
 def regulator_rows(dataset: Dataset) -> dict[str, np.ndarray]:
     """The rows of each regulator's genes: none for a metabolite, several for a complex."""
-    table = dataset.table("regulators")
-    listed = dict(zip(table["regulator"], table["genes"], strict=True))
-    found = {}
-    for name in regulator_labels(dataset).classes.index:
-        genes = listed[name] if name in listed else gene_matcher(dataset).match(name).gene
-        rows = dataset.rows(genes.split("|"))
-        found[name] = rows[rows >= 0]
-    return found
+    names = regulator_labels(dataset).classes.index.tolist()
+    genes = regulator_genes(dataset, names)
+    return dict(zip(names, np.split(genes.indices.astype(int), genes.indptr[1:-1]), strict=False))
 
 
 def regulator_nodes(dataset: Dataset) -> np.ndarray:

@@ -8,12 +8,14 @@ from scipy import sparse
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.sources.base import DataSource
+from pucore.sources.base import DataSource, symmetric
 from pucore.sources.vectors import Vectors, unit
 
 #: Bases within which two operons may share a regulatory region, or count as neighbours.
 SHARED_REGION, _NEIGHBOURHOOD = 600, 4000
 _BINS = 8
+#: More operons than this do not fit into a neighbourhood.
+_MOST_BETWEEN = 12
 
 
 class Positions(DataSource):
@@ -49,6 +51,16 @@ def operon_numbers(dataset: Dataset) -> np.ndarray:
     return np.arange(len(dataset)) if dataset.operon_groups is None else dataset.operon_groups
 
 
+def membership(groups: np.ndarray) -> sparse.csr_array:
+    """Genes by groups, from a group's number for each gene."""
+    return sparse.csr_array((np.ones(len(groups), np.float32), (np.arange(len(groups)), groups)))
+
+
+def same_group(groups: np.ndarray) -> sparse.csr_array:
+    """Genes by genes: 1 where the two have the same number."""
+    return sparse.csr_array(membership(groups) @ membership(groups).T)
+
+
 @cached(keep=6)
 def operon_names(dataset: Dataset) -> np.ndarray:
     """By gene row; empty for a gene in no known operon."""
@@ -59,8 +71,7 @@ def operon_names(dataset: Dataset) -> np.ndarray:
 def operon_means(dataset: Dataset, vectors: Vectors) -> Vectors:
     """Each gene takes the direction of its whole operon."""
     groups = operon_numbers(dataset)
-    members = sparse.csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))))
-    return unit(members @ vectors)[groups]
+    return unit(membership(groups).T @ vectors)[groups]
 
 
 def operon_places(dataset: Dataset) -> pd.DataFrame:
@@ -91,6 +102,21 @@ def operon_places(dataset: Dataset) -> pd.DataFrame:
     )
     placed = np.flatnonzero(np.isin(groups, operons.index))
     return operons.loc[groups[placed]].set_index(placed)
+
+
+def genome_neighbours(dataset: Dataset) -> sparse.csr_array:
+    """Genes by genes: 1 where their operons lie close. Without operons, only for adjacent genes."""
+    groups, places = operon_numbers(dataset), operon_places(dataset)
+    places = places.assign(group=groups[places.index]).drop_duplicates("step").sort_values("step")
+    group, chromosome, low, high = places[["group", "chromosome", "low", "high"]].to_numpy().T
+    pairs = []
+    for step in range(1, _MOST_BETWEEN if dataset.has("operons") else 2):
+        gap = low[step:] - high[:-step]
+        close = (chromosome[step:] == chromosome[:-step]) & (gap <= _NEIGHBOURHOOD)
+        pairs.append([group[:-step][close], group[step:][close]])
+    first, second = np.hstack(pairs)
+    beside = symmetric(first, second, np.ones(len(first), np.float32), groups.max() + 1)
+    return sparse.csr_array(membership(groups) @ beside @ membership(groups).T)
 
 
 def _stretches(places: pd.DataFrame, centres: list[str], reach: int, genes: int) -> Vectors:

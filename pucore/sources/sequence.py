@@ -43,6 +43,11 @@ class SequenceHits(DataSource):
         scaled = (sparse.diags_array(1 / lengths[rows]) @ vectors[rows]).astype(np.float32)
         return rows, (scaled @ scaled.T).toarray()
 
+    def hits_within(self, evalue: float) -> sparse.csr_array:
+        """`strengths`, of the hits to other proteins that are at least so good."""
+        others = self.strengths - sparse.diags_array(self.strengths.diagonal())
+        return sparse.csr_array(others * (others >= np.log(10 / evalue)))
+
     def closeness(self, rows: np.ndarray) -> np.ndarray:
         strengths = self.strengths[rows].toarray()
         return np.where(strengths >= np.log(10 / LARGEST_EVALUE), strengths, 0)

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
 
 from pucore.datasets.dataset import Dataset
@@ -18,6 +19,14 @@ from pucore.tasks.parameters import SEED, Parameter, Value
 from pucore.tasks.task import Task
 
 Sources = Mapping[str, float] | Iterable[str] | None
+#: A source that compares no genes: each candidate's own terms, which only `auto` reads.
+ANNOTATIONS = "annotations"
+SHARES = ("probability", "gain", "match")
+
+
+def strength_of(table: pd.DataFrame) -> pd.Series:
+    """What cuts and filters go by: the probability, and where there is none the match."""
+    return table["probability"].fillna(table["match"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,17 +35,31 @@ class Scores:
 
     score: np.ndarray
     predicted: np.ndarray
+    #: The method's own estimate, from 0 to 1, of how well a gene fits the class.
+    match: np.ndarray | None = None
+    #: The share of equally strong candidates that a later release confirmed, and of all genes.
     probability: np.ndarray | None = None
+    chance: float = math.nan
     #: Mask of the genes scored by a model that trained on them as negatives.
     took_as_negative: np.ndarray | None = None
     #: True if no gene's score has seen its own label, so that they measure quality as they are.
     held_out: bool = False
-    #: The same scores with each gene's whole operon hidden, where the answer uses its mates.
+    #: The same scores from the data alone, where the answer uses operon mates or annotations.
     tested: "Scores | None" = None
     #: Plain sentences for the user.
     notes: tuple[str, ...] = ()
     #: The fitted estimator, or whatever else the method learned.
     model: Any = None
+
+    def shares(self) -> dict[str, np.ndarray]:
+        """`probability`, its `gain` over chance, and `match`, for a method that gives a match.
+
+        Without a track record the first two are NaN.
+        """
+        if self.match is None:
+            return {}
+        probability = self.match * np.nan if self.probability is None else self.probability
+        return dict(zip(SHARES, (probability, probability / self.chance, self.match), strict=True))
 
     @property
     def learner(self) -> PULearner | None:
@@ -80,13 +103,18 @@ class Method:
         own = {} if self.estimator is None else self.estimator.get_params()
         return self.name, self.score, self.estimator is not None and type(self.estimator), own
 
+    def offered_sources(self, dataset: Dataset, kind: Kind) -> tuple[str, ...]:
+        names = available_sources(dataset)
+        return (*names, ANNOTATIONS) if names and self.learns_weights and kind == "term" else names
+
     def default_sources(self, dataset: Dataset, kind: Kind) -> tuple[str, ...]:
         """All that apply if it learns their weights; otherwise the papers' own."""
         names, sources = available_sources(dataset), sources_of(dataset)
         if kind == "term" and dataset.manifest.labels_from_sequence:
             names = tuple(name for name in names if not sources[name].from_sequence) or names
         if self.learns_weights:
-            return names
+            offered = self.offered_sources(dataset, kind)
+            return tuple(name for name in offered if name in (*names, ANNOTATIONS))
         if self.expression_only or (kind == "regulator" and "expression" in names):
             return ("expression",)
         return tuple(name for name in names if not sources[name].optional) or names
@@ -134,6 +162,18 @@ class Settings:
         return {name: value for name, value in self.values if value != defaults[name]}
 
     def source_weights(self, task: Task) -> dict[str, float]:
+        """Of the sources that compare genes."""
+        weights = self.all_sources(task)
+        if weights.pop(ANNOTATIONS, None):
+            if ANNOTATIONS not in self.method.offered_sources(task.dataset, task.kind):
+                raise InputError(f"The source {ANNOTATIONS} is only for the method auto on a term.")
+            if not weights:
+                raise InputError(
+                    "Annotations refine what the data say, so select a data source beside them."
+                )
+        return weights
+
+    def all_sources(self, task: Task) -> dict[str, float]:
         if self.sources is not None:
             return dict(self.sources)
         if not (sources := self.method.default_sources(task.dataset, task.kind)):

@@ -1,5 +1,6 @@
 """Genes in the order of their scores, which of them are listed, and their table."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -9,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
+from pucore.sources.copies import copy_groups
+from pucore.tasks.leads import LEAD_NAMES, LEADS, checked_leads, lead_kinds
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task
 
@@ -19,6 +22,7 @@ TITLES = {
     "above_cut": "Above the cut",
     "unknown_only": "No known function",
     "hide_operon_mates": "No operon mate of a known target",
+    "fold_copies": "Copies as one row",
 }
 
 
@@ -31,16 +35,28 @@ class Filters:
     hide_operon_mates: bool = False
     #: Text that a gene's id, name or description must hold, in any case.
     search: str = ""
+    #: Only candidates of these kinds, from `LEADS`.
+    lead: tuple[str, ...] = ()
+    #: Of candidates that are near-identical copies of one another, only the best.
+    fold_copies: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "lead", checked_leads(self.lead))
 
     @property
     def chosen(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
 
     def in_words(self) -> str:
-        return "; ".join(TITLES.get(name, f'Search for "{self.search}"') for name in self.chosen)
+        kinds = " or ".join(LEADS[kind].title.lower() for kind in self.lead)
+        titles = TITLES | {
+            "search": f'Search for "{self.search}"',
+            "lead": f"Kind of lead: {kinds}",
+        }
+        return "; ".join(titles[name] for name in self.chosen)
 
     def passing(self, task: Task, predicted: np.ndarray) -> np.ndarray:
-        """Mask of the genes that pass them all."""
+        """Mask of the genes that pass those that need no ranking."""
         kept = np.ones(len(task.dataset), bool)
         if self.above_cut:
             kept &= predicted & ~task.known_negative
@@ -67,14 +83,50 @@ class Ranking:
     @cached_property
     def order(self) -> np.ndarray:
         """The rows of all genes that pass the filters, best first."""
-        order = np.argsort(-self.scores.score, kind="stable")
-        return order[self.filters.passing(self.task, self.scores.predicted)[order]]
+        order = self._unfolded
+        if not self.filters.fold_copies:
+            return order
+        groups = np.where(self._settled, -1 - np.arange(len(self._settled)), self._copy_groups)
+        return order[~pd.Index(groups[order]).duplicated()]
 
     @cached_property
     def candidates(self) -> np.ndarray:
         """The rows of the genes known neither to belong nor not to, best first."""
-        settled = self.task.positive | self.task.known_negative
-        return self.order[~settled[self.order]]
+        return self.order[~self._settled[self.order]]
+
+    @cached_property
+    def leads(self) -> np.ndarray:
+        """Each candidate's kind of lead, and empty text for any other gene."""
+        task = self.task
+        kinds = lead_kinds(task.dataset, task.labels, [task.key], self.settings.all_sources(task))
+        return np.where(self._settled, "", LEAD_NAMES[kinds[0]])
+
+    @cached_property
+    def copies(self) -> dict[int, list[int]]:
+        """By row, the other candidates that are near-identical to a candidate, best first."""
+        rows = self._unfolded[~self._settled[self._unfolded]]
+        groups, together = self._copy_groups, defaultdict(list)
+        for row in rows[
+            np.bincount(groups[rows], minlength=len(groups))[groups[rows]] > 1
+        ].tolist():
+            together[groups[row]].append(row)
+        return {row: [r for r in all_ if r != row] for all_ in together.values() for row in all_}
+
+    @cached_property
+    def _unfolded(self) -> np.ndarray:
+        kept = self.filters.passing(self.task, self.scores.predicted)
+        if self.filters.lead:
+            kept &= np.isin(self.leads, self.filters.lead)
+        order = np.argsort(-self.scores.score, kind="stable")
+        return order[kept[order]]
+
+    @cached_property
+    def _settled(self) -> np.ndarray:
+        return self.task.positive | self.task.known_negative
+
+    @cached_property
+    def _copy_groups(self) -> np.ndarray:
+        return copy_groups(self.task.dataset)
 
     @cached_property
     def ranks(self) -> np.ndarray:
@@ -134,7 +186,7 @@ def _columns(
     more: Mapping[str, np.ndarray],
 ) -> dict[str, np.ndarray]:
     task, scores, rows = ranking.task, ranking.scores, ranking.listed(top, include_known)
-    numbers = {"score": scores.score, "probability": scores.probability}
+    numbers = {"score": scores.score, **scores.shares()}
     flags = {
         "predicted": scores.predicted & ~task.known_negative,
         "known": task.positive,
@@ -144,11 +196,16 @@ def _columns(
     }
     columns = {
         "row": rows,
-        **{name: values[rows] for name, values in numbers.items() if values is not None},
+        **{name: values[rows] for name, values in numbers.items()},
         **{name: mask[rows].astype(int) for name, mask in flags.items() if mask is not None},
         **{name: values[rows] for name, values in more.items()},
         "rank": ranking.ranks[rows],
     }
+    if explained:
+        names = task.dataset.genes["name"].array
+        columns["lead"], columns["copies"] = ranking.leads[rows], np.full(len(rows), "", object)
+        for at in np.flatnonzero(np.isin(rows, list(ranking.copies))):
+            columns["copies"][at] = ", ".join(names[row] for row in ranking.copies[rows[at]])
     if explained and (evidence := ranking.settings.method.evidence):
         columns["evidence"] = np.full(len(rows), "", object)
         columns["evidence"][:explained] = evidence(task, scores, rows[:explained])

@@ -1,29 +1,38 @@
 """The genome-wide table of new term assignments."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
-from pucore.analysis.assignments import AssignmentFilters, as_cafa, assignments
+from pucore.analysis.assignments import (
+    USUAL_MATCH,
+    USUAL_PROBABILITY,
+    AssignmentFilters,
+    as_cafa,
+    assignments,
+)
 from pucore.api.result import Result, rank
+from pucore.auto.scoring import gives_probabilities
 from pucore.methods.table import settings_for
-from pucore.tasks.parameters import Parameter
+from pucore.tasks.method import strength_of
 from pucore.tasks.task import Task
 from pucore.ui.answer.candidates import gene_details
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
+from pucore.ui.widgets.controls import lead_control, least_control
 from pucore.ui.widgets.display import (
+    LEAD_TITLES,
     aspect_in_words,
     chosen_row,
     download,
-    probability_column,
+    lead_column,
+    share_columns,
     table_downloads,
 )
 from pucore.wording import count
 
-_LEAST = Parameter(
-    "least", "Lowest probability", "Less likely assignments are left out.", 0.5, 0.05, 0.95, 0.05
-)
 _SIZES = {"any": "Any size"} | {f"{n}": f"Up to {n:,} genes" for n in (10, 30, 100, 300, 1000)}
 _columns = st.column_config
 
@@ -33,14 +42,17 @@ def show_assignments(result: Result) -> None:
     dataset, labels = result.task.dataset, result.task.labels
     sources = list(dict(result.settings.sources or ())) or None
     settings = settings_for("auto", seed=result.settings.seed, sources=sources)
-    filters = _filters(
-        {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}
+    aspects = {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}
+    has_record = compute(
+        "Scoring all terms", lambda: gives_probabilities(dataset, labels, settings)
     )
-    everything = compute(
-        "Scoring all terms", lambda: assignments(dataset, labels, settings, filters)
-    )
+    filters = _filters(aspects, has_record)
     with st.container(horizontal=True, vertical_alignment="center"):
         search = url.search_box("Search assignments", "find", "Search genes and terms", width=240)
+        filters = replace(filters, lead=lead_control(width=220))
+        everything = compute(
+            "Scoring all terms", lambda: assignments(dataset, labels, settings, filters)
+        )
         table = _searched(everything, search)
         genes = count(everything["gene"].nunique(), "gene")
         st.markdown(
@@ -54,12 +66,13 @@ def show_assignments(result: Result) -> None:
                 found = f"The {len(table):,} that the search finds"
                 _downloads(found, table, f"{dataset.name} searched assignments")
     if table.empty:
-        st.info("No assignment matches. Lower the probability or clear a filter.")
+        st.info("No assignment matches. Lower the limit or clear a filter.")
         return
     config = {
         "name": _columns.TextColumn("Gene", width=85),
         "term_name": _columns.TextColumn("Term", width=300),
-        **probability_column(table),
+        **share_columns(table),
+        "lead": lead_column(),
         "term_size": _columns.NumberColumn("Known genes", width=95),
         "unknown_function": _columns.CheckboxColumn("Unknown", width=72),
         "description": _columns.TextColumn("Description", width=420),
@@ -68,18 +81,20 @@ def show_assignments(result: Result) -> None:
     }
     # Each name and description is then sent once, however many rows have it.
     texts = dict.fromkeys(table.select_dtypes("str"), "category")
-    row = chosen_row(table.astype(texts), config, "assignments")
+    row = chosen_row(
+        table.assign(lead=table["lead"].map(LEAD_TITLES)).astype(texts), config, "assignments"
+    )
     st.caption("Tick a row for its evidence.")
     gene_details(rank(Task(dataset, labels, row["term"]), settings), dataset.rows([row["gene"]])[0])
     link_to("gene_function", f"All candidates for {row['term_name']}", term=row["term"])
 
 
-def _filters(aspects: dict[str, str]) -> AssignmentFilters:
+def _filters(aspects: dict[str, str], has_probability: bool) -> AssignmentFilters:
     columns = st.columns(4, vertical_alignment="center")
     with columns[0]:
         aspect = url.choice("Aspect", "aspect", {"all": "All"} | aspects)
     with columns[1]:
-        least = url.parameter(_LEAST)
+        least = least_control("least", has_probability, USUAL_PROBABILITY, USUAL_MATCH)
     with columns[2]:
         about = "A broad term is easy to predict, and says little."
         size = url.choice("Term size", "size", _SIZES, "300", help=about)
@@ -91,13 +106,14 @@ def _filters(aspects: dict[str, str]) -> AssignmentFilters:
             "Most specific only", "specific", True, help="Hide terms that follow from another."
         )
     largest = None if size == "any" else int(size)
-    return AssignmentFilters(None if aspect == "all" else aspect, least, largest, unknown, specific)
+    chosen = None if aspect == "all" else aspect
+    return AssignmentFilters(chosen, least, None, largest, unknown, specific)
 
 
 def _downloads(title: str, table: pd.DataFrame, stem: str) -> None:
     st.caption(title)
     table_downloads(lambda: table, stem)
-    if table["probability"].notna().all():
+    if strength_of(table).notna().all():
         download("CAFA format", lambda: as_cafa(table), stem, "txt")
 
 

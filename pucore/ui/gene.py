@@ -1,6 +1,7 @@
 """The Gene page: finding a gene, and its terms, regulators and neighbours."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -9,6 +10,7 @@ import streamlit as st
 from pucore.analysis.gene import MOST_TERMS, evidence_codes, gene_regulators, gene_terms, term_graph
 from pucore.analysis.similarity_network import gene_graph, neighbour_table
 from pucore.api.result import rank
+from pucore.auto.scoring import gives_probabilities
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import Match, database_name, gene_addresses, gene_matcher
 from pucore.datasets.labels import Labels
@@ -17,7 +19,6 @@ from pucore.regulation.regulators import regulator_rows
 from pucore.sources.base import LEAST_CORRELATION
 from pucore.sources.sequence import LARGEST_EVALUE
 from pucore.tasks.method import Settings
-from pucore.tasks.parameters import Parameter
 from pucore.tasks.task import Task
 from pucore.ui.answer.candidates import show_evidence
 from pucore.ui.runtime import link
@@ -25,17 +26,14 @@ from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
-from pucore.ui.widgets.controls import auto_controls
-from pucore.ui.widgets.display import aspect_in_words, chosen_row, probability_column, save_table
+from pucore.ui.widgets.controls import auto_controls, least_control
+from pucore.ui.widgets.display import aspect_in_words, chosen_row, save_table, share_columns
 from pucore.ui.widgets.network import Expansions, show_network
 from pucore.ui.widgets.pickers import annotation_controls, operon_toggle
 
 _OPENING_GENES = ("YJR098C", "ykgM")
 _MOST_OFFERS = 8
 
-_LEAST = Parameter(
-    "least", "Lowest probability", "Less likely predictions are left out.", 0.1, 0.01, 0.99, 0.01
-)
 _columns = st.column_config
 
 
@@ -101,7 +99,7 @@ def show_terms(dataset: Dataset, row: int) -> None:
     if specific:
         terms = terms[terms["specific"]]
     terms = terms.drop(columns=["specific"]).assign(aspect=terms["aspect"].map(aspect_in_words))
-    aspect = {"aspect": _columns.TextColumn("Aspect", width=85)} if terms["aspect"].any() else {}
+    aspect = {"aspect": _columns.TextColumn("Aspect", width=80)} if terms["aspect"].any() else {}
     _known_and_predicted(dataset, labels, settings, row, terms, aspect)
 
 
@@ -109,7 +107,7 @@ def show_term_graph(dataset: Dataset, row: int) -> None:
     *_, terms = _terms(dataset, row)
     aspects = {aspect: aspect_in_words(aspect) for aspect in sorted(set(terms["aspect"]))}
     if not aspects:
-        st.info("No term is known or likely enough. Lower the probability in the sidebar.")
+        st.info("No term is known or likely enough. Lower the limit in the sidebar.")
         return
     # The aspect may come from another gene's link.
     if link.current().get("aspect") not in aspects:
@@ -128,9 +126,8 @@ def show_term_graph(dataset: Dataset, row: int) -> None:
 def show_regulators(dataset: Dataset, row: int) -> None:
     labels = regulator_labels(dataset)
     with st.sidebar:
-        least = url.parameter(_LEAST)
         hide_mates = operon_toggle(dataset)
-    settings = auto_controls(dataset, "regulator")
+    settings, least = _controls(dataset, labels)
     table = compute(
         "Scoring all regulators", lambda: gene_regulators(dataset, labels, row, least, settings)
     )
@@ -172,13 +169,20 @@ def show_neighbours(dataset: Dataset, row: int) -> None:
 
 def _terms(dataset: Dataset, row: int) -> tuple[Labels, Settings, pd.DataFrame]:
     labels = annotation_controls(dataset)
-    with st.sidebar:
-        least = url.parameter(_LEAST)
-    settings = auto_controls(dataset, "term")
+    settings, least = _controls(dataset, labels)
     if dataset.manifest.labels_from_sequence:
         st.caption("These known terms were themselves predicted from sequence.")
     terms = compute("Scoring all terms", lambda: gene_terms(dataset, labels, row, least, settings))
     return labels, settings, terms
+
+
+def _controls(dataset: Dataset, labels: Labels) -> tuple[Settings, float]:
+    above = st.sidebar.container()
+    settings = auto_controls(dataset, labels.kind)
+    fit = partial(gives_probabilities, dataset, labels, settings)
+    has_probability = compute(f"Scoring all {labels.kind}s", fit)
+    with above:
+        return settings, least_control("least", has_probability, 0.03, 0.1)
 
 
 def _known_and_predicted(
@@ -191,16 +195,16 @@ def _known_and_predicted(
 ) -> None:
     kind = labels.kind
     table = table.reset_index(names=kind)
-    name = {"name": _columns.TextColumn(kind.capitalize(), width=280 if kind == "term" else 110)}
-    size = {"genes": _columns.NumberColumn("Known genes", width=95)}
+    name = {"name": _columns.TextColumn(kind.capitalize(), width=220 if kind == "term" else 110)}
+    size = {"genes": _columns.NumberColumn("Genes", width=60, help="How many are known.")}
     predicted, known = table[~table["known"]], table[table["known"]]
     listing, reasons = st.columns([5, 3], gap="medium")
     with listing:
         st.markdown(f"**Predicted {kind}s**")
         if predicted.empty:
-            st.caption("None is likely enough. Lower the probability in the sidebar to see more.")
+            st.caption("None is likely enough. Lower the limit in the sidebar to see more.")
         else:
-            columns = name | probability_column(predicted) | dict(extra) | size
+            columns = name | share_columns(predicted) | dict(extra) | size
             chosen = chosen_row(predicted, columns, "predicted", rows=6)
             with reasons:
                 _why(Task(dataset, labels, chosen[kind]), settings, row)

@@ -23,17 +23,13 @@ from pucore.figures.plots import degree_figure
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_task, sigma_factors
 from pucore.tasks.method import Settings
-from pucore.tasks.parameters import Parameter
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, compute
 from pucore.ui.widgets import url
-from pucore.ui.widgets.controls import method_controls
+from pucore.ui.widgets.controls import least_control, method_controls
 from pucore.ui.widgets.display import chart, save_table
 from pucore.ui.widgets.network import CAP, TOP, Expansions, show_network
 
-_CUT = Parameter(
-    "cut", "Lowest probability", "Less likely links are left out.", 0.2, 0.0, 1.0, 0.05
-)
 #: Enough to fill the largest `TOP` after operon mates are hidden.
 _CANDIDATES_KEPT = 300
 
@@ -52,9 +48,10 @@ def chosen_links(dataset: Dataset, whole: bool) -> pd.DataFrame:
     ready = is_ready(_all_links, dataset, labels, settings)
     predict = partial(_all_links, dataset, labels, settings)
     links = compute("Predicting all regulators' targets", predict, queue, ready)
+    least: float | None
     with cut_controls:
-        if links["probability"].notna().any():
-            least = url.parameter(_CUT)
+        if links["match"].notna().any():
+            least = least_control("cut", links["probability"].notna().any(), 0.1, 0.2, lowest=0)
         else:
             least = None if url.toggle("Only above the method's cut", "above", True) else 0
         top = url.parameter(TOP)
@@ -142,7 +139,9 @@ def show_loops(dataset: Dataset, links: pd.DataFrame) -> None:
         y=loops["y"].map(regulators),
         z=loops["z"].map(dataset.genes["name"]),
     )
-    measure = "probability" if loops["probability"].notna().any() else "score"
+    measure = next(
+        (name for name in ("probability", "match") if loops[name].notna().any()), "score"
+    )
     table = pd.DataFrame(
         {
             "First regulator": named["x"],
@@ -159,10 +158,11 @@ def show_loops(dataset: Dataset, links: pd.DataFrame) -> None:
     drawn = st.container()
     st.caption(f"The {_LOOPS_DRAWN} most likely loops are drawn. Tick rows to draw those instead.")
     number = st.column_config.NumberColumn(format="%.2f")
+    least = st.column_config.NumberColumn(format="≥ %.2f")
     kind = st.column_config.TextColumn(help="Coherent if both paths have the same effect.")
     ticked = st.dataframe(
         table,
-        column_config={"Probability": number, "Score": number, "Type": kind},
+        column_config={"Probability": least, "Match": number, "Score": number, "Type": kind},
         hide_index=True,
         lazy=False,
         on_select="rerun",

@@ -29,9 +29,6 @@ _COLUMNS = {
         "correlation with the regulator.",
     ),
     "operon": _columns.TextColumn("Operon", width=100),
-    "shares_operon": _columns.CheckboxColumn(
-        "Mate", width=52, help="An operon mate: it shares its operon with a known target."
-    ),
 }
 
 
@@ -47,7 +44,7 @@ def show_targets(result: Result) -> None:
         views = {"expression": ("Expression", partial(_expression, result)), **views}
     if isinstance(model, MotifPairs):
         views["motifs"] = ("Motifs", partial(_motifs, result, model))
-    without_operons = () if task.dataset.has("operons") else ("operon", "shares_operon")
+    without_operons = () if task.dataset.has("operons") else ("operon",)
     columns = {name: column for name, column in _COLUMNS.items() if name not in without_operons}
     show_answer(result, columns, views)
 
@@ -69,7 +66,7 @@ def _estimate(frequency: LabelFrequency, result: Result) -> str:
     return (
         f"PosOnly puts the known share of {what} at **c = {frequency.c:.2g}** ({low:.2g} to "
         f"{high:.2g}), which leaves **{frequency.unknown:,.0f}** unknown ({fewest:,.0f} to "
-        f"{most:,.0f}). That number and the probabilities run high where held-out precision is low."
+        f"{most:,.0f}). That number and the matches run high where held-out precision is low."
     )
 
 

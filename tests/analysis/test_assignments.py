@@ -20,14 +20,21 @@ def term_by_term(toy):
     return pd.concat(pucore.predict_function(toy, term).table() for term in terms)
 
 
-def test_the_table_is_every_terms_own_answer_above_the_probability(toy, term_by_term):
-    likely = term_by_term[term_by_term["probability"] >= 0.1]
+def test_the_table_is_every_terms_own_answer_above_the_limit(toy, term_by_term):
+    likely = term_by_term[term_by_term["match"] >= 0.1]
     table = pucore.assign_terms(toy, min_probability=0.1, most_specific=False)
     assert pairs(table) == pairs(likely) != set()
-    assert table["probability"].is_monotonic_decreasing
+    assert table["match"].is_monotonic_decreasing
     options = {"aspect": "function", "unknown_only": True, "max_term_size": 20}
     narrow = pucore.assign_terms(toy, min_probability=0.1, **options)
     assert pairs(narrow) == pairs(likely.query("unknown_function == 1 and term < 'GO:2'"))
+
+
+def test_each_assignment_has_its_kind_of_lead_and_can_be_filtered_by_it(toy, term_by_term):
+    likely = term_by_term.query("match >= 0.1 and lead == 'one-source'")
+    table = pucore.assign_terms(toy, min_match=0.1, most_specific=False, lead="one-source")
+    assert pairs(table) == pairs(likely) != set()
+    assert set(table["lead"]) == {"one-source"}
 
 
 def test_most_specific_drops_just_the_terms_that_follow_from_another(toy):
@@ -37,7 +44,9 @@ def test_most_specific_drops_just_the_terms_that_follow_from_another(toy):
     assert pairs(pucore.assign_terms(toy, min_probability=0.1)) == every - implied
 
 
-@pytest.mark.parametrize("filters", [{"aspect": "colour"}, {"min_probability": 50}])
+@pytest.mark.parametrize(
+    "filters", [{"aspect": "colour"}, {"min_probability": 50}, {"min_match": 0}]
+)
 def test_a_filter_that_means_nothing_is_refused(toy, filters):
     with pytest.raises(InputError, match=str(*filters.values())):
         pucore.assign_terms(toy, **filters)
@@ -50,15 +59,13 @@ def test_the_command_writes_the_table_or_cafa_format(toy, run_cli):
     )
     lines = run_cli("assign", toy.folder, "--cafa")[1].splitlines()
     assert (lines[0], lines[-1]) == ("AUTHOR pucore", "END")
-    assert set(lines[3:-1]) == {
-        f"{r.gene}\t{r.term}\t{r.probability:.2f}" for r in table.itertuples()
-    }
+    assert set(lines[3:-1]) == {f"{r.gene}\t{r.term}\t{r.match:.2f}" for r in table.itertuples()}
 
 
 def test_a_genes_terms_agree_with_the_terms_answers_and_sit_under_their_parents(toy, term_by_term):
     terms = gene_terms(toy, toy.term_labels(), 72, 0.1)
-    expected = term_by_term.query("gene == 'G072' and probability >= 0.1").set_index("term")
-    assert terms["probability"].to_dict() == pytest.approx(expected["probability"].to_dict(), 1e-4)
+    expected = term_by_term.query("gene == 'G072' and match >= 0.1").set_index("term")
+    assert terms["match"].to_dict() == pytest.approx(expected["match"].to_dict(), 1e-4)
     graph = term_graph(toy, terms, "G072")
     assert {(ROOT, "GO:2000000"), ("GO:2000000", module_term(2))} <= set(graph.edges)
     assert graph.nodes[module_term(2)]["role"] == "predicted"
@@ -74,7 +81,8 @@ def test_a_known_gene_shows_its_terms_their_evidence_and_its_regulator(toy):
 
 def test_a_long_shot_does_not_hide_its_likely_parent(toy, monkeypatch):
     chances = {"GO:2000000": 0.9, module_term(0): 0.12, "GO:2000001": 0.8, module_term(3): 0.75}
-    scores = pd.DataFrame({"probability": chances, "score": chances, "predicted": True})
+    scores = pd.DataFrame({"match": chances, "score": chances, "predicted": True})
+    scores = scores.assign(probability=float("nan"), gain=float("nan"))
     monkeypatch.setattr("pucore.analysis.gene.score_gene", lambda *_: scores)
     terms = gene_terms(toy, toy.term_labels(), 72, 0.1)
     assert terms.index[terms["specific"]].tolist() == ["GO:2000000", module_term(3), module_term(0)]

@@ -59,7 +59,7 @@ def test_the_cut_drops_only_predictions_and_refills_after_hiding_operon_mates(li
     assert (kept["known"] == 0).sum() == 20
     assert not kept["shares_operon"].any()
     likely = within_cut(links, 100, 0.3)
-    assert (likely["known"] == 0).sum() == (links["probability"] >= 0.3).sum() > 0
+    assert (likely["known"] == 0).sum() == (links["match"] >= 0.3).sum() > 0
     assert (within_cut(links, 100, None)["known"] == 0).sum() == links["predicted"].sum()
 
 

@@ -60,8 +60,9 @@ def test_no_term_is_more_probable_than_its_parent(name, request):
     labels = dataset.term_labels()
     for module in range(12):
         terms = module_term(module), f"GO:200000{module // 3}"
-        child, parent = (rank(Task(dataset, labels, term), AUTO).scores for term in terms)
-        assert (child.probability <= parent.probability).all()
+        child, parent = (rank(Task(dataset, labels, term), AUTO) for term in terms)
+        assert (child.scores.match <= parent.scores.match)[parent.candidates].all()
+        assert (child.scores.tested.match <= parent.scores.tested.match).all()
 
 
 @pytest.mark.parametrize("by_operon", [False, True])
@@ -73,6 +74,27 @@ def test_random_labels_cannot_be_predicted(toy, plain, by_operon):
     assert sum(test.beats_chance for test in tests) <= 2
 
 
+@pytest.mark.parametrize(("classes", "repeats"), [(10, 12), (40, 4), (150, 2)])
+def test_random_labels_score_at_chance_with_any_number_of_classes(plain, classes, repeats):
+    areas = []
+    for seed in range(repeats):
+        labels = gene_sets(np.random.default_rng(seed).random((len(plain), classes)) < 0.06)
+        found = score_all(plain, labels)
+        areas += map(roc_auc_score, labels.members(found.keys), found.score)
+    # Leaving a gene out costs its own class a little, which errs on the safe side.
+    assert 0.44 < np.mean(areas) < 0.51
+
+
+def test_shuffled_genes_score_at_chance_though_some_have_no_term(plain):
+    labels, areas = plain.term_labels(), []
+    for seed in range(8):
+        order = np.random.default_rng(seed).permutation(len(plain))
+        shuffled = labels.with_positive(labels.positive[order])
+        found = score_all(plain, shuffled)
+        areas += map(roc_auc_score, shuffled.members(found.keys), found.score)
+    assert 0.44 < np.mean(areas) < 0.52
+
+
 def test_labels_of_hidden_genes_play_no_part(simulate):
     hidden = np.arange(len(GENES)) % 5 == 0
     annotations = simulated_tables()["annotations"]
@@ -82,13 +104,13 @@ def test_labels_of_hidden_genes_play_no_part(simulate):
     np.testing.assert_array_equal(first.score, second.score)
 
 
-def test_probabilities_hold_on_hidden_genes(plain):
+def test_matches_hold_on_hidden_genes(plain):
     rng = np.random.default_rng(0)
     chance = np.where(MODULE[:, None] == np.arange(60) % 12, rng.uniform(0.3, 0.9, 60), 0.01)
     truth, hidden = rng.random(chance.shape) < chance, rng.random(len(plain)) < 0.3
     labels = gene_sets(truth)
     found = score_all(plain, labels.hide_genes(hidden))
-    given = found.probability[:, hidden]
+    given = found.match[:, hidden]
     right = truth[hidden].T[labels.classes.index.get_indexer(found.keys)]
     for band in (given < 0.1, (given > 0.3) & (given < 0.6), given > 0.6):
         assert right[band].mean() == pytest.approx(given[band].mean(), abs=0.1)
@@ -98,7 +120,7 @@ def test_one_term_one_gene_and_all_agree(toy):
     labels = toy.term_labels()
     result, every = rank(Task(toy, labels, TERM), AUTO), score_all(toy, labels)
     row = every.keys.get_loc(TERM)
-    np.testing.assert_allclose(result.scores.probability, every.probability[row], atol=1e-6)
+    np.testing.assert_allclose(result.scores.match, every.match[row], atol=1e-6)
     np.testing.assert_array_equal(score_gene(toy, labels, 3)["score"], every.score[:, 3])
     above = every.score[row] >= suggested_cut(result).score
     np.testing.assert_array_equal(result.scores.predicted, above)
@@ -116,7 +138,7 @@ def test_a_fit_is_read_back_from_its_owners_folder(plain, tmp_path, monkeypatch)
 
 def test_too_few_classes_give_scores_without_probability(plain):
     found = score_all(plain, gene_sets((MODULE[:, None] == np.arange(3)) & ~UNKNOWN[:, None]))
-    assert found.probability is None
+    assert found.match is None
     assert roc_auc_score(MODULE[UNKNOWN] == 1, found.score[1, UNKNOWN]) > 0.95
 
 
@@ -133,7 +155,7 @@ def test_an_operon_mate_is_raised_in_the_answer_but_not_in_the_test(toy):
     scores = rank(
         Task(toy, labels.with_positive(sparse.csc_array(known)), labels.classes.index[7]), AUTO
     ).scores
-    assert scores.probability[151] > 5 * scores.tested.probability[151]
+    assert scores.match[151] > 5 * scores.tested.match[151]
     assert scores.score[2] == scores.tested.score[2]
 
 

@@ -17,7 +17,7 @@ AUTO = settings_for("auto")
 def test_one_expression_table_is_enough(simulate, listed):
     result = rank(listed(simulate("expression"), range(8, 18)), AUTO)
     assert (MODULE[result.candidates[:10]] == 0).mean() >= 0.8
-    assert result.scores.probability is None
+    assert result.scores.match is None
     assert len(set(result.scores.score)) == len(GENES)
 
 

@@ -29,7 +29,7 @@ def table_on_page(page):
 def test_pick_a_term_see_candidates_and_watch_the_boundary_move(page, server):
     visit(page, f"{server}/gene_function?term={HELICASE}")
     choose(page, "GO term", "protein kinase activity · GO:0004672")
-    expect(page.get_by_text("Right on held-out genes")).to_be_visible()
+    expect(page.get_by_text("When hidden, the")).to_be_visible()
     table = table_on_page(page)
     assert len(table) > 5000
     assert table["description"].head(5).str.contains("kinase").any()
@@ -63,7 +63,7 @@ def test_choose_uncharacterised_helicases_learn_why_and_save_it_all(page, server
     grid = page.get_by_test_id("stDataFrame").first
     grid.click(position={"x": 18, "y": 33 * 2.5})
     expect(page.get_by_role("link", name=f"All about {five['name'][1]}")).to_be_visible()
-    expect(page.get_by_text("The known genes that count most")).to_be_visible()
+    expect(page.get_by_text("What counts most for it")).to_be_visible()
 
     curve = page.locator(".st-key-precision-recall")
     curve.hover()

@@ -22,7 +22,7 @@ def test_a_list_is_unseen_by_others_and_dropped_on_leaving(new_page, saved_toy, 
         visit(owner, f"{address}/gene_list?dataset=toy")
         owner.get_by_role("textbox", name="Your genes").fill(" ".join(GENES[100:107]))
         owner.get_by_role("textbox", name="Your genes").press("Control+Enter")
-        expect(owner.get_by_text("7 known genes")).to_be_visible()
+        expect(owner.get_by_text("7 known genes", exact=True)).to_be_visible()
         settle(owner)
         assert GENES[100] not in owner.url
         assert list(scratch.glob("pucore-*"))

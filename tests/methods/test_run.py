@@ -36,8 +36,8 @@ def test_every_method_ranks_the_unknown_members_high(toy, kind, method):
         assert table["took_as_negative"].all()
     else:
         assert np.median(np.flatnonzero(hidden_members)) < len(table) / 3
-    if "probability" in table:
-        assert table["probability"].between(0, 1).all()
+    if "match" in table:
+        assert table["match"].between(0, 1).all()
 
 
 @pytest.mark.parametrize("method", [m.name for m in METHODS.values() if m.parameters])

@@ -19,7 +19,7 @@ def test_an_unannotated_gene_gets_its_modules_term_and_regulator_with_reasons():
     app = page(" SIM72 ")
     assert app.dataframe[0].value["name"].iloc[0] == "module 2 activity"
     assert "Why module 2 activity?" in words(app.markdown)
-    assert "count most" in words(app.markdown)
+    assert "What counts most" in words(app.markdown)
     regulator = page("G070", view="regulators", least=0.01).dataframe[0].value.iloc[0]
     assert (regulator["name"], regulator["effect"]) == ("Reg2", "represses")
 
@@ -60,7 +60,7 @@ def two_gene_sets(tmp_path):
 def test_without_probabilities_scores_above_the_cut_stand_in(two_gene_sets):
     table = open_page("gene_function", dataset="sets", view="all").dataframe[0].value
     assert "score" in table
-    assert "probability" not in table
+    assert "match" not in table
     app = open_page("gene", dataset="sets", gene=table["gene"].iloc[0])
     assert app.dataframe[0].value["name"].iloc[0] == table["term"].iloc[0]
     with pytest.raises(InputError, match="needs probabilities"):

@@ -21,6 +21,10 @@ def shown_genes(app):
     return app.dataframe[0].value["gene"].tolist()
 
 
+def shown_names(app):
+    return app.dataframe[0].value["name"].tolist()
+
+
 def expected_genes(method, **options):
     return pucore.predict_function("toy", TERM, method, **options).table()["gene"].tolist()
 
@@ -29,8 +33,47 @@ def test_opens_on_autos_answer_with_evidence_and_its_test():
     app = page()
     assert shown_genes(app) == expected_genes("auto")
     assert app.dataframe[0].value["evidence"].iloc[0]
-    assert "Right on held-out genes" in words(app.markdown)
+    assert "When hidden, the" in words(app.markdown)
     assert "Simulated data" in words(app.sidebar.caption)
+
+
+def test_the_track_record_comes_first_and_opens_the_list_of_then():
+    app = page(release="new")
+    said = words(app.markdown)
+    assert said.index("5 were confirmed by new") < said.index("Finding hidden known genes")
+    assert {"probability", "gain", "lead"} <= set(app.dataframe[0].value)
+    next(button for button in app.button if button.label == "See the list of old").click().run()
+    then = app.dataframe[0].value
+    assert then["name"].tolist() == shown_names(page())[:20]
+    assert then["outcome"].tolist().count("✓ by experiment") == 5
+
+
+def test_without_a_record_to_learn_from_the_page_shows_the_match_and_says_why():
+    app = page()
+    assert "probability" not in app.dataframe[0].value
+    assert "match" in app.dataframe[0].value
+    assert "so choose new to get one" in words(app.caption)
+
+
+def test_a_kind_of_lead_narrows_the_table():
+    result = pucore.predict_function("toy", TERM).filtered(lead="one-source")
+    assert shown_genes(page(lead="one-source")) == result.table()["gene"].tolist() != []
+
+
+def test_annotations_in_the_link_do_not_trouble_a_method_that_cannot_use_them():
+    app = page(method="twoclassbal", sources="expression|annotations")
+    assert not app.warning
+    assert shown_genes(app) == expected_genes("twoclassbal", sources=["expression"])
+
+
+def test_the_copies_of_the_y_prime_element_are_one_row_that_opens():
+    app = open_page("gene_function", term="GO:0000723", search="Y'")
+    names = shown_names(app)
+    assert re.fullmatch(r"\S+ \+\d+", names[0])
+    copies = app.dataframe[1].value["Gene"].tolist()
+    assert len(copies) == int(names[0].partition("+")[2]) >= 7
+    assert not set(copies) & set(names)
+    assert set(copies) <= set(shown_names(app.toggle(key="url_fold").set_value(False).run()))
 
 
 def test_a_control_changes_the_answer_and_the_link_and_reset_undoes_it():

@@ -49,9 +49,7 @@ def test_a_link_cannot_name_a_folder(toy):
         ),
     ],
 )
-def test_a_gene_has_one_probability_in_the_table_on_its_page_and_back(
-    saved_toy, name, question, back
-):
+def test_a_gene_has_one_match_in_the_table_on_its_page_and_back(saved_toy, name, question, back):
     manifest = Manifest("later", simulated=True, releases=("new", "old"))
     write_dataset(saved_folder() / "later", manifest, simulated_tables())
     listing = open_page(name, dataset="later", **question)
@@ -59,7 +57,7 @@ def test_a_gene_has_one_probability_in_the_table_on_its_page_and_back(
     gene_page = followed(listing, "All about")
     assert not gene_page.warning
     predicted = gene_page.dataframe[0].value.iloc[0]
-    assert predicted["probability"] == pytest.approx(best["probability"], abs=1e-6)
+    assert predicted["match"] == pytest.approx(best["match"], abs=1e-6)
     assert followed(gene_page, back).dataframe[0].value.equals(listing.dataframe[0].value)
 
 

@@ -22,7 +22,7 @@ def test_lists_the_candidates_with_their_sign_and_hides_operon_mates():
     expected = pucore.predict_targets("toy", "Reg1", "sirene").table()
     assert table["gene"].tolist() == expected["gene"].tolist()
     assert table["sign"].iloc[0] == "activated"
-    assert table.loc[table["shares_operon"] == 1, "gene"].tolist() == ["G025"]
+    assert table.loc[table["lead"] == "Operon mate", "gene"].tolist() == ["G025"]
     assert "Reg1 (sim25) · 19 known targets" in app.selectbox(key="url_regulator").options
     assert "Area under the ROC curve" in words(app.markdown)
     app.toggle(key="url_new_operons").set_value(True).run()

@@ -93,7 +93,7 @@ def test_the_merged_network_is_each_regulators_own_answer_also_from_disk(mixed, 
     monkeypatch.setattr(network, "parallel_map", None)
     alone = predict_targets(mixed, "Reg3", "posonly").scores
     for found in (merged, predict_network(mixed, "posonly")):
-        assert (found.results["Reg3"].scores.probability == alone.probability).all()
+        assert (found.results["Reg3"].scores.match == alone.match).all()
         assert found.results["Reg3"].scores.notes == alone.notes
     assert set(merged.notes) == {"Tiny", "Ghost"}
     links = merged.links(top=4)

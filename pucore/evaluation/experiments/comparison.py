@@ -16,11 +16,14 @@ from pucore.evaluation.experiments.findings import (
     with_interval,
 )
 from pucore.evaluation.experiments.study import Study
-from pucore.evaluation.held_out import UNDERESTIMATE
 from pucore.evaluation.metrics import Metrics
 from pucore.evaluation.run import Comparison
 from pucore.evaluation.tables import MEASURES, Evaluation, by_size, differences, method_means
 from pucore.wording import count
+
+_UNDERESTIMATE = (
+    "Precision is an underestimate: some genes counted as wrong are just not known yet."
+)
 
 #: Finest near 0, where the methods differ most.
 _ALONG = np.linspace(0, 1, 81) ** 2
@@ -137,7 +140,7 @@ def pooled_sections(pooled: pd.DataFrame) -> list[Section]:
             "Recall at 80% precision": part["recall_at_80"].map("{:.1%}".format),
         }
         title = f"All links in one ranking: {scope_words(part['classes'].iloc[0], scope)}"
-        sections.append(Section(title, pd.DataFrame(table), "" if sections else UNDERESTIMATE))
+        sections.append(Section(title, pd.DataFrame(table), "" if sections else _UNDERESTIMATE))
     return sections
 
 

@@ -18,7 +18,7 @@ from pucore.cache.keys import digest
 from pucore.figures import style
 from pucore.figures.network.layout import label, places
 from pucore.sources.registry import SOURCE_TYPES
-from pucore.wording import count
+from pucore.wording import count, strength_in_words
 
 _INK = "#1B1F24"
 #: By role: fill, border and text.
@@ -66,8 +66,8 @@ def link_in_words(graph: nx.Graph, source: str, target: str) -> str:
     if "evidence" in link:
         return f"{first} and {second}: {link['evidence']}"
     facts = [link["status"]]
-    if "probability" in link:
-        facts.append(f"probability {link['probability']:.2f}")
+    if strength := strength_in_words(link):
+        facts.append(strength)
     elif "rank" in link:
         facts.append(f"rank {link['rank']}")
     if link.get("shares_operon"):
@@ -142,8 +142,8 @@ def _is_bent(graph: nx.Graph, source: str, target: str) -> bool:
 def _tooltip(graph: nx.Graph, node: str) -> str:
     about = graph.nodes[node]
     facts = [about["name"], node, graph.graph["roles"][about["role"]]]
-    if "probability" in about:
-        facts.append(f"probability {about['probability']:.2f}")
+    if strength := strength_in_words(about):
+        facts.append(strength)
     facts.append(f"{count(len(links_of(graph, node)), 'link')} here")
     return f"{' · '.join(dict.fromkeys(facts))}\n{about.get('description', '')}".strip()
 

@@ -11,19 +11,27 @@ from pucore.api.report import result_report
 from pucore.api.result import Result
 from pucore.auto.evidence import evidence
 from pucore.datasets.gene_ids import database_name, gene_addresses
+from pucore.evaluation.track_record import MATCH, track_record
 from pucore.regulation.predict import SIGN_WORDS
+from pucore.tasks.leads import LEADS
+from pucore.tasks.method import ANNOTATIONS
 from pucore.tasks.ranking import TITLES
+from pucore.tasks.track_record import TOP
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
+from pucore.ui.widgets.controls import lead_control
 from pucore.ui.widgets.display import (
+    LEAD_TITLES,
     aspect_in_words,
     chosen_row,
     download,
+    lead_column,
     picture_format_control,
+    share_columns,
     table_downloads,
 )
-from pucore.wording import count
+from pucore.wording import count, percent
 
 #: Working out the evidence of every candidate would take seconds.
 _MOST_EXPLAINED = 200
@@ -35,14 +43,39 @@ _FILTERS = {"predicted": "above_cut", "unknown_function": "unknown_only"}
 
 
 def show_candidates(result: Result, columns: Mapping[str, Any]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        result = _filtered(result)
+    toolbar = st.container(horizontal=True, vertical_alignment="center")
+    body, footer = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    with footer:
+        about = "Near-identical proteins share one row, marked with +. Tick it to see them all."
+        fold = result.task.dataset.has("hits") and url.toggle(
+            "Fold copies", "fold", True, help=about
+        )
+    with toolbar:
+        result = _filtered(result).filtered(fold_copies=fold)
         _downloads(result)
+    with body:
+        _show_table(result, columns)
+    if total := len(result.candidates):
+        cut_short = result.has_evidence and total > _MOST_EXPLAINED
+        footer.caption(
+            f"{count(total, 'candidate')}. Tick a row for a closer look."
+            + (f" The table says why for the best {_MOST_EXPLAINED}." if cut_short else ""),
+            width="stretch",
+        )
+
+
+def _show_table(result: Result, columns: Mapping[str, Any]) -> None:
     shown = result.table(explained=_MOST_EXPLAINED)
     if shown.empty:
         st.info("No candidate matches. Clear the search or a filter.")
         return
 
+    if result.filters.fold_copies:
+        marks = pd.Series(
+            {row: f" +{len(rows)}" for row, rows in result.copies.items()}, dtype="str"
+        )
+        shown["name"] += marks.reindex(shown.index, fill_value="")
+    shown["lead"] = shown["lead"].map(LEAD_TITLES).astype("category")
     if "sign" in shown:
         shown["sign"] = shown["sign"].map(SIGN_WORDS)
     text = shown["description"]
@@ -55,11 +88,6 @@ def show_candidates(result: Result, columns: Mapping[str, Any]) -> None:
         shown["status"] = shown["unknown_function"].map({0: "", 1: "unknown"})
     chosen = chosen_row(shown, _column_config(result, shown, columns), "candidates", rows=7)
     gene_details(result, chosen.name)
-    cut_short = "evidence" in shown and len(shown) > _MOST_EXPLAINED
-    st.caption(
-        f"{count(len(shown), 'candidate')}. Tick a row for a closer look."
-        + (f" The table says why for the best {_MOST_EXPLAINED}." if cut_short else "")
-    )
 
 
 def _filtered(result: Result) -> Result:
@@ -74,7 +102,8 @@ def _filtered(result: Result) -> Result:
         selection_mode="multi",
         label_visibility="collapsed",
     )
-    return result.filtered(search=search, **{_FILTERS[key]: True for key in chosen})
+    switches = {_FILTERS[key]: True for key in chosen}
+    return result.filtered(search=search, lead=lead_control(), **switches)
 
 
 def _downloads(result: Result) -> None:
@@ -88,14 +117,12 @@ def _downloads(result: Result) -> None:
 
 
 def _column_config(result: Result, table: pd.DataFrame, extra: Mapping[str, Any]) -> dict[str, Any]:
-    score = _columns.NumberColumn("Score", format="%.2f", width=60, help="Higher is more likely.")
     config = {
         "rank": _columns.NumberColumn("#", width=38, help="Its place before any filter."),
         "name": _columns.TextColumn("Gene", width=82),
-        "probability": _columns.ProgressColumn(
-            "Probability", format="%.2f", min_value=0, max_value=1, width=90
-        ),
-        **({} if "probability" in table else {"score": score}),
+        **share_columns(table),
+        "lead": lead_column(),
+        "evidence": _columns.TextColumn("Why", width=260, help="What counts most for it."),
         **extra,
         "status": _columns.TextColumn(
             aspect_in_words(result.task.aspect),
@@ -105,7 +132,6 @@ def _column_config(result: Result, table: pd.DataFrame, extra: Mapping[str, Any]
         "link": _columns.LinkColumn(
             database_name(result.task.dataset), display_text="open", width=52
         ),
-        "evidence": _columns.TextColumn("Why", width=175, help="The known genes that count most."),
         "description": _columns.TextColumn("Description", width=520),
         "took_as_negative": _columns.CheckboxColumn(
             "Taken as negative",
@@ -113,6 +139,7 @@ def _column_config(result: Result, table: pd.DataFrame, extra: Mapping[str, Any]
         ),
         "gene": _columns.TextColumn("Id"),
     }
+    config.setdefault("match", _columns.NumberColumn("Match", format="%.2f", help=MATCH))
     return {name: column for name, column in config.items() if name in table}
 
 
@@ -120,19 +147,46 @@ def gene_details(result: Result, row: int) -> None:
     gene = result.task.dataset.genes.iloc[row]
     with st.container(border=True):
         st.markdown(f"**{plain(gene['name'])}** &nbsp;{plain(gene['description'])}")
-        if result.has_evidence:
-            show_evidence(result, row)
+        show_evidence(result, row)
+        if copies := result.copies.get(row):
+            _show_copies(result, copies)
         view = "regulators" if result.task.kind == "regulator" else None
         link_to("gene", f"All about {gene['name']}", gene=gene.name, view=view)
 
 
+def _record_of_kind(result: Result, kind: str) -> str:
+    """Only where the record is at hand: no gene's details are to wait for a fit."""
+    if result.scores.probability is None or not (tally := track_record(result).by_lead().get(kind)):
+        return ""
+    return f" Of such leads in a top {TOP}, strong or not, {percent(tally.rate)} were confirmed."
+
+
+def _show_copies(result: Result, copies: list[int]) -> None:
+    genes = result.task.dataset.genes.iloc[copies]
+    title = "1 near-identical copy" if len(copies) == 1 else f"{len(copies)} near-identical copies"
+    with st.expander(title, expanded=True):
+        table = {
+            "#": result.ranks[copies],
+            "Gene": genes["name"],
+            "Description": genes["description"],
+        }
+        st.dataframe(pd.DataFrame(table), hide_index=True)
+
+
 def show_evidence(result: Result, row: int) -> None:
+    if kind := result.leads[row]:
+        lead = LEADS[kind]
+        st.markdown(f"**{lead.title}.** {lead.meaning}{_record_of_kind(result, kind)}")
+    if not result.has_evidence:
+        return
     reasons = evidence(result, row)
     if reasons.empty:
         st.caption("No single known gene stands behind this score.")
         return
     lines = [
-        f"- **{plain(reason.name)}**: {plain(reason.detail)} ({reason.share:.0%} of the support)"
+        f"- **{'Its annotations' if reason.source == ANNOTATIONS else plain(reason.name)}**: "
+        f"{plain(reason.detail)} ({reason.share:.0%} of the support)"
         for reason in reasons.itertuples()
+        if reason.share >= 0.005
     ]
-    st.markdown("\n".join(["The known genes that count most for it:", *lines]))
+    st.markdown("\n".join(["What counts most for it:", *lines]))

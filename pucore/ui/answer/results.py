@@ -3,6 +3,7 @@
 from pucore.api.result import Result, rank
 from pucore.cache.decorator import cached, is_ready
 from pucore.evaluation.held_out import HeldOut, cross_validated, held_out
+from pucore.evaluation.track_record import Record, record_of, track_record
 from pucore.parallel import one_by_one, spreading_with
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
@@ -15,6 +16,13 @@ def result_of(task: Task, settings: Settings) -> Result:
     queue = SLOW_ANSWERS if settings.method.slow else ANSWERS
     label, ready = f"Running {settings.method.title}", is_ready(_ranked, task, settings)
     return compute(label, lambda: _ranked(task, settings), queue, ready)
+
+
+def track_record_of(result: Result) -> Record:
+    ready = is_ready(record_of, result.task, result.settings)
+    queue = ANSWERS if result.settings.method.fits_all_classes else FOLLOW_UPS
+    with spreading_with(one_by_one):
+        return compute("Ranking the earlier release", lambda: track_record(result), queue, ready)
 
 
 def held_out_of(result: Result) -> HeldOut:

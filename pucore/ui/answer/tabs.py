@@ -16,6 +16,7 @@ from pucore.errors import InputError
 from pucore.figures.iteration import MOST_UNLABELED, SLICE_NOTE, shown_rounds
 from pucore.figures.ranking import rounds_figure, trace_panels, weights_figure
 from pucore.learners.base import PULearner
+from pucore.ui.answer import track_record
 from pucore.ui.answer.candidates import show_candidates
 from pucore.ui.answer.results import held_out_of
 from pucore.ui.answer.trust import pin_button, show_comparison, show_quality
@@ -54,8 +55,10 @@ def show_answer(
                 help="Run the published method on these genes and see its boundary move.",
             )
         pin_button(result)
+    record = {track_record.TAB: ("Track record", lambda: track_record.show_record_in_full(result))}
     tabs: Views = {
         "candidates": ("Candidates", lambda: _candidates(result, columns or {}, verdict)),
+        **({} if result.task.kind == "list" else record),
         "learning": ("How it learned", lambda: _learning(result)),
         **(views or {}),
         "known": ("Known genes", lambda: _known_genes(result)),
@@ -88,7 +91,9 @@ def _candidates(
         for note in result.scores.notes[bool(result.caveat) :]:
             st.caption(plain(note))
     with trust:
-        st.markdown("**How far to trust it**")
+        st.markdown("**How far to trust it: its track record**")
+        track_record.show_record(result)
+        st.markdown("**Finding hidden known genes**")
         try:
             test = held_out_of(result)
         except InputError as error:
@@ -185,14 +190,21 @@ def show_what_auto_learned(result: Result) -> None:
         "genes themselves, hiding one at a time, and so learns how much each source is worth."
     )
     chart(weights_figure(result), "source-weights", width=620)
-    cut = suggested_cut(result)
-    if cut.probability is None:
+    if result.scores.model.data_score is not None:
         st.markdown(
-            f"The suggested cut is a score of **{cut.score:.2f}**. There is no probability, "
-            "because calibrating one takes many terms or regulators."
+            "It then reads each candidate's **own annotations**: whether it has this term "
+            "electronically, a broader term, or terms that go with this one."
+        )
+    if result.scores.probability is not None:
+        st.markdown("Last, the **track record** turns each score into a probability.")
+    cut = suggested_cut(result)
+    if share := cut.probability or cut.match:
+        st.markdown(
+            f"The suggested cut is a {'probability' if cut.probability else 'match'} of "
+            f"**{share:.2f}**. It balances missed genes against wrong ones."
         )
     else:
         st.markdown(
-            f"The suggested cut is a probability of **{cut.probability:.2f}**. It balances "
-            "missed genes against wrong ones."
+            f"The suggested cut is a score of **{cut.score:.2f}**. There is no probability, "
+            "because calibrating one takes many terms or regulators."
         )

@@ -7,10 +7,12 @@ import streamlit as st
 
 from pucore.analysis.comparison import changed_choices, rank_changes
 from pucore.api.result import Result
-from pucore.evaluation.held_out import UNDERESTIMATE, HeldOut
+from pucore.evaluation.held_out import HeldOut
 from pucore.figures.plots import pr_figure, roc_figure
-from pucore.ui.answer.results import held_out_of
+from pucore.tasks.track_record import TOP
+from pucore.ui.answer.results import held_out_of, track_record_of
 from pucore.ui.widgets.display import chart
+from pucore.wording import percent
 
 _BARE = {"showlegend": False, "margin_t": 5}
 
@@ -19,6 +21,7 @@ _TOP = 50
 
 def show_quality(test: HeldOut, with_roc: bool = False) -> None:
     st.markdown(test.top_counts, help=test.protocol)
+    st.caption(test.caveat)
     precision = f"{test.precision:.0%}" if test.predicted.any() else "–"
     with st.container(horizontal=True, gap="small"):
         for label, value, meaning in (
@@ -43,7 +46,7 @@ def show_quality(test: HeldOut, with_roc: bool = False) -> None:
     if with_roc:
         st.markdown(f"Area under the ROC curve **{test.auroc:.2f}**, against 0.5 by chance.")
         chart(roc_figure({"Held out": test}, 210).update_layout(**_BARE), "roc")
-    st.caption(f"The dot is the cut, the dotted line chance. {UNDERESTIMATE}")
+    st.caption("The dot is the cut, the dotted line chance.")
 
 
 def pinned_for(result: Result) -> Result | None:
@@ -93,11 +96,12 @@ def show_comparison(current: Result) -> None:
             ranks, column_order=list(titles), column_config=titles, hide_index=True, height=320
         )
     with measures:
-        st.markdown("**On held-out genes**")
+        _compare_records({"Pinned": pinned, "Current": current})
+        st.markdown("**Finding hidden known genes**")
         tests = {"Pinned": held_out_of(pinned), "Current": held_out_of(current)}
         rows = {
             name: {
-                "Right in the top 20": str(test.right_in_top(20)),
+                "Known in the top 20": str(test.right_in_top(20)),
                 "Precision": f"{test.precision:.0%}" if test.predicted.any() else "–",
                 "Recall": f"{test.recall:.0%}",
                 "F1": f"{test.f1:.2f}",
@@ -107,3 +111,13 @@ def show_comparison(current: Result) -> None:
         }
         st.dataframe(pd.DataFrame(rows))
         chart(pr_figure(tests), "compared-precision-recall")
+
+
+def _compare_records(results: dict[str, Result]) -> None:
+    rows: dict[str, dict[str, str]] = {}
+    for name, result in results.items():
+        tallies = track_record_of(result).tallies
+        rows[name] = {title: percent(tally.rate) for title, tally in tallies.items()}
+    if any(rows.values()):
+        st.markdown(f"**Track record: the share of the top {TOP} that was confirmed later**")
+        st.dataframe(pd.DataFrame(rows, dtype="str").fillna("–"))

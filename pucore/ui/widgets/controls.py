@@ -5,13 +5,13 @@ import streamlit as st
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind
 from pucore.methods.table import DEFAULT_METHOD, METHODS, methods_for, settings_for
-from pucore.sources.registry import available_sources
-from pucore.tasks.method import Method, Settings
+from pucore.tasks.method import ANNOTATIONS, Method, Settings
 from pucore.tasks.parameters import LAPLACIAN, SEED, Parameter
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import method_keys
 from pucore.ui.widgets import url
+from pucore.ui.widgets.display import LEAD_TITLES
 
 
 def method_controls(dataset: Dataset, kind: Kind, also_reset: tuple[str, ...] = ()) -> Settings:
@@ -49,16 +49,35 @@ def auto_controls(dataset: Dataset, kind: Kind) -> Settings:
         return settings_for("auto", sources=sources, seed=url.parameter(SEED, st.number_input))
 
 
+def least_control(
+    key: str, has_probability: bool, probability: float, match: float, lowest: float = 0.01
+) -> float:
+    """The lowest probability or, where there is none, the lowest match. Each has its default."""
+    name, default = ("probability", probability) if has_probability else ("match", match)
+    about = "Weaker predictions are left out."
+    return url.parameter(Parameter(key, f"Lowest {name}", about, default, lowest, 1.0, 0.01))
+
+
+def lead_control(width: int | str = "stretch") -> tuple[str, ...]:
+    options = {"placeholder": "Any lead", "label_visibility": "collapsed", "width": width}
+    return tuple(
+        url.choices("Kind of lead", "lead", LEAD_TITLES, (), st.multiselect, (), **options)
+    )
+
+
 def _source_controls(dataset: Dataset, kind: Kind, method: Method) -> dict[str, float] | None:
     defaults = method.default_sources(dataset, kind)
     chosen = url.choices(
         "Data sources",
         "sources",
-        {source: plain(source) for source in available_sources(dataset)},
+        {source: plain(source) for source in method.offered_sources(dataset, kind)},
         defaults,
         st.pills,
+        # The link carries it over from Auto to other methods and pages.
+        passed_over=[ANNOTATIONS],
         selection_mode="multi",
-        help="What genes are compared by. Embeddings come from a protein language model.",
+        help="What genes are compared by. Embeddings come from a protein language model. "
+        "Annotations, for Auto on a term, are each candidate's other terms.",
     )
     weights = dict.fromkeys(chosen, 1.0)
     if not method.learns_weights and len(chosen) > 1:

@@ -1,7 +1,7 @@
 """Showing figures and tables, and saving them. Files are made only when clicked."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import copy_context
 from functools import partial
 from typing import Any
@@ -11,8 +11,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pucore import progress
+from pucore.evaluation.track_record import LOWER_BOUND, MATCH
 from pucore.formats.export import table_bytes
+from pucore.tasks.leads import LEADS
+from pucore.tasks.method import SHARES
 
+LEAD_TITLES = {kind: lead.title for kind, lead in LEADS.items()}
 _TABLE_FORMATS = {"xlsx": "Excel", "csv": "CSV", "tsv": "TSV"}
 
 _ROW_PIXELS = 35
@@ -95,14 +99,31 @@ def save_table(table: pd.DataFrame, stem: str) -> None:
         table_downloads(lambda: table, stem)
 
 
-def probability_column(table: pd.DataFrame) -> dict[str, Any]:
-    """The probability as a bar or, where there is none, the score."""
-    if table["probability"].isna().all() and table["score"].notna().any():
-        return {"score": st.column_config.NumberColumn("Score", format="%.2f", width=70)}
-    bar = st.column_config.ProgressColumn(
-        "Probability", format="%.2f", min_value=0, max_value=1, width=120
+def share_columns(table: pd.DataFrame) -> dict[str, Any]:
+    """The probability with its gain; for rows without one the match; and failing that the score."""
+    has = table.reindex(columns=list(SHARES)).notna()
+    bar = partial(st.column_config.ProgressColumn, min_value=0, max_value=1, width=105)
+    columns: dict[str, Any] = {}
+    if has["probability"].any():
+        about = "The share of equally strong candidates that a later release confirmed. "
+        columns["probability"] = bar("Probability", format="≥ %.2f", help=about + LOWER_BOUND)
+        columns["gain"] = st.column_config.NumberColumn(
+            "Gain", format="%,.0f×", width=52, help="How many times that of any gene."
+        )
+    if (has["match"] & ~has["probability"]).any():
+        columns["match"] = bar("Match", format="%.2f", help=MATCH)
+    score = st.column_config.NumberColumn(
+        "Score", format="%.2f", width=60, help="Higher is more likely."
     )
-    return {"probability": bar}
+    return columns or {"score": score}
+
+
+def lead_meanings(kinds: Iterable[str] = LEADS) -> str:
+    return "\n".join(f"- **{LEADS[kind].title}**: {LEADS[kind].meaning}" for kind in kinds)
+
+
+def lead_column() -> Any:
+    return st.column_config.TextColumn("Lead", width=102, help=lead_meanings())
 
 
 def aspect_in_words(aspect: str) -> str:

@@ -17,7 +17,7 @@ from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets.display import download
-from pucore.wording import count
+from pucore.wording import count, strength_in_words
 
 CAP = Parameter(
     "most",
@@ -145,8 +145,7 @@ def _network_files(title: str, graph: Callable[[], nx.Graph], stem: str) -> None
 def _details(graph: nx.Graph, node: str, expansions: Expansions | None) -> None:
     about = graph.nodes[node]
     facts = [node if node != about["name"] else "", graph.graph["roles"][about["role"]]]
-    if "probability" in about:
-        facts.append(f"probability {about['probability']:.2f}")
+    facts.append(strength_in_words(about))
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{plain(about['name'])}**")
         st.caption(plain(" · ".join(filter(None, facts))))

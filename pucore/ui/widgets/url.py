@@ -87,13 +87,15 @@ def choices(
     labels: Mapping[str, str],
     default: Sequence[str] = (),
     widget: Callable[..., Any] = st.multiselect,
+    passed_over: Sequence[str] = (),
     **options: Any,
 ) -> list[str]:
-    """Any number of `labels`."""
+    """Any number of `labels`. The link may also hold those `passed_over`, to no effect."""
     one = one_of(label, list(labels))
 
     def parse(text: str) -> list[str]:
-        return [one(part) for part in dict.fromkeys(text.split("|")) if part]
+        idle = {"", *passed_over} - labels.keys()
+        return [one(part) for part in dict.fromkeys(text.split("|")) if part not in idle]
 
     options |= {"options": list(labels), "format_func": labels.__getitem__}
     return bound(widget, label, key, list(default), parse, **options)

@@ -1,0 +1,112 @@
+"""Weighing a candidate's own annotations, which the data's scores know nothing of."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from pucore.auto.ridge import Training, local_influence, weighted_kernel
+from pucore.auto.weights import prior_weights
+from pucore.cache.decorator import cached
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.labels import Labels
+from pucore.parallel import blocks, each, serial_blas
+from pucore.sources.registry import views_of
+from pucore.sources.sequence import LARGEST_EVALUE, SequenceHits
+from pucore.sources.vectors import View, unit
+from pucore.tasks.method import ANNOTATIONS
+from pucore.tasks.own_terms import own_terms
+
+#: Fixed, since one release shows only what is known, and not what is found next. They were chosen
+#: on the years and terms that docs/benchmarks/discovery.md names.
+WEIGHTS = {
+    "data": 0.4,
+    "alike": 0.75,
+    "homologues": 1.8,
+    "electronic": 3.5,
+    "broader": 1.6,
+    "related": 2.0,
+    "name": 1.2,
+    "words": 2.8,
+    "studied": -0.55,
+    "unknown": 0.5,
+}
+_RIDGE = 0.5
+#: A term with more than this share of the genes makes no two of them alike.
+_BROAD = 0.1
+#: Ridge scores this near 0 are on a linear scale, and larger ones on a logarithmic one.
+_FAINT = 0.05
+#: The start of a word, so that "ribosome" meets "ribosomal".
+_STEM = r"\b\w{1,6}"
+
+
+class AnnotationFeatures:
+    """For candidates only: a known gene's features would show its label."""
+
+    def __init__(self, dataset: Dataset, labels: Labels, sources: tuple[str, ...]) -> None:
+        self._dataset, self._labels, self._sources = dataset, labels, sources
+        self._terms = own_terms(dataset, labels)
+        self._alike = _influence(dataset, labels, sources)["influence"]
+        names = TfidfVectorizer(analyzer=_stems, binary=True, dtype=np.float32)
+        self._names = sparse.csr_array(names.fit_transform(labels.classes["name"]))
+        self._words = unit(self._terms.narrowest @ self._names)
+
+    def strength(self, columns: np.ndarray, data: np.ndarray) -> np.ndarray:
+        """The terms in `columns` by genes, from the log odds that the `data` give them."""
+        total = np.empty(data.shape, np.float32)
+
+        def fill(block: slice) -> None:
+            features = self.of(columns[block], data[block])
+            total[block] = sum(WEIGHTS[name] * values for name, values in features)
+
+        each(fill, blocks(len(columns), 64), "Reading each gene's other annotations")
+        return total
+
+    def of(self, columns: np.ndarray, data: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+        labels, terms = self._labels, self._terms
+        known = sparse.csr_array(labels.positive[:, columns].T, dtype=np.float32)
+        electronic = labels.electronic[:, columns].T
+        yield "data", data
+        yield "alike", np.arcsinh((known.maximum(electronic) @ self._alike).toarray() / _FAINT)
+        if SequenceHits.kind in self._sources:
+            yield "homologues", np.sqrt((known @ self._homologues).toarray())
+        yield "electronic", electronic.toarray()
+        broader, related = terms.shares(columns)
+        yield "broader", np.sqrt(terms.strongest(broader))
+        yield "related", np.sqrt(terms.strongest(related, 2))
+        names = (self._names[columns] @ self._names.T).toarray()
+        yield "name", terms.strongest(names * ~terms.implying(columns))
+        yield "words", (self._words @ unit((known @ self._words).toarray()).T).T
+        yield "studied", np.log1p(terms.reviewed.sum(axis=1))
+        yield "unknown", ~labels.annotated(labels.classes["aspect"].iloc[columns[0]])
+
+    @cached_property
+    def _homologues(self) -> sparse.csr_array:
+        hits = SequenceHits(self._dataset, SequenceHits.kind).hits_within(LARGEST_EVALUE).log1p()
+        return sparse.csr_array(normalize(hits.power(3), "l1").T, dtype=np.float32)
+
+
+def _stems(name: str) -> list[str]:
+    return re.findall(_STEM, name.lower()) or [name]
+
+
+@cached(keep=2, on_disk=True)
+@serial_blas()
+def _influence(
+    dataset: Dataset, labels: Labels, sources: tuple[str, ...]
+) -> dict[str, sparse.csr_array]:
+    """Genes by the genes they pull on, in a kernel that is half annotations and half data."""
+    terms = own_terms(dataset, labels)
+    telling = terms.sizes.clip(min=1) ** -0.25 * (terms.sizes <= _BROAD * len(dataset))
+    vectors = sparse.csr_array(terms.held * telling)
+    vectors.eliminate_zeros()
+    views = views_of(dataset, sources)
+    weights = np.append(prior_weights(views), 1) / 2
+    everyone = Training.of(np.ones(len(dataset), bool), dataset.operon_groups)
+    views = [*views, View(ANNOTATIONS, unit(vectors), sharpness=1, prior=1)]
+    kernel = weighted_kernel(views, weights, everyone.rows)
+    return {"influence": sparse.csr_array(local_influence(kernel, _RIDGE, everyone).T)}

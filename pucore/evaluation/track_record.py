@@ -1,0 +1,206 @@
+"""One ranking's track record, in figures and in a biologist's words."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from pucore.auto.discovery import family_record
+from pucore.auto.scoring import family_of
+from pucore.cache.decorator import cached
+from pucore.errors import InputError
+from pucore.methods.run import method_scores
+from pucore.tasks.leads import LEAD_NAMES, LEADS, lead_kinds
+from pucore.tasks.method import Settings
+from pucore.tasks.ranking import Ranking
+from pucore.tasks.task import Task
+from pucore.tasks.terms import FEWEST_GENES
+from pucore.tasks.track_record import TOP, Outcome, Tally, TrackRecord, hindsight
+from pucore.wording import count, percent
+
+LOWER_BOUND = "These are lower bounds: a candidate that is not confirmed may yet be right."
+MATCH = "Match says how well a gene fits the known ones. Far fewer candidates get confirmed."
+OUTCOMES = {
+    Outcome.EXPERIMENT: "by experiment",
+    Outcome.HOMOLOGY: "by homology",
+    Outcome.OTHER: "by other evidence",
+    Outcome.NOT_YET: "not yet",
+}
+_FEWEST_GAINED = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Record:
+    """What a track record says about one task."""
+
+    task: Task
+    #: None if there is none, and `why_none` then says why.
+    measured: TrackRecord | None
+    why_none: str = ""
+
+    def __repr__(self) -> str:
+        return f"<Record: {self.summary}>"
+
+    @property
+    def own(self) -> Tally | None:
+        """Of the top 20 of then for this very class."""
+        at = self._place
+        return None if not self.measured or at is None else self.measured.tally([at])
+
+    @property
+    def alike(self) -> Tally | None:
+        """Of the top 20 for each class of about this size."""
+        if not self.measured or len(self.measured.keys) == 1:
+            return None
+        return self.measured.tally(self._alike)
+
+    @property
+    def tallies(self) -> dict[str, Tally]:
+        """By title, those of `own` and `alike` that are worth showing."""
+        kind, own = self.task.kind, self.own if self.telling else None
+        titled = {f"This {kind}": own, f"{kind.capitalize()}s like it": self.alike}
+        return {title: tally for title, tally in titled.items() if tally}
+
+    @property
+    def sentences(self) -> list[str]:
+        if not self.measured:
+            return [self.why_none]
+        kind, (earlier, later) = self.task.kind, self.measured.releases
+        then = f"top {TOP} candidates of {earlier}"
+        own, alike = self.own, self.alike
+        about_own, about_alike = f"This {kind} had too few known genes to be ranked then.", ""
+        if own:
+            genes = int(self.measured.gained[self._place])
+            gained, verb = count(genes, "gene"), "were" if own.confirmed > 1 else "was"
+            about_own = (
+                f"Of this {kind}'s {then}, {own.confirmed or 'none'} {verb} confirmed by {later}"
+                f"{_split(own, as_shares=False)}. It gained {gained} in all, "
+                + (
+                    f"so chance would give {own.chance * TOP:.2f}."
+                    if self.telling
+                    else "too few to judge by."
+                )
+            )
+            if not genes:
+                about_own = f"This {kind} gained no gene from {earlier} to {later}."
+        if alike:
+            sizes = self.measured.known[self._alike]
+            gain = (
+                f" That is {alike.rate / alike.chance:,.0f} times chance."
+                if alike.confirmed
+                else ""
+            )
+            about_alike = (
+                f"For {count(alike.lists, kind)} of about this size ({sizes.min():,} to "
+                f"{sizes.max():,} known genes), {percent(alike.rate)} of the {then} were "
+                f"confirmed by {later}{_split(alike, as_shares=True)}.{gain}"
+            )
+        ordered = (about_own, about_alike) if self.telling else (about_alike, about_own)
+        alone = "" if alike else f"A record for {kind}s like it takes Auto, and many {kind}s."
+        return list(filter(None, (*ordered, alone)))
+
+    @property
+    def telling(self) -> bool:
+        """Whether the class gained enough genes for its own count to say something."""
+        at = self._place
+        return bool(self.measured and at is not None and self.measured.gained[at] >= _FEWEST_GAINED)
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.sentences)
+
+    def why_no_probability(self, result: Ranking) -> str:
+        """Empty unless the result has a match that stands in for it."""
+        if result.scores.match is None or result.scores.probability is not None:
+            return ""
+        why = ""
+        if self.measured:
+            earlier, later = self.measured.releases
+            why = " The track record is too thin for one."
+            if self.task.labels.origin.get("release") == earlier:
+                why = f" It would be learned from the later release, so choose {later} to get one."
+            if not result.settings.method.learns_weights:
+                why = " Only Auto gives one."
+        return f"There is no probability of being confirmed.{why} {MATCH}"
+
+    def list_of_then(self) -> pd.DataFrame:
+        """The top candidates of the earlier release, and their `outcome`. Empty if not kept."""
+        record, at = self.measured, self._place
+        if not record or at is None or not record.rows.size:
+            return pd.DataFrame(columns=["rank", "gene", "name", "lead", "outcome", "description"])
+        genes = self.task.dataset.genes.iloc[record.rows[at]]
+        columns = {
+            "rank": np.arange(len(genes)) + 1,
+            "gene": genes.index.array,
+            "name": genes["name"].array,
+            "lead": LEAD_NAMES[record.leads[at]],
+            "outcome": [OUTCOMES[outcome] for outcome in record.outcomes[at]],
+            "description": genes["description"].array,
+        }
+        return pd.DataFrame(columns, record.rows[at])
+
+    def by_lead(self) -> dict[str, Tally]:
+        """Over the top 20 of all classes of the aspect, for each kind of lead that was in them."""
+        if not self.measured or not self.alike:
+            return {}
+        every = np.ones(len(self.measured.keys), bool)
+        tallies = {kind: self.measured.tally(every, at) for at, kind in enumerate(LEADS)}
+        return {kind: tally for kind, tally in tallies.items() if tally.listed}
+
+    @property
+    def _place(self) -> int | None:
+        return self.measured.places.get(self.task.key) if self.measured else None
+
+    @property
+    def _alike(self) -> np.ndarray:
+        assert self.measured
+        return self.measured.like(self.task.positive.sum())
+
+
+def _split(tally: Tally, as_shares: bool) -> str:
+    """Nothing where the labels have no evidence codes."""
+    if not tally.outcomes[[Outcome.EXPERIMENT, Outcome.HOMOLOGY]].any():
+        return ""
+    told = [one for one in OUTCOMES if one == Outcome.EXPERIMENT or (one and tally.outcomes[one])]
+    amounts = [percent(n / tally.listed) if as_shares else n for n in tally.outcomes[told]]
+    return f" ({', '.join(f'{n} {OUTCOMES[one]}' for n, one in zip(amounts, told, strict=True))})"
+
+
+def track_record(result: Ranking) -> Record:
+    """How the result's method and settings fared on the dataset's earlier release.
+
+    `auto` is judged on every class, and any other method on this one alone.
+    """
+    return record_of(result.task, result.settings)
+
+
+@cached(keep=128)
+def record_of(task: Task, settings: Settings) -> Record:
+    family = family_of(task, settings) if settings.method.learns_weights else None
+    if family and (record := family_record(family)[0]):
+        return Record(task, record)
+    if not (pair := hindsight(task.dataset, task.labels)):
+        return Record(task, None, f"There is no track record: {_lacking(task)}.")
+    keys = pd.Index([task.key])
+    if not pair.judged(keys)[0] or pair.earlier.sizes[task.key] < FEWEST_GENES:
+        why = "it cannot be ranked in {} and judged in {}".format(*pair.names)
+        return Record(task, None, f"This term has no track record: {why}.")
+    then = replace(task, labels=pair.earlier)
+    try:
+        scores = method_scores(settings, then).score[None]
+    except InputError as refusal:
+        return Record(task, None, f"There is no track record from {pair.names[0]}. {refusal}")
+    leads = lead_kinds(task.dataset, pair.earlier, keys, settings.all_sources(then))
+    return Record(task, pair.record(task.dataset, keys, scores, leads))
+
+
+def _lacking(task: Task) -> str:
+    if task.kind == "list":
+        return "a gene list has no earlier version to test"
+    if task.kind == "regulator":
+        return (
+            "for regulators there is only that of Auto, with its defaults, on the bundled E. coli"
+        )
+    if len(task.dataset.manifest.releases) < 2:
+        return "that takes two releases of the annotations, and this dataset has one"
+    return "these labels are not those of a release"

@@ -1,0 +1,49 @@
+"""Each gene's nearest genes, in any matrix of similarities and by each source."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from pucore.cache.decorator import cached
+from pucore.datasets.dataset import Dataset
+from pucore.parallel import blocks, each
+from pucore.sources.base import DataSource
+from pucore.sources.positions import operon_numbers, same_group
+
+_NEAREST = 40
+
+
+def nearest_genes(dataset: Dataset, source: DataSource) -> sparse.csr_array:
+    """Genes by genes: the cosines of each gene's nearest, outside its own operon."""
+    return _nearest(source, operon_numbers(dataset))["cosines"]
+
+
+@cached(keep=12, on_disk=True)
+def _nearest(source: DataSource, operons: np.ndarray) -> dict[str, sparse.csr_array]:
+    panel = source.views()[0].against(np.arange(len(operons)))
+    return {"cosines": strongest(panel.cosines, _NEAREST, same_group(operons))}
+
+
+def strongest(
+    rows_of: Callable[[slice], np.ndarray], count: int, barred: sparse.csr_array
+) -> sparse.csr_array:
+    """Only the `count` largest entries above 0 in each row of a matrix, `barred` ones aside."""
+    parts = each(
+        lambda block: _strongest(np.array(rows_of(block)), count, barred[block]),
+        blocks(barred.shape[0]),
+        "Finding each gene's neighbours",
+    )
+    return sparse.csr_array(sparse.vstack(parts))
+
+
+def _strongest(values: np.ndarray, count: int, barred: sparse.csr_array) -> sparse.csr_array:
+    values[barred.nonzero()] = 0
+    # Sorting is vectorised, and unlike a partition it is not slowed by many zeros.
+    least = np.sort(values)[:, -min(count, values.shape[1]), None].clip(min=1e-6)
+    rows, columns = np.divmod(np.flatnonzero(values >= least), values.shape[1])
+    # Of a crowd of equals, only as many as are wanted.
+    order = np.lexsort((-values[rows, columns], rows))
+    kept = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < count]
+    at = rows[kept], columns[kept]
+    return sparse.csr_array((values[at], at), values.shape)

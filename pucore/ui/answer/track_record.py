@@ -1,0 +1,90 @@
+"""How the candidates of an earlier release fared: in brief beside a list, and in full in a tab."""
+
+import streamlit as st
+
+from pucore.api.result import Result
+from pucore.evaluation.track_record import LOWER_BOUND, Record
+from pucore.figures.track_record import leads_figure, record_figure
+from pucore.tasks.track_record import TOP
+from pucore.ui.answer.results import track_record_of
+from pucore.ui.runtime import link
+from pucore.ui.runtime.markdown import plain
+from pucore.ui.widgets.display import LEAD_TITLES, chart, lead_column, lead_meanings, save_table
+
+TAB = "record"
+_columns = st.column_config
+
+
+def show_record(result: Result) -> None:
+    record = track_record_of(result)
+    _show_summary(result, record)
+    if record.measured:
+        label = (
+            f"See the list of {plain(record.measured.releases[0])}"
+            if len(record.list_of_then())
+            else "See each kind of lead"
+        )
+        st.button(
+            label,
+            on_click=link.write,
+            kwargs={"view": TAB},
+            type="tertiary",
+            icon=":material/history:",
+        )
+
+
+def show_record_in_full(result: Result) -> None:
+    record = track_record_of(result)
+    if not record.measured:
+        _show_summary(result, record)
+        return
+    listing, rates = st.columns([6, 4], gap="medium")
+    below = st.columns([6, 4], gap="medium")
+    if len(record.list_of_then()):
+        with listing:
+            _show_list_of_then(record, *map(plain, record.measured.releases))
+    else:
+        below = [listing, listing]
+    with rates:
+        _show_summary(result, record)
+        st.caption(
+            "Only the labels are those of then. The other data are today's, which flatters the "
+            "rates a little. They also follow the pace of curation, so the gain over chance "
+            "carries over to the coming years better than they do."
+        )
+    if tallies := record.by_lead():
+        scope = " of this aspect" if result.task.aspect else ""
+        with below[0]:
+            st.markdown(
+                f"**By kind of lead**, over the top {TOP} of all {result.task.kind}s{scope}"
+            )
+            chart(leads_figure(record), "kinds-of-lead")
+        below[1].markdown(lead_meanings(tallies))
+
+
+def _show_summary(result: Result, record: Record) -> None:
+    for sentence in record.sentences:
+        st.markdown(plain(sentence))
+    if record.tallies:
+        chart(record_figure(record), "track-record")
+        st.caption(LOWER_BOUND)
+    if reason := record.why_no_probability(result):
+        st.caption(plain(reason))
+
+
+def _show_list_of_then(record: Record, earlier: str, later: str) -> None:
+    then = record.list_of_then()
+    st.markdown(f"**The top {TOP} of {earlier}, and what was confirmed by {later}**")
+    outcome = then["outcome"].mask(then["outcome"] != "not yet", "✓ " + then["outcome"])
+    config = {
+        "rank": _columns.NumberColumn("#", width=38),
+        "name": _columns.TextColumn("Gene", width=82),
+        "outcome": _columns.TextColumn("Confirmed", width=135),
+        "lead": lead_column(),
+        "description": _columns.TextColumn("Description", width=520),
+    }
+    shown = then.assign(outcome=outcome, lead=then["lead"].map(LEAD_TITLES))
+    st.dataframe(
+        shown[list(config)], column_config=config, hide_index=True, height="content", row_height=27
+    )
+    save_table(then, f"{record.task.title} track record")

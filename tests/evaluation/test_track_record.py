@@ -1,0 +1,192 @@
+"""How the candidates of an earlier release fared, and the probability that follows."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pucore
+from pucore.analysis.assignments import as_cafa
+from pucore.analysis.gene import gene_terms
+from pucore.analysis.similarity_network import class_graph
+from pucore.api.report import result_report
+from pucore.api.result import rank
+from pucore.auto import discovery
+from pucore.auto.scoring import family_of, score_all, suggested_cut
+from pucore.datasets.build import build
+from pucore.datasets.building.plan import Plan
+from pucore.methods.table import settings_for
+from pucore.regulation.links import regulator_labels
+from pucore.tasks.method import SHARES
+from pucore.tasks.task import Task
+from pucore.tasks.terms import usable_terms
+from pucore.tasks.track_record import Outcome, hindsight
+from tests.simulated import (
+    BY_EXPERIMENT,
+    BY_HOMOLOGY,
+    GENES,
+    MODULES,
+    curated,
+    module_term,
+    process_term,
+)
+
+TERM = module_term(0)
+AUTO = settings_for("auto")
+OUTCOME_OF = dict.fromkeys(BY_EXPERIMENT, "by experiment") | dict.fromkeys(
+    BY_HOMOLOGY, "by homology"
+)
+
+
+@pytest.fixture(scope="module")
+def two():
+    return curated()
+
+
+@pytest.mark.parametrize("method", ["auto", "label-propagation"])
+@pytest.mark.parametrize("releases", [("2010", "2015"), ("2015", "2010")])
+@pytest.mark.parametrize("release", ["2010", "2015"])
+def test_the_list_of_then_is_what_a_user_got_then(method, releases, release):
+    got_then = pucore.predict_function(curated(("2010",)), TERM, method).candidates[:20]
+    record = pucore.track_record(
+        pucore.predict_function(curated(releases), TERM, method, release=release)
+    )
+    then = record.list_of_then()
+    assert then.index.tolist() == got_then.tolist()
+    assert then["outcome"].tolist() == [OUTCOME_OF.get(row, "not yet") for row in got_then]
+    assert record.own.confirmed == len(OUTCOME_OF.keys() & set(got_then))
+    assert record.own.chance == pytest.approx(4 / 280)
+    assert (record.alike is None) == (method != "auto")
+
+
+def test_it_is_told_with_its_years_its_evidence_and_chance(two):
+    assert pucore.track_record(pucore.predict_function(two, TERM)).sentences[0] == (
+        "Of this term's top 20 candidates of 2010, 4 were confirmed by 2015 (3 by experiment, "
+        "1 by homology). It gained 4 genes in all, so chance would give 0.29."
+    )
+
+
+def test_terms_like_it_and_kinds_of_lead_add_up_their_own_lists(two):
+    results = [pucore.predict_function(two, term) for term in two.term_labels().classes.index]
+    records = [pucore.track_record(r) for r in results if r.task.aspect == "molecular_function"]
+    lists = pd.concat(record.list_of_then() for record in records)
+    confirmed = lists["outcome"] != "not yet"
+    assert (records[0].alike.listed, records[0].alike.confirmed) == (len(lists), confirmed.sum())
+    rates = {kind: tally.rate for kind, tally in records[0].by_lead().items()}
+    assert rates == pytest.approx(confirmed.groupby(lists["lead"]).mean().to_dict())
+
+
+def test_probabilities_add_up_to_what_was_confirmed_among_equally_strong_candidates():
+    # Applied to the ranking of 2010, whose outcomes are known.
+    dataset = curated()
+    family = family_of(Task(dataset, dataset.term_labels(), TERM), AUTO)
+    calibration = discovery.family_record(family)[1]
+    earlier = family._replace(labels=dataset.term_labels("2010"))
+    stated = 1 / (1 + np.exp(-discovery._corrected(earlier, calibration)["score"]))
+    modules = earlier.keys.get_indexer([module_term(m) for m in range(MODULES)])
+    candidates = ~earlier.labels.members(earlier.keys)[modules]
+    confirmed = family.labels.members(earlier.keys)[modules][candidates]
+    stated = stated[modules][candidates]
+    assert stated.sum() == pytest.approx(confirmed.sum(), rel=0.25)
+    assert confirmed[stated > 0.5].mean() == pytest.approx(stated[stated > 0.5].mean(), abs=0.15)
+
+
+def test_the_table_the_cut_the_assignments_and_the_report_follow_the_probability(two):
+    result = pucore.predict_function(two, TERM)
+    table = result.table()
+    assert table["probability"].is_monotonic_decreasing
+    assert table["gain"].to_numpy() == pytest.approx(
+        table["probability"] / pucore.track_record(result).alike.chance
+    )
+    above = table["probability"] >= suggested_cut(result).probability - 1e-6
+    assert table["predicted"].tolist() == above.tolist()
+    assigned = pucore.assign_terms(
+        two, aspect="function", min_probability=0.05, most_specific=False
+    )
+    own = assigned[assigned["term"] == TERM]
+    assert own["gene"].tolist() == table.query("probability >= 0.05")["gene"].tolist() != []
+    assert f"{GENES[24]}\t{TERM}\t{table['probability'][24]:.2f}\n".encode() in as_cafa(assigned)
+    by_match = pucore.assign_terms(two, min_match=0.3, most_specific=False).query("term == @TERM")
+    assert set(by_match["gene"]) == set(table.query("match >= 0.3")["gene"])
+    on_its_page = gene_terms(two, two.term_labels(), 24, 0.01).loc[TERM, list(SHARES)]
+    assert on_its_page.tolist() == pytest.approx(table.loc[24, list(SHARES)].tolist(), rel=1e-4)
+    node = class_graph(result, result.candidates[:5]).nodes[GENES[24]]
+    assert node["probability"] == table["probability"][24]
+    report = result_report(result)
+    assert report.index("4 were confirmed by 2015") < report.index("Finding hidden known genes")
+    assert "Probability (at least)" in report
+
+
+def test_no_candidate_is_more_probable_for_a_term_than_for_its_parent(two):
+    for module in range(MODULES):
+        terms = module_term(module), f"GO:200000{module // 3}"
+        child, parent = (pucore.predict_function(two, term) for term in terms)
+        rows = parent.candidates
+        assert (child.scores.probability[rows] <= parent.scores.probability[rows]).all()
+
+
+@pytest.mark.parametrize(
+    ("releases", "term", "options", "why"),
+    [
+        (("2010",), TERM, {}, "this dataset has one. There is no probability"),
+        (("2010", "2015"), TERM, {}, "so choose 2015 to get one"),
+        (("2015", "2010"), process_term(0), {}, "too thin"),
+        (("2015", "2010"), TERM, {"method": "posonly"}, "Only Auto gives one"),
+    ],
+)
+def test_without_a_record_to_learn_from_there_is_only_a_match(releases, term, options, why):
+    result = pucore.predict_function(curated(releases), term, **options)
+    table, record = result.table(), pucore.track_record(result)
+    assert table[["probability", "gain"]].isna().all(axis=None)
+    assert table["match"].between(0, 1).all()
+    assert why in f"{record.summary} {record.why_no_probability(result)}"
+    assert "Probability (at least)" not in result_report(result)
+
+
+def test_hidden_genes_do_not_come_back_through_the_record(two):
+    labels = two.term_labels().hide_genes(np.arange(len(GENES)) % 5 == 0)
+    assert score_all(two, labels).probability is None
+    assert pucore.track_record(rank(Task(two, labels, TERM), AUTO)).measured is None
+
+
+def test_evidence_that_the_user_excludes_confirms_nothing(two):
+    result = pucore.predict_function(two, TERM, excluded_evidence=["IEA", "IBA"])
+    assert pucore.track_record(result).own.outcomes.tolist() == [17, 0, 0, 3]
+
+
+def test_the_command_leads_with_it(two, tmp_path, run_cli):
+    build(tmp_path / "two", Plan("two", (), base=two))
+    _, written, said = run_cli("function", tmp_path / "two", "--term", TERM)
+    assert said.index("4 were confirmed by 2015") < said.index("When hidden")
+    table = pd.read_csv(io.StringIO(written), sep="\t")
+    assert table[["probability", "gain", "match", "lead"]].notna().all(axis=None)
+
+
+def bundled_families():
+    yeast, ecoli = pucore.load("yeast"), pucore.load("ecoli")
+    labels = yeast.term_labels()
+    firsts = usable_terms(labels).drop_duplicates("aspect").sort_values("aspect").index
+    tasks = [Task(yeast, labels, key) for key in firsts]
+    return [family_of(task, AUTO) for task in (*tasks, Task(ecoli, regulator_labels(ecoli), "Fur"))]
+
+
+def test_the_bundled_records_need_no_fit_and_name_no_regulators_targets(monkeypatch):
+    monkeypatch.setattr(discovery, "_kept_record", None)
+    *yeast, ecoli = (discovery.family_record(family) for family in bundled_families())
+    assert all(calibration for _, calibration in (*yeast, ecoli))
+    assert {tuple(record.releases) for record, _ in yeast} == {("2017", "2022")}
+    assert ecoli[0].rows.size == 0
+
+
+def test_the_stored_record_is_current():
+    """If not, run `python -m benchmarks.track_records` and commit the result."""
+    family = bundled_families()[2]
+    fresh = discovery.measure_record(family, hindsight(family.dataset, family.labels))
+    record, calibration = discovery.family_record(family)
+    np.testing.assert_array_equal(fresh["gained"], record.gained)
+    # Another processor's rounding swaps a few neighbours in a list.
+    shared = [len(set(a) & set(b)) for a, b in zip(fresh["rows"], record.rows, strict=True)]
+    assert np.mean(shared) > 19.8
+    np.testing.assert_allclose(fresh["offsets"], calibration.offsets, atol=0.05)
+    assert (record.outcomes == Outcome.EXPERIMENT).any()
