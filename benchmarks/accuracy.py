@@ -92,7 +92,7 @@ def _contenders(dataset: Dataset) -> list[str | Contender]:
     plain = [source for source in every if source != "embeddings"]
     return [
         "auto",
-        Contender.of(settings_for("auto", sources=plain), "auto, no embeddings"),
+        Contender.of(settings_for("auto", sources=plain), "auto, no embeddings or annotations"),
         "label-propagation",
         Contender.of(settings_for("label-propagation", sources=every), "the same, with embeddings"),
         logistic_contender(),
@@ -109,8 +109,8 @@ def _print_means(title: str, evaluation: Evaluation) -> None:
 
 def _print_calibration(evaluation: Evaluation) -> None:
     pooled = evaluation.pooled("auto")
-    pairs = pd.DataFrame({"probability": special.expit(pooled.score), "right": pooled.truth})
-    bands = pairs.groupby(pd.cut(pairs["probability"], BANDS).rename("band"), observed=True)
+    pairs = pd.DataFrame({"match": special.expit(pooled.score), "right": pooled.truth})
+    bands = pairs.groupby(pd.cut(pairs["match"], BANDS).rename("band"), observed=True)
     table = bands.mean().assign(pairs=bands.size()).reset_index().astype({"band": str})
     print_table("Calibration of auto", table)
 

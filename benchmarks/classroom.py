@@ -88,7 +88,9 @@ def crossed(answered: list[tuple[Question, Answer]]) -> list[bool]:
     """For a sample of the answers, whether each differs from the same question's asked alone."""
     checked = [(q.alone, answer) for q, answer in answered if q.alone is not None]
     sample = Random(0).sample(checked, min(80, len(checked)))
-    return [tuple(alone().table(10)["gene"]) != answer.genes for alone, answer in sample]
+    as_on_pages = [alone().filtered(fold_copies=True).table(10) for alone, _ in sample]
+    pairs = zip(as_on_pages, sample, strict=True)
+    return [tuple(table["gene"]) != answer.genes for table, (_, answer) in pairs]
 
 
 def times(name: str, seconds: np.ndarray) -> dict[str, Any]:

@@ -48,7 +48,7 @@ def main(dataset: Dataset, earlier: str, later: str) -> None:
             rankings["auto, uncorrected"] = matching.score[at]
         for name, scores in rankings.items():
             for pairs, among in (("all", candidates), ("no IEA", candidates & ~electronic)):
-                aps.append((name, pairs, aspect, *_mean_ap(scores, gained, among)))
+                aps.append((name, pairs, aspect, *mean_ap(scores, gained, among)))
         record = pair.record(dataset, keys, final.score[at], family.leads(keys))
         listed = {
             "lead": LEAD_NAMES[record.leads.ravel()],
@@ -63,7 +63,7 @@ def main(dataset: Dataset, earlier: str, later: str) -> None:
     _print_bands(pd.concat(shares))
 
 
-def _mean_ap(scores: np.ndarray, gained: np.ndarray, among: np.ndarray) -> tuple[float, int]:
+def mean_ap(scores: np.ndarray, gained: np.ndarray, among: np.ndarray) -> tuple[float, int]:
     found = [
         Metrics(truth[tested], score[tested], truth[tested]).ap
         for score, truth, tested in zip(scores, gained, among, strict=True)

@@ -20,10 +20,11 @@ SET_SIZE, SETS_IN_ALL = 30, 120
 
 
 def main(dataset: Dataset) -> None:
-    rng, areas = np.random.default_rng(0), {}
+    rng = np.random.default_rng(0)
+    areas: dict[str, float] = {}
     for count in (3, 10, 40, 120, 500):
         runs = [_random_sets(dataset, count, rng) for _ in range(-(-SETS_IN_ALL // count))]
-        areas[f"{count} random sets"] = np.mean([_auroc(dataset, labels) for labels in runs])
+        areas[f"{count} random sets"] = float(np.mean([_auroc(dataset, one) for one in runs]))
     real, order = dataset.term_labels(), rng.permutation(len(dataset))
     moved = {name: getattr(real, name)[order] for name in ("positive", "negative", "electronic")}
     areas["Each gene with another's annotations"] = _auroc(dataset, replace(real, **moved))

@@ -13,9 +13,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.discovery import mean_ap
 from benchmarks.measuring import print_table
 from pucore import load
-from pucore.auto.discovery import measure_record, record_path
+from pucore.auto.calibration import fit_offsets
+from pucore.auto.discovery import matching_model, measure_record, record_path
 from pucore.auto.scoring import AUTO, family_of
 from pucore.datasets.catalogue import BUNDLED
 from pucore.datasets.dataset import Dataset
@@ -28,7 +30,9 @@ from pucore.tasks.leads import LEAD_NAMES, LEADS
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
-from pucore.tasks.track_record import Hindsight, hindsight
+from pucore.tasks.track_record import TOP, Hindsight, hindsight
+
+FEWEST_TARGETS, FOLDS = 5, 5
 
 
 def main(regulondb: Path) -> None:
@@ -40,6 +44,7 @@ def main(regulondb: Path) -> None:
     now = regulator_labels(ecoli)
     pair = Hindsight(earlier_links(ecoli, regulondb), now, ("2008 (RegulonDB 6.2)", "2019"))
     _store(Task(ecoli, now, now.classes.index[0]), pair, with_genes=False)
+    _print_regulators(ecoli, pair)
 
 
 def earlier_links(ecoli: Dataset, path: Path) -> Labels:
@@ -53,6 +58,33 @@ def earlier_links(ecoli: Dataset, path: Path) -> Labels:
     had = positive.any(axis=0)
     print(f"{len(links):,} lines give {positive.sum():,} links of {had.sum()} regulators.")
     return Labels.of("regulator", now.classes[had], positive[:, had])
+
+
+def _print_regulators(ecoli: Dataset, pair: Hindsight) -> None:
+    """Their top lists, and what the kinds of lead add when their record is that of others."""
+    family = family_of(Task(ecoli, pair.earlier, pair.earlier.classes.index[0]), Settings(AUTO))
+    assert family
+    model = matching_model(family)
+    assert model
+    keys, scores, leads = model.keys, model.score, family.leads(model.keys)
+    record = pair.record(ecoli, keys, scores, leads)
+    top = record.tally(record.known >= FEWEST_TARGETS)
+    print(
+        f"\n{top.lists} regulators with {FEWEST_TARGETS} or more targets: {top.rate:.1%} of the "
+        f"top {TOP} confirmed, and {top.chance:.2%} of all genes."
+    )
+    candidates, gained = pair.candidates(keys), pair.outcomes(ecoli, keys) > 0
+    corrected = scores.copy()
+    for fold in range(FOLDS):
+        seen = np.arange(len(keys)) % FOLDS != fold
+        parts = (part[seen] for part in (scores, record.known, leads, candidates, gained))
+        corrected[~seen] += fit_offsets(*parts)[1:][leads[~seen]]
+    for name, ranking in (("Uncorrected", scores), ("Corrected", corrected)):
+        print(
+            "{}: mean AP {:.3f} over {} regulators".format(
+                name, *mean_ap(ranking, gained, candidates)
+            )
+        )
 
 
 def _store(task: Task, pair: Hindsight, with_genes: bool) -> None:
