@@ -126,7 +126,7 @@ class Hindsight(NamedTuple):
     ) -> TrackRecord:
         """From the `scores` and `leads` of then, which are these classes by genes."""
         candidates, outcomes = self.candidates(keys), self.outcomes(dataset, keys)
-        rows = np.argsort(np.where(candidates, -scores, np.inf), kind="stable")[:, :TOP]
+        rows = np.array(list(map(_top, scores, candidates)))
         return TrackRecord(
             np.array(self.names),
             keys.to_numpy(str),
@@ -137,6 +137,11 @@ class Hindsight(NamedTuple):
             np.take_along_axis(leads, rows, 1),
             rows.astype(np.int32),
         )
+
+
+def _top(scores: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+    rows = np.flatnonzero(candidates & (scores >= np.partition(scores[candidates], -TOP)[-TOP]))
+    return rows[np.argsort(-scores[rows], kind="stable")[:TOP]]
 
 
 def releases_for(dataset: Dataset, labels: Labels) -> tuple[str, str] | None:
