@@ -55,10 +55,8 @@ class AssignmentFilters:
         least: float | np.ndarray = self.min_probability or 0.0
         if not (self.min_probability or self.min_match):
             least = np.where(pairs["probability"].isna(), USUAL_MATCH, USUAL_PROBABILITY)
-        weak = (strength_of(pairs) < np.float32(least)) | (
-            pairs["match"] < np.float32(self.min_match or 0)
-        )
-        return ~weak
+        unlike = pairs["match"] < np.float32(self.min_match or 0)
+        return ~(unlike | (strength_of(pairs) < np.float32(least)))
 
 
 def assign_terms(

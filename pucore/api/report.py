@@ -95,8 +95,8 @@ def _track_record(result: Result) -> list[str]:
             "Probability is the share of equally strong candidates that were later confirmed, and "
             f"gain is how many times that of any gene it is. {MATCH}"
         )
-        return [*blocks, _paragraph(meaning)]
-    return [*blocks, _paragraph(record.why_no_probability(result))]
+        blocks.append(_paragraph(meaning))
+    return [*blocks, _paragraph(record.remarks(result))]
 
 
 def _hidden_genes(result: Result) -> list[str]:

@@ -24,10 +24,10 @@ from pucore.sources.registry import views_of
 #: What it takes to calibrate: classes with two or more known genes, and known genes in all.
 _FEWEST_CLASSES, _FEWEST_KNOWN = 10, 30
 
+#: To beat chance, a sample of so many classes must do so by so many standard errors.
 _CLASSES_TESTED, _STANDARD_ERRORS = 500, 3
-
 _FEWEST_UNKNOWN = 50
-#: The discount fades with this power of 1 - probability: real evidence stands as it is.
+#: The discount fades with this power of 1 - match: real evidence stands as it is.
 _FADING = 4
 
 

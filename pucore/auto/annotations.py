@@ -40,8 +40,8 @@ _RIDGE = 0.5
 _BROAD = 0.1
 #: Ridge scores this near 0 are on a linear scale, and larger ones on a logarithmic one.
 _FAINT = 0.05
-#: The start of a word, so that "ribosome" meets "ribosomal".
-_STEM = r"\b\w{1,6}"
+#: The letters of a word that count, so that "ribosome" meets "ribosomal". An id stays whole.
+_STEM = 6
 
 
 class AnnotationFeatures:
@@ -91,7 +91,8 @@ class AnnotationFeatures:
 
 
 def _stems(name: str) -> list[str]:
-    return re.findall(_STEM, name.lower()) or [name]
+    words = re.findall(r"\w+", name.lower()) or [name]
+    return [word[:_STEM] if word.isalpha() else word for word in words]
 
 
 @cached(keep=2, on_disk=True)

@@ -72,8 +72,9 @@ def discovery_model(family: Family) -> Model | None:
     if not record or not calibration:
         return model
     sizes = family.labels.sizes[model.keys]
-    chances = sizes.map({size: record.chance(record.like(size)) for size in set(sizes)})
-    corrected = _corrected(family, calibration)
+    overall = record.chance(record.known > 0)
+    chances = sizes.map({size: record.chance(record.like(size)) or overall for size in set(sizes)})
+    corrected = _corrected(family, calibration, int(record.known.max()))
     return replace(model, match=model.score, chances=chances.to_numpy(), **corrected)
 
 
@@ -114,12 +115,13 @@ def _with_annotations(family: Family) -> dict[str, Any]:
 
 @cached(keep=1, on_disk=True)
 @serial_blas()
-def _corrected(family: Family, calibration: Calibration) -> dict[str, Any]:
+def _corrected(family: Family, calibration: Calibration, largest: int) -> dict[str, Any]:
+    """A class larger than any in the record is treated as the `largest` there."""
     model = matching_model(family)
     assert model
     known = family.labels.members(model.keys)
     leads = family.leads(model.keys) if family.complete else None
-    sizes, hierarchy = known.sum(axis=1), family.hierarchy(model.keys)
+    sizes, hierarchy = known.sum(axis=1).clip(max=largest), family.hierarchy(model.keys)
     score = with_offsets(calibration.offsets, model.score, sizes, hierarchy, leads)
     place_known(score, model.tested, known)
     score = through(calibration.knots, score)

@@ -115,13 +115,10 @@ def _supports(
     others, pulls = model.pulls.indices[span], model.pulls.data[span]
     helping = task.positive[others] & (pulls > 0)
     others, pulls = others[helping], pulls[helping].astype(float)
-    # For a term, all that the data add to the odds of any gene comes from its known genes.
-    above_any = float(model.tested[at, row] - special.logit(task.positive.mean()))
-    gain, *direct = (
-        [above_any if model.calibrated else 1]
-        if model.gains is None
-        else model.gains[:, at, row].tolist()
-    )
+    gain, *direct = [1.0] if model.gains is None else model.gains[:, at, row].tolist()
+    if model.calibrated and model.gains is None:
+        # For a term, all that the data add to the odds of any gene comes from its known genes.
+        gain = float(model.tested[at, row] - special.logit(task.positive.mean()))
     yield from map(_Support, others.tolist(), max(gain, _LEAST_GAIN) * pulls / pulls.sum(), pulls)
 
     for source, gain in zip(model.sources, direct, strict=False):

@@ -1,6 +1,6 @@
 """What `auto` has learned, a known gene's place in it, and the cut."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -42,6 +42,23 @@ class Model:
     @property
     def match_score(self) -> np.ndarray:
         return self.score if self.match is None else self.match
+
+    def of(self, key: str) -> "Model":
+        """Just this class, so that a pickled result does not carry thousands."""
+        at = self.keys.get_loc(key)
+        own = slice(at, at + 1)
+        by_class = (
+            "keys",
+            "score",
+            "cuts",
+            "tested",
+            "tested_cuts",
+            "data_score",
+            "match",
+            "chances",
+        )
+        parts = {name: part[own] for name in by_class if (part := getattr(self, name)) is not None}
+        return replace(self, gains=None if self.gains is None else self.gains[:, own], **parts)
 
 
 def place_known(scores: np.ndarray, tested: np.ndarray, known: np.ndarray) -> None:

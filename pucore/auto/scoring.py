@@ -51,20 +51,20 @@ class Cut:
 
 
 def auto_scores(task: Task, settings: Settings) -> Scores:
-    model = _model(task, settings)
-    row = model.keys.get_loc(task.key)
+    whole = _model(task, settings)
+    model = whole.of(task.key)
     # Genes that no source tells apart get an arbitrary order, the same for every class.
     order = 1e-10 * np.random.default_rng(settings.seed).random(len(task.dataset))
-    honest = not model.calibrated or len(model.keys) >= _CLASSES_TO_TEST_ITSELF
+    honest = not whole.calibrated or len(whole.keys) >= _CLASSES_TO_TEST_ITSELF
 
     def scores_from(score: np.ndarray, match: np.ndarray, cuts: np.ndarray) -> Scores:
-        share = special.expit(match[row] + order) if model.calibrated else None
-        predicted = score[row] >= cuts[row]
-        return Scores(score[row] + order, predicted, share, held_out=honest, model=model)
+        share = special.expit(match[0] + order) if model.calibrated else None
+        predicted = score[0] >= cuts[0]
+        return Scores(score[0] + order, predicted, share, held_out=honest, model=model)
 
     scores = scores_from(model.score, model.match_score, model.cuts)
     if model.chances is not None:
-        scores = replace(scores, probability=special.expit(scores.score), chance=model.chances[row])
+        scores = replace(scores, probability=special.expit(scores.score), chance=model.chances[0])
     return replace(scores, tested=scores_from(model.tested, model.tested, model.tested_cuts))
 
 

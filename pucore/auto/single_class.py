@@ -17,7 +17,8 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
 from pucore.parallel import serial_blas
-from pucore.sources.registry import available_sources, views_of
+from pucore.sources.neighbours import nearest_genes
+from pucore.sources.registry import available_sources, sources_of, views_of
 from pucore.tasks.task import Task
 
 #: Far more than for terms: a list names only some of its kind, so its labels are noisy.
@@ -93,6 +94,8 @@ def prepare(dataset: Dataset) -> None:
         everyone = Training.of(np.ones(len(dataset), bool), dataset.operon_groups)
         for part in _parts(tuple(sorted(available_sources(dataset)))):
             _regression(dataset, part, everyone)
+        for name in available_sources(dataset):
+            nearest_genes(dataset, sources_of(dataset)[name])
 
 
 def _parts(sources: tuple[str, ...]) -> list[tuple[str, ...]]:

@@ -168,15 +168,16 @@ class Listing:
         about: dict[str, list[str]] = defaultdict(list)
 
         def heard() -> Iterator[Result]:
-            for result in results:
+            for whole in results:
+                result = whole.filtered(**self.filters)
                 trust = [] if self.brief else [_trust(result, named)]
                 if named and not self.brief:
                     record = track_record(result)
-                    said = f"{record.summary} {record.why_no_probability(result)}".strip()
+                    said = f"{record.summary} {record.remarks(result)}".strip()
                     trust = [said, *trust] if record.measured else [*trust, said]
                 for note in (*trust, *result.scores.notes):
                     about[note] += [] if result.task.kind == "list" else [result.task.key]
-                yield result.filtered(**self.filters)
+                yield result
 
         explained = 0 if self.brief else EXPLAINED
         table = results_table(heard(), self.top, include_known=not self.top, explained=explained)

@@ -65,39 +65,8 @@ class Record:
     def sentences(self) -> list[str]:
         if not self.measured:
             return [self.why_none]
-        kind, (earlier, later) = self.task.kind, self.measured.releases
-        then = f"top {TOP} candidates of {earlier}"
-        own, alike = self.own, self.alike
-        about_own, about_alike = f"This {kind} had too few known genes to be ranked then.", ""
-        if own:
-            genes = int(self.measured.gained[self._place])
-            gained, verb = count(genes, "gene"), "were" if own.confirmed > 1 else "was"
-            about_own = (
-                f"Of this {kind}'s {then}, {own.confirmed or 'none'} {verb} confirmed by {later}"
-                f"{_split(own, as_shares=False)}. It gained {gained} in all, "
-                + (
-                    f"so chance would give {own.chance * TOP:.2f}."
-                    if self.telling
-                    else "too few to judge by."
-                )
-            )
-            if not genes:
-                about_own = f"This {kind} gained no gene from {earlier} to {later}."
-        if alike:
-            sizes = self.measured.known[self._alike]
-            gain = (
-                f" That is {alike.rate / alike.chance:,.0f} times chance."
-                if alike.confirmed
-                else ""
-            )
-            about_alike = (
-                f"For {count(alike.lists, kind)} of about this size ({sizes.min():,} to "
-                f"{sizes.max():,} known genes), {percent(alike.rate)} of the {then} were "
-                f"confirmed by {later}{_split(alike, as_shares=True)}.{gain}"
-            )
-        ordered = (about_own, about_alike) if self.telling else (about_alike, about_own)
-        alone = "" if alike else f"A record for {kind}s like it takes Auto, and many {kind}s."
-        return list(filter(None, (*ordered, alone)))
+        own, alike = self._about_own(self.measured), self._about_alike(self.measured)
+        return [alike, own] if self.alike and not self.telling else [own, alike]
 
     @property
     def telling(self) -> bool:
@@ -109,7 +78,13 @@ class Record:
     def summary(self) -> str:
         return " ".join(self.sentences)
 
-    def why_no_probability(self, result: Ranking) -> str:
+    def remarks(self, result: Ranking) -> str:
+        """What a reader of this result must know beside the record. It may be empty."""
+        narrowed = self.measured and result.filters.chosen.keys() - {"fold_copies"}
+        scope = "The record is of whole lists, without your filters." if narrowed else ""
+        return f"{scope} {self._why_no_probability(result)}".strip()
+
+    def _why_no_probability(self, result: Ranking) -> str:
         """Empty unless the result has a match that stands in for it."""
         if result.scores.match is None or result.scores.probability is not None:
             return ""
@@ -146,6 +121,32 @@ class Record:
         every = np.ones(len(self.measured.keys), bool)
         tallies = {kind: self.measured.tally(every, at) for at, kind in enumerate(LEADS)}
         return {kind: tally for kind, tally in tallies.items() if tally.listed}
+
+    def _about_own(self, record: TrackRecord) -> str:
+        kind, (earlier, later) = self.task.kind, record.releases
+        if not (own := self.own):
+            return f"This {kind} had too few known genes to be ranked in {earlier}."
+        if not (gained := int(record.gained[self._place])):
+            return f"This {kind} gained no gene from {earlier} to {later}."
+        confirmed = f"{own.confirmed or 'none'} {'were' if own.confirmed > 1 else 'was'} confirmed"
+        chance = f"so chance would give {own.chance * TOP:.2f} of {TOP}"
+        return (
+            f"Of this {kind}'s top {TOP} candidates of {earlier}, {confirmed} by {later}"
+            f"{_split(own, as_shares=False)}. It gained {count(gained, 'gene')} in all, "
+            f"{chance if self.telling else 'too few to judge by'}."
+        )
+
+    def _about_alike(self, record: TrackRecord) -> str:
+        kind, (earlier, later) = self.task.kind, record.releases
+        if not (alike := self.alike):
+            return f"A record for {kind}s like it takes Auto, and many {kind}s."
+        sizes = record.known[self._alike]
+        gain = f" That is {alike.rate / alike.chance:,.0f} times chance." if alike.confirmed else ""
+        return (
+            f"For the {count(alike.lists, kind)} nearest in size ({sizes.min():,} to "
+            f"{sizes.max():,} known genes), {percent(alike.rate)} of the top {TOP} candidates of "
+            f"{earlier} were confirmed by {later}{_split(alike, as_shares=True)}.{gain}"
+        )
 
     @property
     def _place(self) -> int | None:

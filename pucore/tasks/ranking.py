@@ -106,11 +106,10 @@ class Ranking:
         """By row, the other candidates that are near-identical to a candidate, best first."""
         rows = self._unfolded[~self._settled[self._unfolded]]
         groups, together = self._copy_groups, defaultdict(list)
-        for row in rows[
-            np.bincount(groups[rows], minlength=len(groups))[groups[rows]] > 1
-        ].tolist():
+        sizes = np.bincount(groups[rows], minlength=len(groups))
+        for row in rows[sizes[groups[rows]] > 1].tolist():
             together[groups[row]].append(row)
-        return {row: [r for r in all_ if r != row] for all_ in together.values() for row in all_}
+        return {row: [r for r in same if r != row] for same in together.values() for row in same}
 
     @cached_property
     def _unfolded(self) -> np.ndarray:

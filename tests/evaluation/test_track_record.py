@@ -63,7 +63,7 @@ def test_the_list_of_then_is_what_a_user_got_then(method, releases, release):
 def test_it_is_told_with_its_years_its_evidence_and_chance(two):
     assert pucore.track_record(pucore.predict_function(two, TERM)).sentences[0] == (
         "Of this term's top 20 candidates of 2010, 4 were confirmed by 2015 (3 by experiment, "
-        "1 by homology). It gained 4 genes in all, so chance would give 0.29."
+        "1 by homology). It gained 4 genes in all, so chance would give 0.29 of 20."
     )
 
 
@@ -81,9 +81,11 @@ def test_probabilities_add_up_to_what_was_confirmed_among_equally_strong_candida
     # Applied to the ranking of 2010, whose outcomes are known.
     dataset = curated()
     family = family_of(Task(dataset, dataset.term_labels(), TERM), AUTO)
-    calibration = discovery.family_record(family)[1]
+    record, calibration = discovery.family_record(family)
     earlier = family._replace(labels=dataset.term_labels("2010"))
-    stated = 1 / (1 + np.exp(-discovery._corrected(earlier, calibration)["score"]))
+    stated = 1 / (
+        1 + np.exp(-discovery._corrected(earlier, calibration, record.known.max())["score"])
+    )
     modules = earlier.keys.get_indexer([module_term(m) for m in range(MODULES)])
     candidates = ~earlier.labels.members(earlier.keys)[modules]
     confirmed = family.labels.members(earlier.keys)[modules][candidates]
@@ -140,8 +142,20 @@ def test_without_a_record_to_learn_from_there_is_only_a_match(releases, term, op
     table, record = result.table(), pucore.track_record(result)
     assert table[["probability", "gain"]].isna().all(axis=None)
     assert table["match"].between(0, 1).all()
-    assert why in f"{record.summary} {record.why_no_probability(result)}"
+    assert why in f"{record.summary} {record.remarks(result)}"
     assert "Probability (at least)" not in result_report(result)
+
+
+def test_beside_a_filtered_list_the_record_says_that_it_is_of_the_whole(two):
+    result = pucore.predict_function(two, TERM).filtered(fold_copies=True)
+    record = pucore.track_record(result)
+    assert record.remarks(result) == ""
+    assert "without your filters" in result_report(result.filtered(lead="weak"))
+
+
+def test_a_result_holds_only_its_own_class_of_the_model(two):
+    model = pucore.predict_function(two, TERM).scores.model
+    assert {array.shape for array in (model.score, model.match, model.tested)} == {(1, len(two))}
 
 
 def test_hidden_genes_do_not_come_back_through_the_record(two):

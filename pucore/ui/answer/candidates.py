@@ -42,7 +42,8 @@ _columns = st.column_config
 _FILTERS = {"predicted": "above_cut", "unknown_function": "unknown_only"}
 
 
-def show_candidates(result: Result, columns: Mapping[str, Any]) -> None:
+def show_candidates(result: Result, columns: Mapping[str, Any]) -> Result:
+    """Returns the result as the visitor has filtered it."""
     toolbar = st.container(horizontal=True, vertical_alignment="center")
     body, footer = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with footer:
@@ -62,6 +63,7 @@ def show_candidates(result: Result, columns: Mapping[str, Any]) -> None:
             + (f" The table says why for the best {_MOST_EXPLAINED}." if cut_short else ""),
             width="stretch",
         )
+    return result
 
 
 def _show_table(result: Result, columns: Mapping[str, Any]) -> None:

@@ -87,12 +87,12 @@ def _candidates(
 ) -> None:
     listing, trust = st.columns([7, 3], gap="medium")
     with listing:
-        show_candidates(result, columns)
+        listed = show_candidates(result, columns)
         for note in result.scores.notes[bool(result.caveat) :]:
             st.caption(plain(note))
     with trust:
         st.markdown("**How far to trust it: its track record**")
-        track_record.show_record(result)
+        track_record.show_record(listed)
         st.markdown("**Finding hidden known genes**")
         try:
             test = held_out_of(result)

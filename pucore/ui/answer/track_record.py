@@ -68,8 +68,8 @@ def _show_summary(result: Result, record: Record) -> None:
     if record.tallies:
         chart(record_figure(record), "track-record")
         st.caption(LOWER_BOUND)
-    if reason := record.why_no_probability(result):
-        st.caption(plain(reason))
+    if remarks := record.remarks(result):
+        st.caption(plain(remarks))
 
 
 def _show_list_of_then(record: Record, earlier: str, later: str) -> None:

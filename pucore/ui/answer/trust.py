@@ -46,7 +46,7 @@ def show_quality(test: HeldOut, with_roc: bool = False) -> None:
     if with_roc:
         st.markdown(f"Area under the ROC curve **{test.auroc:.2f}**, against 0.5 by chance.")
         chart(roc_figure({"Held out": test}, 210).update_layout(**_BARE), "roc")
-    st.caption("The dot is the cut, the dotted line chance.")
+    st.caption("The dot is this test's cut, the dotted line chance.")
 
 
 def pinned_for(result: Result) -> Result | None:
