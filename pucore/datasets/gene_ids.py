@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import Literal, NamedTuple
 from urllib.parse import quote, urlsplit
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -183,15 +184,23 @@ def gene_matcher(dataset: Dataset) -> GeneMatcher:
     return GeneMatcher(dataset.table("genes"))
 
 
-def regulator_genes(dataset: Dataset, regulators: list[str]) -> sparse.csr_array:
-    """Regulators by the genes that encode them: none for a metabolite, several for a complex."""
+def encoding_rows(dataset: Dataset, regulators: list[str]) -> dict[str, np.ndarray]:
+    """The rows of each regulator's genes: none for a metabolite, several for a complex."""
     table = dataset.table("regulators")
     listed = dict(zip(table["regulator"], table["genes"], strict=True))
-    encoding = sparse.lil_array((len(regulators), len(dataset)), dtype="float32")
-    for at, name in enumerate(regulators):
+    found = {}
+    for name in regulators:
         genes = listed[name] if name in listed else gene_matcher(dataset).match(name).gene
         rows = dataset.rows(genes.split("|"))
-        encoding[at, rows[rows >= 0]] = 1
+        found[name] = rows[rows >= 0]
+    return found
+
+
+def regulator_genes(dataset: Dataset, regulators: list[str]) -> sparse.csr_array:
+    """The same as a matrix of regulators by genes."""
+    encoding = sparse.lil_array((len(regulators), len(dataset)), dtype="float32")
+    for at, rows in enumerate(encoding_rows(dataset, regulators).values()):
+        encoding[at, rows] = 1
     return sparse.csr_array(encoding)
 
 

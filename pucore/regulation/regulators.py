@@ -5,7 +5,7 @@ import pandas as pd
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.gene_ids import gene_matcher, regulator_genes
+from pucore.datasets.gene_ids import encoding_rows, gene_matcher, regulator_genes
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError, did_you_mean
 from pucore.regulation.links import regulator_labels
@@ -18,10 +18,8 @@ SIGMA_FACTORS = frozenset({"rpod", "rpos", "rpoh", "rpoe", "rpon", "flia", "feci
 
 @cached(keep=6)
 def regulator_rows(dataset: Dataset) -> dict[str, np.ndarray]:
-    """The rows of each regulator's genes: none for a metabolite, several for a complex."""
-    names = regulator_labels(dataset).classes.index.tolist()
-    genes = regulator_genes(dataset, names)
-    return dict(zip(names, np.split(genes.indices.astype(int), genes.indptr[1:-1]), strict=False))
+    """`encoding_rows` of all the dataset's regulators."""
+    return encoding_rows(dataset, regulator_labels(dataset).classes.index.tolist())
 
 
 def regulator_nodes(dataset: Dataset) -> np.ndarray:
@@ -38,8 +36,7 @@ def regulator_nodes(dataset: Dataset) -> np.ndarray:
 
 def own_genes(dataset: Dataset) -> np.ndarray:
     """Regulators by genes: mask of the genes that encode each."""
-    genes = np.arange(len(dataset))
-    return np.array([np.isin(genes, rows) for rows in regulator_rows(dataset).values()])
+    return regulator_genes(dataset, list(regulator_rows(dataset))).toarray() > 0
 
 
 def sigma_factors(dataset: Dataset) -> frozenset[str]:
