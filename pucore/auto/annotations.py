@@ -15,7 +15,7 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.parallel import blocks, each, serial_blas
-from pucore.sources.registry import views_of
+from pucore.sources.registry import sequence_hits, views_of
 from pucore.sources.sequence import LARGEST_EVALUE, SequenceHits
 from pucore.sources.vectors import View, unit
 from pucore.tasks.method import ANNOTATIONS
@@ -86,7 +86,7 @@ class AnnotationFeatures:
 
     @cached_property
     def _homologues(self) -> sparse.csr_array:
-        hits = SequenceHits(self._dataset, SequenceHits.kind).hits_within(LARGEST_EVALUE).log1p()
+        hits = sequence_hits(self._dataset).hits_within(LARGEST_EVALUE).log1p()
         return sparse.csr_array(normalize(hits.power(3), "l1").T, dtype=np.float32)
 
 

@@ -15,6 +15,7 @@ from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.learners.validation import assign_folds
+from pucore.sources.positions import membership
 from pucore.tasks.task import Task
 
 FOLDS = {"term": 5, "regulator": 3, "list": 5}
@@ -222,9 +223,8 @@ def draw_folds(labels: Labels, groups: np.ndarray | None, count: int, seed: int)
 
 def positives_by_group(labels: Labels, groups: np.ndarray | None) -> sparse.csc_array:
     """Groups by classes: how many of a group's genes are known to be in the class."""
-    rows = np.arange(len(labels.hidden))
-    membership = sparse.csr_array((np.ones(len(rows)), (rows if groups is None else groups, rows)))
-    return sparse.csc_array(membership @ labels.positive.astype(float)).sorted_indices()
+    members = membership(np.arange(len(labels.hidden)) if groups is None else groups)
+    return sparse.csc_array(members.T @ labels.positive.astype(float)).sorted_indices()
 
 
 def given_folds(dataset: Dataset, table: pd.DataFrame) -> tuple[np.ndarray, list[str]]:

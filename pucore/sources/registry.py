@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from pucore.errors import InputError
 from pucore.parallel import blocks
 from pucore.sources.base import DataSource
 from pucore.sources.positions import operon_means
+from pucore.sources.sequence import SequenceHits
 from pucore.sources.vectors import View
 
 
@@ -42,6 +44,11 @@ def sources_of(dataset: Dataset) -> dict[str, DataSource]:
         if dataset.has(source_type.tables[0])
         for name in source_type.names(dataset)
     }
+
+
+def sequence_hits(dataset: Dataset) -> SequenceHits:
+    """The dataset's own, which has read its alignments once."""
+    return cast(SequenceHits, sources_of(dataset)[SequenceHits.kind])
 
 
 def available_sources(dataset: Dataset) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from pucore.parallel import blocks, each
 from pucore.sources.copies import copy_groups
 from pucore.sources.neighbours import nearest_genes
 from pucore.sources.positions import genome_neighbours, membership, operon_numbers, same_group
-from pucore.sources.registry import available_sources, sources_of
+from pucore.sources.registry import available_sources, sequence_hits, sources_of
 from pucore.sources.sequence import SequenceHits
 from pucore.tasks.method import ANNOTATIONS
 from pucore.tasks.own_terms import own_terms
@@ -118,7 +118,7 @@ def _links(dataset: Dataset, sources: list[str]) -> dict[str, sparse.csr_array]:
     beside = genome_neighbours(dataset) if dataset.has("positions") else operon
     hits = sparse.csr_array(operon.shape, dtype=bool)
     if SequenceHits.kind in sources:
-        hits = SequenceHits(dataset, SequenceHits.kind).hits_within(_PARALOGUE_EVALUE) > 0
+        hits = sequence_hits(dataset).hits_within(_PARALOGUE_EVALUE) > 0
     copies = membership(copy_groups(dataset))
     paralogues = sparse.csr_array(copies.T @ hits > 0, dtype=np.float32)
     links = {"operon": operon, "beside": beside, "copies": copies, "paralogues": paralogues}

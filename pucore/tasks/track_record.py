@@ -86,7 +86,7 @@ class TrackRecord:
 
 
 class Hindsight(NamedTuple):
-    """Two releases, and the classes that are in both."""
+    """The labels of two releases, and their names."""
 
     earlier: Labels
     later: Labels
@@ -106,19 +106,14 @@ class Hindsight(NamedTuple):
         """Classes by genes."""
         gained = self.later.members(keys) & self.candidates(keys)
         outcomes = gained.astype(np.int8)
-        if self.later.kind == "term":
-            origin, codes = (
-                self.later.origin,
-                set(dataset.table("annotations")["evidence"].unique()),
-            )
-            for outcome, own in (
-                (Outcome.HOMOLOGY, BY_HOMOLOGY),
-                (Outcome.EXPERIMENT, EXPERIMENTAL),
-            ):
-                others = (codes - set(own.split())) | set(origin["excluded_evidence"])
-                outcomes[gained & dataset.term_labels(origin["release"], others).members(keys)] = (
-                    outcome
-                )
+        if self.later.kind != "term":
+            return outcomes
+        origin = self.later.origin
+        codes = set(dataset.table("annotations")["evidence"].unique())
+        for outcome, own in ((Outcome.HOMOLOGY, BY_HOMOLOGY), (Outcome.EXPERIMENT, EXPERIMENTAL)):
+            others = (codes - set(own.split())) | set(origin["excluded_evidence"])
+            by_these = dataset.term_labels(origin["release"], others)
+            outcomes[gained & by_these.members(keys)] = outcome
         return outcomes
 
     def record(

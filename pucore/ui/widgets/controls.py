@@ -59,10 +59,15 @@ def least_control(
 
 
 def lead_control(width: int | str = "stretch") -> tuple[str, ...]:
-    options = {"placeholder": "Any lead", "label_visibility": "collapsed", "width": width}
-    return tuple(
-        url.choices("Kind of lead", "lead", LEAD_TITLES, (), st.multiselect, (), **options)
+    chosen = url.choices(
+        "Kind of lead",
+        "lead",
+        LEAD_TITLES,
+        placeholder="Any lead",
+        label_visibility="collapsed",
+        width=width,
     )
+    return tuple(chosen)
 
 
 def _source_controls(dataset: Dataset, kind: Kind, method: Method) -> dict[str, float] | None:
