@@ -14,7 +14,7 @@ from benchmarks.measuring import print_table, timed, watching_memory
 from benchmarks.plain_spe_rne import plain_spe_rne
 from benchmarks.visitor import visiting
 from pucore.api.result import Result
-from pucore.formats.lists import read_terms
+from pucore.formats.terms import read_terms
 from pucore.learners.problem import Problem, drawn_seed
 from pucore.learners.svm.space import enlarging_times
 from pucore.methods.estimators import kernel_of

@@ -37,8 +37,9 @@ FEWEST_TARGETS, FOLDS = 5, 5
 
 def main(regulondb: Path) -> None:
     for dataset in map(load, BUNDLED):
-        if pair := hindsight(dataset, dataset.term_labels()):
-            for _, terms in usable_terms(pair.later).groupby("aspect"):
+        labels = dataset.term_labels()
+        for aspect, terms in usable_terms(labels).groupby("aspect"):
+            if pair := hindsight(dataset, labels, aspect):
                 _store(Task(dataset, pair.later, terms.index[0]), pair, with_genes=True)
     ecoli = load("ecoli")
     now = regulator_labels(ecoli)

@@ -14,7 +14,7 @@ if dataset.manifest.releases:
     views["terms"] = ("Function", gene.show_terms)
     if dataset.has("ontology"):
         views["graph"] = ("GO graph", gene.show_term_graph)
-if dataset.has("regulations"):
+if dataset.has("regulators"):
     views["regulators"] = ("Regulators", gene.show_regulators)
 views["neighbours"] = ("Neighbours", gene.show_neighbours)
 view, tab = url.open_tab({key: title for key, (title, _) in views.items()})

@@ -5,7 +5,8 @@ import streamlit as st
 from pucore.tasks.gene_lists import list_task
 from pucore.ui.answer.results import result_of
 from pucore.ui.answer.tabs import show_answer, show_neighbourhood
-from pucore.ui.gene_list import pick_list, show_misfits, show_resemblance
+from pucore.ui.gene_list import show_misfits, show_resemblance
+from pucore.ui.list_input import pick_list
 from pucore.ui.widgets.controls import method_controls
 from pucore.ui.widgets.pickers import pick_dataset
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pucore.evaluation.experiments.table import run_experiment as run_experiment
     from pucore.evaluation.held_out import held_out as held_out
     from pucore.evaluation.track_record import track_record as track_record
+    from pucore.formats.cut import Cut as Cut
     from pucore.learners.bagging_sirene import Bagging as Bagging
     from pucore.learners.bagging_sirene import Sirene as Sirene
     from pucore.learners.posonly import PosOnly as PosOnly
@@ -44,6 +45,7 @@ else:
         "evaluation.experiments.table": ["run_experiment"],
         "evaluation.held_out": ["held_out"],
         "evaluation.track_record": ["track_record"],
+        "formats.cut": ["Cut"],
         "learners.bagging_sirene": ["Bagging", "Sirene"],
         "learners.posonly": ["PosOnly"],
         "learners.psol": ["Psol"],

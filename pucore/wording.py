@@ -1,7 +1,34 @@
 """Counts and lists of names, as messages and reports give them."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Self
+
+
+class Note(str):
+    """A sentence of a report. It may give only a few of the `names` that it speaks of."""
+
+    names: tuple[str, ...]
+
+    def __new__(cls, sentence: str, names: Iterable[object] = ()) -> Self:
+        note = super().__new__(cls, sentence)
+        note.names = tuple(map(str, names))
+        return note
+
+    @property
+    def lead(self) -> str:
+        """The sentence without its examples."""
+        return self.partition(f": {examples(self.names[:1])}")[0] if self.names else str(self)
+
+    @classmethod
+    def about(cls, names: Iterable[object], noun: str, form: str, limit: int = 5) -> list[str]:
+        """`form`, with the count in place of {}, and then the first names. None without names."""
+        listed = names.tolist() if hasattr(names, "tolist") else list(names)
+        sentence = f"{form.replace('{}', count(len(listed), noun), 1)}: {examples(listed, limit)}."
+        return [cls(sentence, listed)] if listed else []
+
+
+class Change(Note):
+    """A note on data that was left out, merged or altered, which a user should see."""
 
 
 def count(number: int, noun: str) -> str:
@@ -26,6 +53,8 @@ def examples(names: Iterable[object], limit: int = 5) -> str:
     return shown if len(listed) <= limit else f"{shown} and {len(listed) - limit:,} more"
 
 
-def left_out(number: int, noun: str, why: str) -> list[str]:
-    """A note on what was dropped; none if nothing was."""
-    return [f"Left out {count(int(number), noun)} {why}."] if number else []
+def left_out(what: int | Iterable[object], noun: str, why: str = "") -> list[str]:
+    """A note on what was dropped, by its names or only its number. None if nothing was."""
+    if isinstance(what, Iterable):
+        return Change.about(what, noun, f"Left out {{}} {why}".strip())
+    return [Change(f"Left out {count(int(what), noun)} {why}.")] if what else []

@@ -9,10 +9,11 @@ from sklearn.base import BaseEstimator
 from pucore.api.network import PredictedNetwork, rank_network
 from pucore.api.result import Result, rank
 from pucore.datasets.catalogue import DatasetLike, load
+from pucore.formats.cut import USUAL_CUT, Cut
 from pucore.methods.table import DEFAULT_METHOD, settings_for
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
-from pucore.tasks.gene_lists import list_task, match_list, report_lines
+from pucore.tasks.gene_lists import list_changes, list_task, match_list, report_lines
 from pucore.tasks.terms import term_task
 
 
@@ -61,20 +62,22 @@ def rank_genes(
     method: str | BaseEstimator = DEFAULT_METHOD,
     *,
     negatives: str | Iterable[str] = (),
+    cut: Cut = USUAL_CUT,
     **settings: Any,
 ) -> Result:
     """Rank all of a dataset's genes by how well they belong with `genes`.
 
     Genes are ids, names or aliases, one by one or in one text. `negatives` are known not to
     belong. Ids that match no single gene are left out, with a warning that names them.
+    Of a table of test results, as text or a DataFrame, only the rows that pass the `cut` count.
     `settings` are `seed`, `sources` and the method's own parameters.
     """
     checked = settings_for(method, **settings)
     dataset = load(dataset)
-    reports = [match_list(dataset, given) for given in (genes, negatives)]
+    reports = [match_list(dataset, genes, cut), match_list(dataset, negatives, None)]
     task = list_task(dataset, *reports)
     for report in reports:
-        if report.problems:
+        if report.problems or list_changes(report):
             warnings.warn(" ".join(report_lines(report)), stacklevel=2)
     return rank(task, checked)
 

@@ -64,9 +64,9 @@ def discovery_model(family: Family) -> Model | None:
     """None if the classes are too few to be fitted together."""
     if not (model := matching_model(family)):
         return None
-    names = releases_for(family.dataset, family.labels)
+    names = releases_for(family.dataset, family.labels, family.aspect)
     # A ranking never learns from a release later than its own.
-    if names and names[1] != family.labels.origin["release"]:
+    if names and names[0] in family.dataset.manifest.releases_with(family.labels.origin["release"]):
         return model
     record, calibration = family_record(family)
     if not record or not calibration:
@@ -134,10 +134,10 @@ def _corrected(family: Family, calibration: Calibration, largest: int) -> dict[s
 def family_record(family: Family) -> tuple[TrackRecord | None, Calibration | None]:
     """The family's track record and, unless that is thin, the calibration that follows from it."""
     dataset, labels = family.dataset, family.labels
-    if names := releases_for(dataset, labels):
+    if names := releases_for(dataset, labels, family.aspect):
         labels = dataset.term_labels(names[1], labels.origin["excluded_evidence"])
     family = family._replace(seed=0, labels=labels)
-    if not (arrays := _stored(family)) and (pair := hindsight(dataset, labels)):
+    if not (arrays := _stored(family)) and (pair := hindsight(dataset, labels, family.aspect)):
         arrays = _kept_record(family, pair)
     if not arrays or "keys" not in arrays:
         return None, None

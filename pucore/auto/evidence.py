@@ -11,9 +11,10 @@ from scipy import special
 from pucore.auto.model import Model
 from pucore.auto.promoters import PROMOTERS, Enriched, Promoters
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.tables import PREDICTED
 from pucore.regulation.regulators import regulator_rows
 from pucore.sources.base import DataSource
-from pucore.sources.positions import Positions, operon_numbers
+from pucore.sources.positions import Positions, operon_names, operon_numbers
 from pucore.sources.registry import sources_of, views_of
 from pucore.sources.vectors import View
 from pucore.tasks.leads import LEAST_SHARE
@@ -133,7 +134,8 @@ def _supports(
         groups = operon_numbers(task.dataset)
         mates = np.flatnonzero(task.positive & (groups == groups[row]))
         for mate in mates[mates != row][:1]:
-            yield _Support(mate, float(gain), np.nan, Positions.kind, ("same operon",))
+            phrase = "same operon" + PREDICTED * operon_names(task.dataset)[row].endswith(PREDICTED)
+            yield _Support(mate, float(gain), np.nan, Positions.kind, (phrase,))
 
 
 class _OwnAnnotations:

@@ -9,14 +9,15 @@ from typing import Any
 import click
 
 from pucore.auto.single_class import prepare
-from pucore.cli.options import scheduler_option
+from pucore.cli.options import check_output, output_option, scheduler_option, write_table
 from pucore.cli.progress_bars import say
+from pucore.datasets.addresses import ORGANISMS, addresses
 from pucore.datasets.build import Draft, in_turn, preview, write
 from pucore.datasets.building.plan import KINDS, Input, Plan
 from pucore.datasets.catalogue import BUNDLED, load
 from pucore.datasets.coverage import coverage
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.fetch import ORGANISMS, addresses, fetch
+from pucore.datasets.fetch import fetch
 from pucore.datasets.language_model import embed
 from pucore.datasets.manifest import Source
 from pucore.errors import InputError
@@ -28,13 +29,35 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 def _file_options(function: Callable[..., None]) -> Callable[..., None]:
     # Every kind collects its repeats, so that a second file is refused and not silently preferred.
     for name, kind in reversed(KINDS.items()):
-        text = kind.content + (" May repeat." if kind.repeats else "")
+        text = kind.content + (" May be several." if kind.repeats else "")
         option = click.option(f"--{name}", type=_FILE, multiple=True, metavar="F", help=text)
         function = option(function)
     return function
 
 
-@click.command("build")
+class _ManyFiles(click.Command):
+    """Lets one option take several files, as a shell gives them for `--expression *.counts`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = (p for p in self.params if isinstance(p, click.Option) and not p.is_flag)
+        valued = {flag for option in options for flag in option.opts}
+        repeating = {f"--{name}" for name, kind in KINDS.items() if kind.repeats}
+        flag, bare = "", {}
+        for at, word in enumerate(args):
+            if at and args[at - 1] in valued:
+                continue
+            if word.startswith("-"):
+                flag = word.partition("=")[0]
+            else:
+                bare[at] = flag if flag in repeating else ""
+        # Unless DIR stands apart, it comes last.
+        if bare and all(bare.values()):
+            bare[max(bare)] = ""
+        spelled = (w for at, word in enumerate(args) for w in (*filter(None, [bare.get(at)]), word))
+        return super().parse_args(ctx, list(spelled))
+
+
+@click.command("build", cls=_ManyFiles)
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @_file_options
 @click.option("--release", multiple=True, metavar="NAME", help="Names each --annotations in turn.")
@@ -51,12 +74,17 @@ def _file_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")
 @click.option("--genes-in", type=click.Choice(["rows", "columns"]), help="Of tables of numbers.")
 @click.option("--log/--no-log", default=None, help="Log-scale expression. [default: counts only]")
-@click.option("--min-score", type=float, help="Leave out interactions that score below this.")
+@click.option("--depth/--no-depth", default=None, help="Scale for depth. [default: counts only]")
+@click.option("--sum-by", metavar="COLUMN", help="What to sum the cells of an h5ad file by.")
+@click.option(
+    "--min-score", type=float, help="Leave out interactions or predicted links below this."
+)
 @click.option("--genetic", is_flag=True, default=None, help="Keep BioGRID's genetic interactions.")
 @click.option(
     "--targets-in", type=click.Choice(["rows", "columns"]), help="Of a regulation matrix."
 )
 @click.option("--dry-run", is_flag=True, help="Report how the files are read, and write nothing.")
+@output_option("--report", help="Write the whole report here, with every id that it counts.")
 @scheduler_option
 def build_command(
     folder: Path,
@@ -69,14 +97,16 @@ def build_command(
     labels_from_sequence: bool,
     sources: Path | None,
     dry_run: bool,
+    report: Path | None,
     **options: Any,
 ) -> None:
     """Build a dataset in DIR from your files. One expression table is enough.
 
     A dataset already in DIR is replaced once the new one is whole. Other files there are left
-    alone. The first --annotations is the default release.
+    alone. Of --annotations that are versions of one another, the first is the default release.
     """
     paths = {kind: options.pop(kind) for kind in KINDS}
+    check_output(report, *(path for files in paths.values() for path in files))
     labels = {"annotations": release, "interactions": network}
     options["layout"] = Layout(decimal=options.pop("decimal"), sheet=options.pop("sheet"))
     overrides = {name: value for name, value in options.items() if value is not None}
@@ -90,16 +120,18 @@ def build_command(
         base=load(base) if base else None,
     )
     if dry_run:
-        _reported(plan)
+        _reported(plan, report)
         return
     with in_turn(folder, plan) as current:
-        dataset = write(folder, _reported(current))
+        dataset = write(folder, _reported(current, report))
         print_built(dataset)
         prepare(dataset)
 
 
-def _reported(plan: Plan) -> Draft:
+def _reported(plan: Plan, report: Path | None) -> Draft:
     draft = preview(plan)
+    if report:
+        write_table(draft.account(), report)
     draft.check()
     print_reports(draft)
     return draft

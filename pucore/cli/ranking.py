@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +29,10 @@ from pucore.datasets.ontology import evidence_codes_in
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
 from pucore.evaluation.track_record import track_record
+from pucore.formats.cut import DIRECTIONS, USUAL_LOG2FC, USUAL_P, Cut
 from pucore.formats.export import write_whole
-from pucore.formats.lists import read_gene_list, read_terms
+from pucore.formats.lists import read_gene_list
+from pucore.formats.terms import read_terms
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
 from pucore.tasks.gene_lists import list_task, match_list, report_lines
@@ -122,6 +124,13 @@ def targets_command(
 @click.argument("dataset_name", metavar="DATASET")
 @click.argument("genes_file", type=_LIST_FILE)
 @click.option("--negatives", type=_LIST_FILE, help="A file of genes known not to belong.")
+@click.option("--max-p", type=float, help=f"Keep rows with a p below this.  [usual: {USUAL_P}]")
+@click.option(
+    "--min-log2fc", type=float, help=f"Keep rows that change this much.  [usual: {USUAL_LOG2FC:g}]"
+)
+@click.option("--direction", type=click.Choice(list(DIRECTIONS)), default="both", show_default=True)
+@click.option("--p-column", metavar="NAME", help="The p-values.  [default: the adjusted ones]")
+@click.option("--fc-column", metavar="NAME", help="The fold changes.")
 @ranking_options("list")
 def rank_command(
     dataset_name: str, genes_file: Path, negatives: Path | None, **options: Any
@@ -130,12 +139,19 @@ def rank_command(
 
     The file holds ids, names or aliases, separated in any way. Standard error says what each
     doubtful id became, and how well held-out genes of the list were found.
+
+    Of a table of test results, such as DESeq2's, only the rows that pass a cut are taken. Standard
+    error says which. For every row, give --max-p 1 --min-log2fc 0.
     """
     files = (genes_file, negatives)
+    cut = Cut(**{field.name: options.pop(field.name) for field in fields(Cut)})
     listing, settings = Listing.of(options, *files), settings_from(**options)
     dataset = load(dataset_name)
     known = gene_matcher(dataset).knows
-    reports = [match_list(dataset, read_gene_list(f, known).data if f else ()) for f in files]
+    reports = [
+        match_list(dataset, read_gene_list(file, known, its_cut) if file else ())
+        for file, its_cut in zip(files, (cut, None), strict=True)
+    ]
     remarks = [
         f"{file.name}: " + "\n  ".join(report_lines(report))
         for file, report in zip(files, reports, strict=True)

@@ -1,8 +1,7 @@
 """Building a dataset from files or DataFrames: `preview` reads and matches, `write` saves."""
 
-import re
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,8 +11,16 @@ import pandas as pd
 
 from pucore import progress
 from pucore.datasets.alignment import protein_hits
+from pucore.datasets.building.genome import genome_inputs
 from pucore.datasets.building.merging import Merger
-from pucore.datasets.building.plan import DATA_KINDS, KINDS, Input, Plan, inputs_from
+from pucore.datasets.building.plan import (
+    DATA_KINDS,
+    KINDS,
+    NOTHING_TO_LEARN,
+    Input,
+    Plan,
+    inputs_from,
+)
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import check_destination, only_writer, update_dataset, write_dataset
@@ -22,15 +29,11 @@ from pucore.datasets.language_model import ESM_TABLE, SOURCE
 from pucore.datasets.manifest import MANIFEST_FILE, Manifest, Source
 from pucore.datasets.tables import genes_in, table_names
 from pucore.errors import InputError
+from pucore.wording import Change, Note
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 12
 #: Only files this small are read twice, first for the ids that guide the reading of the others.
 _HINT_BYTES = 20 * 10**6
-#: The notes that tell of data left out or changed.
-_WARNINGS = re.compile(
-    "Left out|Averaged|Merged|Kept the longest|put in the largest|are not measurements| already"
-    "|take the place|and were log-scaled|Genes are in columns|spreadsheet"
-)
 
 #: A table in memory, or a file.
 Data: TypeAlias = pd.DataFrame | pd.Series | str | Path
@@ -52,6 +55,16 @@ class FileReport:
     doubts: dict[str, str] = field(default_factory=dict)
     error: str = ""
 
+    @property
+    def changes(self) -> list[str]:
+        """The notes on what was left out, merged or altered."""
+        return [note for note in self.notes if isinstance(note, Change)]
+
+    def extended(self, more: Iterable[str] | InputError) -> "FileReport":
+        if isinstance(more, InputError):
+            return replace(self, error=self.error or str(more))
+        return replace(self, notes=(*self.notes, *more))
+
 
 @dataclass(frozen=True, eq=False)
 class Draft:
@@ -66,6 +79,16 @@ class Draft:
         for report in self.reports:
             if report.error:
                 raise InputError(report.error)
+
+    def account(self) -> pd.DataFrame:
+        """The whole report: `file`, `note`, and a row for each `name` that a note speaks of."""
+        rows = [
+            (report.given.path.name, note.lead if isinstance(note, Note) else note, name)
+            for report in self.reports
+            for note in (*report.notes, *filter(None, [report.error]))
+            for name in getattr(note, "names", ()) or [""]
+        ]
+        return pd.DataFrame(rows, columns=["file", "note", "name"], dtype="str")
 
     def aligned_tables(self) -> dict[str, pd.DataFrame]:
         if "proteins" in self.tables and "hits" not in self.tables:
@@ -82,7 +105,7 @@ def build(folder: str | Path, plan: Plan) -> Dataset:
 def make_dataset(
     name: str = "my data",
     *,
-    expression: Data | Named | None = None,
+    expression: Data | Named | Sequence[str | Path] | None = None,
     embeddings: Data | Named | None = None,
     interactions: Data | Named | None = None,
     annotations: Data | Named | Mapping[str, Collection[str]] | None = None,
@@ -94,7 +117,10 @@ def make_dataset(
     promoters: Data | Mapping[str, str] | None = None,
     positions: Data | None = None,
     ontology: str | Path | None = None,
+    genome: str | Path | Sequence[str | Path] | None = None,
     log: bool | None = None,
+    depth: bool | None = None,
+    sum_by: str | None = None,
     base: DatasetLike | None = None,
     organism: str = "",
     simulated: bool = False,
@@ -102,12 +128,13 @@ def make_dataset(
     """A dataset in memory, from tables that are read, matched and checked as files are.
 
     `expression` and `embeddings` have a row for each gene, with its id as the index or in a
-    column. `log` says whether to log-scale expression; by default only counts and intensities
-    are. What is left out is reported as a warning.
+    column. `log` and `depth` say whether to log-scale expression and to scale it for depth; by
+    default only counts are. `sum_by` groups an h5ad file's cells. What is left out is a warning.
     """
     arguments = locals()
+    options = {"log": log, "depth": depth, "sum_by": sum_by}
     inputs = tuple(
-        replace(given, options={"log": log}) if kind == "expression" else given
+        replace(given, options=options) if kind == "expression" else given
         for kind in KINDS
         if arguments[kind] is not None
         for given in inputs_from(kind, arguments[kind])
@@ -115,7 +142,7 @@ def make_dataset(
     draft = preview(Plan(name, inputs, organism, simulated, base=base))
     draft.check()
     for report in draft.reports:
-        for note in filter(_WARNINGS.search, report.notes):
+        for note in report.changes:
             warnings.warn(f"{report.given.path.name}: {note}", stacklevel=2)
     return Dataset.in_memory(draft.manifest, draft.aligned_tables())
 
@@ -135,17 +162,49 @@ def in_turn(folder: Path, plan: Plan) -> Iterator[Plan]:
 def preview(plan: Plan) -> Draft:
     """Read every file and match its ids. Nothing is written, and a bad file is only reported."""
     plan.check()
-    merger = Merger(plan)
-    inputs = list(plan.in_order())
-    if plan.base_dataset is None and not plan.of_kind("genes"):
-        merger.universe.expect(_ids_in(inputs[1:]))
-    reports: list[FileReport] = []
-    for given in inputs:
-        progress.report("Reading the files", len(reports), len(inputs))
-        reports.append(_add(given, merger))
+    plan = replace(plan, inputs=tuple(plan.in_order()))
+    reports = [FileReport(given) for given in plan.inputs]
+    steps = [*_parts_of_genome(plan, reports), *(g for g in plan.inputs if g.kind != "genome")]
+    steps.sort(key=lambda given: list(KINDS).index(given.kind))
+    merger = Merger(replace(plan, inputs=tuple(filter(_has_rows, steps))))
+    if plan.base_dataset is None and not any(given.kind == "genes" for given in steps):
+        merger.universe.expect(_ids_in(steps[1:]))
+    for done, given in enumerate(steps):
+        progress.report("Reading the files", done, len(steps))
+        reports[given.place] = _add(given, merger, reports[given.place])
+    for given, more in merger.afterwords():
+        reports[given.place] = reports[given.place].extended(more)
+    used = [given for given in steps if _has_rows(given) and not reports[given.place].error]
+    # A FASTA that only the features were translated from is credited too.
+    used += [g for g in plan.of_kind("genome") if all(g.place != step.place for step in steps)]
+    if not merger.universe.members and not any(report.error for report in reports):
+        reports[0] = reports[0].extended(InputError(NOTHING_TO_LEARN))
     tables = merger.tables()
-    used = [report.given for report in reports if not report.error]
-    return Draft(_manifest(plan, used, tables), tables, tuple(reports), plan.base_dataset)
+    return Draft(_manifest(plan, used, tables, merger), tables, tuple(reports), plan.base_dataset)
+
+
+def _parts_of_genome(plan: Plan, reports: list[FileReport]) -> list[Input]:
+    """What the genome's files give of every other kind. Their reports are filled in."""
+    parts = []
+    for given in plan.of_kind("genome"):
+        progress.report("Reading the genome")
+        try:
+            reading = given.read(None)
+        except InputError as error:
+            reports[given.place] = reports[given.place].extended(error)
+        else:
+            reports[given.place] = reports[given.place].extended(reading.notes)
+            parts.append((given, reading.data))
+    try:
+        return genome_inputs(parts, plan) if parts else []
+    except InputError as error:
+        last = parts[-1][0]
+        reports[last.place] = reports[last.place].extended(InputError(f"{last.path.name}: {error}"))
+        return []
+
+
+def _has_rows(given: Input) -> bool:
+    return given.ready is None or not given.ready.data.empty
 
 
 def write(folder: Path, draft: Draft) -> Dataset:
@@ -170,38 +229,53 @@ def _ids_in(inputs: list[Input]) -> set[str]:
     return ids
 
 
-def _add(given: Input, merger: Merger) -> FileReport:
-    report = FileReport(given)
+def _add(given: Input, merger: Merger, report: FileReport) -> FileReport:
+    """`report` is that of the file so far, since a genome is added a kind at a time."""
     try:
-        reading = given.read(merger.universe.known)
-        head = reading.data.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS].copy()
-        report = FileReport(given, reading.notes, reading.columns, head)
-        if given.kind not in ("genes", *DATA_KINDS) and not merger.universe.members:
+        reading = given.read(merger.universe.known, merger.universe.usable)
+        report = report.extended(reading.notes)
+        if report.head is None:
+            head = reading.data.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS].copy()
+            report = replace(report, columns=reading.columns, head=head)
+        unmatchable = given.kind not in ("genes", *DATA_KINDS) and not merger.universe.members
+        if unmatchable or reading.data.empty:
             return report
-        matching = merger.add(given, reading.data)
+        matching = merger.add(given, reading)
     except InputError as error:
-        return replace(report, error=str(error))
-    notes = report.notes + matching.notes
-    return replace(report, notes=notes, matches=matching.report, doubts=matching.doubts)
+        return report.extended(error)
+    report = report.extended(matching.notes)
+    # A genome's ids are its own, and there is nothing to mend.
+    own = given.ready is not None
+    return report if own else replace(report, matches=matching.report, doubts=matching.doubts)
 
 
-def _manifest(plan: Plan, used: list[Input], tables: dict[str, pd.DataFrame]) -> Manifest:
+def _manifest(
+    plan: Plan, used: list[Input], tables: dict[str, pd.DataFrame], merger: Merger
+) -> Manifest:
     base = Manifest("") if plan.base_dataset is None else plan.base_dataset.manifest
-    added = [given.recorded() for given in used]
-    inherited = [s for s in base.sources if plan.inherits(s.kind) and _stays(s, added, tables)]
+    collections = merger.collections
+    added = [given.recorded() for given in used] + list(filter(None, [collections.borrowed]))
+    inherited = [s for s in base.sources if _is_inherited(s, plan) and _stays(s, added, tables)]
     releases = [given.name for given in used if given.kind == "annotations"]
-    keeps_labels = plan.inherits("annotations") and "annotations" in tables
+    releases = list(dict.fromkeys([*releases, *collections.of_release]))
     return Manifest(
         name=plan.name,
         organism=plan.organism or base.organism,
         simulated=plan.simulated or base.simulated,
         gene_url=plan.gene_url or base.gene_url,
-        releases=tuple(dict.fromkeys([*releases, *(base.releases if keeps_labels else ())])),
-        # As long as predicted labels can be chosen, sequence must stay off by default.
-        labels_from_sequence=plan.labels_from_sequence
-        or (keeps_labels and base.labels_from_sequence),
+        releases=tuple(
+            release
+            for release in releases
+            if "annotations" in tables and release in collections.of_release
+        ),
+        collections={release: name for release, name in collections.of_release.items() if name},
+        labels_from_sequence=collections.from_sequence,
         sources=tuple(dict.fromkeys([*inherited, *added])),
     )
+
+
+def _is_inherited(source: Source, plan: Plan) -> bool:
+    return plan.inherits("promoters" if source.kind == "genome" else source.kind)
 
 
 def _stays(source: Source, added: list[Source], tables: dict[str, pd.DataFrame]) -> bool:

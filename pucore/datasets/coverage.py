@@ -3,11 +3,12 @@
 import pandas as pd
 
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.tables import genes_in
+from pucore.datasets.ontology import term_labels
+from pucore.datasets.tables import PREDICTED, genes_in
 from pucore.wording import count
 
 _SIMILARITIES = ("proteins", "embeddings", "expression", "interactions", "promoters")
-_KINDS = (*_SIMILARITIES, "annotations", "regulations", "operons", "positions")
+_KINDS = (*_SIMILARITIES, "annotations", "regulators", "regulations", "operons", "positions")
 
 
 def coverage(dataset: Dataset) -> pd.DataFrame:
@@ -30,13 +31,28 @@ def _source_rows(dataset: Dataset, kind: str) -> list[tuple[str, int, str]]:
             (_titled(kind, source.partition(":")[2] or kind), len(t), count(t.shape[1], "feature"))
             for source, t in dataset.features.items()
         ]
+    if kind == "regulators":
+        genes = table["genes"].str.split("|").explode()
+        row = ("Regulators", genes[genes != ""].nunique(), f"{len(table):,}, with no known targets")
+        return [] if dataset.has("regulations") else [row]
     if kind == "annotations":
         return [_release_row(dataset, release) for release in dataset.manifest.releases]
-    return [(kind.capitalize(), len(genes_in(kind, table)), _detail(kind, table))]
+    predicted = kind == "operons" and table["operon"].str.endswith(PREDICTED).any()
+    return [
+        (
+            kind.capitalize() + PREDICTED * bool(predicted),
+            len(genes_in(kind, table)),
+            _detail(kind, table),
+        )
+    ]
 
 
 def _release_row(dataset: Dataset, release: str) -> tuple[str, int, str]:
-    labels = dataset.term_labels(release)
+    rows = dataset.table("annotations")
+    excluded = dataset.default_excluded_evidence
+    labels = term_labels(
+        rows[rows["release"] == release], dataset.genes.index, dataset.ontology, excluded
+    )
     annotated = int((labels.positive.sum(axis=1) > 0).sum())
     detail = f"{count((labels.sizes >= 5).sum(), 'term')} with 5 or more genes"
     return _titled("annotations", release), annotated, detail

@@ -84,7 +84,10 @@ class Dataset:
 
     @cached_property
     def digest(self) -> str:
-        return digest(sorted(self.manifest.files.items()), self.manifest.labels_from_sequence)
+        """Of all that results follow from. The absent genes only explain an id."""
+        files = [item for item in self.manifest.files.items() if item[0] != file_name("absent")]
+        collections = self.manifest.versions if self.manifest.collections else []
+        return digest(sorted(files), self.manifest.labels_from_sequence, *collections)
 
     @property
     def cache_key(self) -> str:
@@ -162,7 +165,10 @@ class Dataset:
     def term_labels(
         self, release: str | None = None, excluded_evidence: Collection[str] | None = None
     ) -> Labels:
-        """Propagated annotations of one release, by default the dataset's first."""
+        """Propagated annotations of one release, by default the dataset's first.
+
+        Those of every other collection stand beside them.
+        """
         releases = self.manifest.releases
         if not releases:
             raise InputError(
@@ -188,7 +194,8 @@ def _decoded(dataset: Dataset, table: str) -> pd.DataFrame:
 def _propagated(dataset: Dataset, release: str, excluded: frozenset[str]) -> Labels:
     rows = dataset.table("annotations")
     check_evidence_codes(excluded, rows)
-    in_release = rows[rows["release"] == release]
+    in_release = rows[rows["release"].isin(dataset.manifest.releases_with(release))]
+    in_release = in_release.assign(release=release)
     return term_labels(in_release, dataset.genes.index, dataset.ontology, excluded)
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 from urllib.parse import quote, urlsplit
 
@@ -16,14 +17,28 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.spreadsheet_dates import symbols_behind_date
 from pucore.errors import InputError
+from pucore.formats.identifiers import names_in
+from pucore.formats.lists import GeneList
+from pucore.wording import count
 
-Outcome = Literal["id", "name", "alias", "date", "ambiguous", "unknown"]
+Outcome = Literal["id", "name", "alias", "date", "ambiguous", "absent", "unknown"]
 
 # STRING's taxon number, as in 4932.YAL001C, or a database's name, as in SGD:S000000001.
 _TAXON_PREFIX = re.compile(r"^\d+\.(?=[A-Za-z])")
 _DATABASE_PREFIX = re.compile(r"^[A-Za-z][\w/ -]*:(?=\w)")
 # Only Ensembl and RefSeq ids: elsewhere, as in the worm's C01B10.4, the number names the gene.
 _VERSION = re.compile(r"^(ENS[A-Z]*\d+|[NXYW][MPR]_\d+)\.\d+$", re.IGNORECASE)
+#: The one database whose ids are written as bare numbers.
+_ENTREZ_PREFIX = re.compile(r"(?i)(?:ncbi[ _-]?)?gene ?(?:id)?:|entrez[\w/ ]*:|locuslink:")
+# As pandas writes a column of ids that has a gap, and as R writes a round one.
+_FLOAT = re.compile(r"\d+\.0+|\d(?:\.\d+)?e\+0\d")
+#: A transcript or protein that is named after its gene, which is the first group that matches.
+_ISOFORM = re.compile(
+    r"([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})-(?:\d{1,2}|PRO_\d+)"
+    r"|([A-Za-z]\S*\d{5}[A-Za-z]?)(?:\.\d{1,2}){1,2}(?:\.p)?"
+    r"|(\S*\d\w?(?:-[A-Z])?)(?:-[RP][A-Z]|[.-][tTp]\d+|_[TP]\d\d+|_i\d+|_(?:mRNA|CDS|PAR_Y))"
+    r"|(?:gene|rna|cds)-(\S+)"
+)
 _MAX_SUGGESTED_ROWS = 40
 
 _NAMES = {"yeastgenome.org": "SGD", "ecocyc.org": "EcoCyc", "biocyc.org": "EcoCyc"}
@@ -39,17 +54,22 @@ class Match(NamedTuple):
     candidates: tuple[str, ...] = ()
 
 
-def without_taxon(text: str) -> str:
-    return _TAXON_PREFIX.sub("", text)
+def plain_id(text: str) -> str:
+    """Without STRING's taxon, and as a whole number if it is one."""
+    return str(int(float(text))) if _FLOAT.fullmatch(text) else _TAXON_PREFIX.sub("", text)
 
 
 class GeneMatcher:
     """Tries ids, then names, then aliases, and exact case before any case.
 
-    `genes` has the columns `gene`, `name` and `aliases`.
+    `genes` has the columns `gene`, `name` and `aliases`. `absent` gives the table of the genes that
+    were left out, and is called only for a text that is no gene's id or name.
     """
 
-    def __init__(self, genes: pd.DataFrame) -> None:
+    def __init__(
+        self, genes: pd.DataFrame, absent: Callable[[], pd.DataFrame] | None = None
+    ) -> None:
+        self._absent_table = absent
         ids = genes["gene"].tolist()
         self._names = {gene: name or gene for gene, name in zip(ids, genes["name"], strict=True)}
         own = [(gene, gene) for gene in ids]
@@ -73,9 +93,39 @@ class GeneMatcher:
         self._spellings = {text.casefold(): gene for text, gene in own + names}
 
     def match(self, text: str) -> Match:
+        found = self._match(text)
+        if found.outcome in ("id", "name") or not self._absent:
+            return found
+        # The RNA gene SCR1 is not the protein that has SCR1 as an alias.
+        other = self._absent[0].match(text)
+        if other.gene and (found.outcome == "unknown" or other.outcome in ("id", "name")):
+            return Match(text, "", "absent", (other.gene,))
+        return found
+
+    def match_cell(self, text: str) -> Match:
+        """Of a cell with several names, the first that gives exactly one gene wins."""
+        if (whole := self.match(text)).outcome != "unknown" or len(names := names_in(text)) < 2:
+            return whole
+        # The 2 of "ABC 2" is no Entrez id.
+        names = [name for name in names if not name.isdecimal() or len(name) > 3 or "|" in text]
+        gene = next(filter(None, (self.match(name).gene for name in names)), "")
+        return Match(text, gene, "alias") if gene else whole
+
+    @cached_property
+    def _absent(self) -> tuple["GeneMatcher", pd.DataFrame] | None:
+        table = self._absent_table() if self._absent_table else None
+        return (
+            None if table is None or table.empty else (GeneMatcher(table), table.set_index("gene"))
+        )
+
+    @cached_property
+    def _by_gene_of_isoform(self) -> dict[str, list[str]]:
+        stems = ((_gene_of_isoform(gene), gene) for gene in self._names)
+        return _index(((stem, gene) for stem, gene in stems if stem), fold=True)
+
+    def _match(self, text: str) -> Match:
         tidy = text.strip().strip("\"'\ufeff\u200b").strip()
-        for form in (tidy, *_shorter_forms(tidy)):
-            outcome, genes = self._look_up(form)
+        for outcome, genes in self._readings(tidy):
             if len(genes) == 1:
                 return Match(text, genes[0], outcome)
             if genes:
@@ -85,16 +135,32 @@ class GeneMatcher:
             return Match(text, next(iter(likely)), "date")
         return Match(text, "", "date" if likely else "unknown", tuple(likely))
 
-    def knows(self, text: str) -> bool:
-        return self.match(text).outcome != "unknown"
+    def _readings(self, text: str) -> Iterator[tuple[Outcome, list[str]]]:
+        yield self._look_up(text)
+        forms = [text, *_shorter_forms(text)]
+        yield from map(self._look_up, forms[1:])
+        # Never both without their suffix: AC012345.1 and AC012345.2 are two genes.
+        yield "alias", self._by_gene_of_isoform.get(text.casefold(), [])
+        for stem in filter(None, map(_gene_of_isoform, forms)):
+            for form in (stem, *_shorter_forms(stem)):
+                outcome, genes = self._look_up(form)
+                # Such a row is not averaged with one that bears the gene's own id.
+                yield "alias" if genes else outcome, genes
+
+    def knows(self, text: str) -> tuple[str, ...]:
+        """The genes that a text may stand for, those that were left out too."""
+        match = self.match(text)
+        return (match.gene,) if match.gene else match.candidates
 
     def report(self, texts: Iterable[str]) -> "MatchReport":
         """What each distinct text became, in the order given."""
-        return MatchReport(tuple(map(self.match, dict.fromkeys(texts))), self)
+        return MatchReport(tuple(map(self.match_cell, dict.fromkeys(texts))), self)
 
     def gene(self, text: str) -> str:
         """The id of the one gene that `text` stands for, or an error that offers the nearest."""
         match = self.match(text)
+        if match.outcome == "absent":
+            raise InputError(self.explain(match))
         if not match.gene:
             raise InputError(f"Cannot tell which gene {text!r} is. {self.explain(match)}")
         return match.gene
@@ -114,6 +180,8 @@ class GeneMatcher:
         if match.outcome == "unknown":
             near = self.suggest(match.text) if suggest else []
             return "Not in this dataset." + (f" Did you mean {self._either(near)}?" if near else "")
+        if match.outcome == "absent":
+            return self._why_absent(match.candidates[0])
         if match.outcome == "ambiguous" and len(match.candidates) == 1:
             return f"It is an alias of {self._either(match.candidates)}, which is listed as well."
         if match.outcome == "ambiguous":
@@ -124,6 +192,15 @@ class GeneMatcher:
                 return f"{cause}; read as {self._either([match.gene])}."
             return f"{cause}. It could be {self._either(match.candidates)}. Give the id instead."
         return f"Matched by {match.outcome}."
+
+    def _why_absent(self, gene: str) -> str:
+        assert self._absent
+        matcher, table = self._absent
+        kind = table.at[gene, "type"].replace("_", " ")
+        known = f"{matcher._either([gene])} is a known gene" + (f" ({kind})" if kind else "")
+        if table.at[gene, "coding"]:
+            return f"{known}, but this dataset has no data on it."
+        return f"{known}, but this dataset keeps only the protein-coding genes."
 
     def _either(self, genes: Iterable[str]) -> str:
         return " or ".join(g if self.name(g) == g else f"{self.name(g)} ({g})" for g in genes)
@@ -139,6 +216,8 @@ class GeneMatcher:
 class MatchReport:
     matches: tuple[Match, ...]
     matcher: GeneMatcher
+    #: How the texts were read from a list, if they were.
+    listed: GeneList | None = None
 
     @property
     def genes(self) -> list[str]:
@@ -155,12 +234,18 @@ class MatchReport:
         lost = Counter(match.outcome for match in self.matches if not match.gene)
         ways = {"id": "by id", "name": "by name", "alias": "by alias", "date": "from a date"}
         causes = {"ambiguous": "ambiguous", "date": "turned into a date", "unknown": "unknown"}
+        causes["absent"] = "left out of this dataset"
         text = f"{found.total():,} of {len(self.matches):,} ids matched"
         if found:
             text += f" ({', '.join(f'{n:,} {ways[way]}' for way, n in found.most_common())})"
         if lost:
             text += f"; {', '.join(f'{n:,} {causes[cause]}' for cause, n in lost.most_common())}"
-        return text + "."
+        text += "."
+        if self.listed and self.listed.repeated:
+            text += f" {len(self.listed.repeated):,} listed more than once."
+        if self.listed and found.total() > len(self.genes):
+            text += f" They name {count(len(self.genes), 'different gene')}."
+        return text
 
     def table(self) -> pd.DataFrame:
         """A row for each text: `given`, `gene`, `name`, `outcome` and a plain `note`."""
@@ -181,7 +266,7 @@ class MatchReport:
 
 @cached(keep=6)
 def gene_matcher(dataset: Dataset) -> GeneMatcher:
-    return GeneMatcher(dataset.table("genes"))
+    return GeneMatcher(dataset.table("genes"), partial(dataset.table, "absent"))
 
 
 def encoding_rows(dataset: Dataset, regulators: list[str]) -> dict[str, np.ndarray]:
@@ -206,11 +291,19 @@ def regulator_genes(dataset: Dataset, regulators: list[str]) -> sparse.csr_array
 
 def _shorter_forms(text: str) -> Iterator[str]:
     """The text without its prefix, and then without its version too."""
-    short = without_taxon(_DATABASE_PREFIX.sub("", text))
+    short = plain_id(_DATABASE_PREFIX.sub("", text))
+    # HGNC:103 and Entrez's 103 are different genes.
+    if short.isdecimal() and ":" in text and not _ENTREZ_PREFIX.match(text):
+        return
     if short != text:
         yield short
     if versioned := _VERSION.match(short):
         yield versioned[1]
+
+
+def _gene_of_isoform(text: str) -> str:
+    found = _ISOFORM.fullmatch(text)
+    return next(filter(None, found.groups())) if found else ""
 
 
 def _index(spellings: Iterable[tuple[str, str]], fold: bool) -> dict[str, list[str]]:

@@ -10,7 +10,7 @@ import tomli_w
 from pucore.datasets.tables import TABLES, file_name
 from pucore.errors import InputError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST_FILE = "dataset.toml"
 
 
@@ -37,11 +37,28 @@ class Manifest:
     gene_url: str = ""
     #: Annotation releases, the default first.
     releases: tuple[str, ...] = ()
+    #: By release, the collection that it is a version of. Those not listed are of one collection.
+    collections: dict[str, str] = field(default_factory=dict)
     #: The GO labels were predicted from sequence, so sequence would predict them circularly.
     labels_from_sequence: bool = False
     sources: tuple[Source, ...] = ()
     #: SHA-256 of each stored file, by file name.
     files: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def versions(self) -> list[tuple[str, ...]]:
+        """The releases of each collection, its default first."""
+        of = {release: self.collections.get(release, "") for release in self.releases}
+        return [tuple(r for r in of if of[r] == name) for name in dict.fromkeys(of.values())]
+
+    @property
+    def rival_releases(self) -> tuple[str, ...]:
+        """Those that there is a choice between."""
+        return tuple(release for some in self.versions if len(some) > 1 for release in some)
+
+    def releases_with(self, chosen: str) -> list[str]:
+        """One release of each collection: the `chosen` one, and of the others the default."""
+        return [chosen if chosen in some else some[0] for some in self.versions]
 
     def to_toml(self) -> str:
         return tomli_w.dumps({"format_version": FORMAT_VERSION, **asdict(self)})
@@ -73,9 +90,8 @@ class Manifest:
     def _checked(self) -> "Manifest":
         """A manifest may come from a stranger, and its fields become paths and links."""
         described = (text for source in self.sources for text in astuple(source))
-        if not all(
-            isinstance(t, str) for t in (self.name, self.organism, *self.releases, *described)
-        ):
+        texts = (self.name, self.organism, *self.releases, *self.collections.values(), *described)
+        if not all(isinstance(text, str) for text in texts):
             raise TypeError("names, releases and sources must be text")
         for file, checksum in self.files.items():
             if file not in map(file_name, TABLES) or not re.fullmatch("[0-9a-f]{64}", checksum):

@@ -1,18 +1,52 @@
-"""Which of a dataset's annotation releases came first."""
+"""Which annotation files are versions of one another, and which of them came first."""
 
 import re
+
+import pandas as pd
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.ontology import NO_DATA
 
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(\d\d))?(?:[-_.]?(\d\d))?(?!\d)")
+ONTOLOGY_ID = r"^([A-Za-z]+):\d+$"
+#: Of the smaller file's terms, and then of its annotations, the share that the other has too.
+_SHARED_TERMS, _SHARED_ANNOTATIONS = 0.5, 0.3
+#: A file with less than this share of another's annotations is an extract of it.
+_EXTRACT = 0.1
+
+
+def are_versions(
+    files: dict[str, pd.DataFrame], *, named: bool = False, predicted: bool = False
+) -> bool:
+    """Whether two files' annotations, by the files' names, are two states of one collection.
+
+    If the user `named` them as releases, it is enough that they speak of the same terms. Two
+    programs' `predicted` annotations agree as releases do, but neither confirms the other.
+    """
+    one, other = files.values()
+    ontologies = [rows["term"].str.extract(ONTOLOGY_ID)[0] for rows in (one, other)]
+    kinds = (kind.fillna(rows["term"]) for kind, rows in zip(ontologies, (one, other), strict=True))
+    if _overlap(*map(set, kinds)) < _SHARED_TERMS:
+        return False
+    dates = {found.groups("") for name in files if (found := _DATE.search(name))}
+    dated = len(dates) == 2 and all(kind.notna().mean() > 0.5 for kind in ontologies)
+    if named or (dated and not predicted):
+        return True
+    small, large = sorted(
+        (set(rows["gene"] + " " + rows["term"]) for rows in (one, other)), key=len
+    )
+    alike = len(small) >= _EXTRACT * len(large) and _overlap(small, large) >= _SHARED_ANNOTATIONS
+    return alike and not predicted
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return len(one & other) / min(len(one), len(other))
 
 
 @cached(keep=8)
-def releases_in_order(dataset: Dataset) -> list[str]:
+def releases_in_order(dataset: Dataset, releases: tuple[str, ...]) -> list[str]:
     """Earliest first: by the dates in their names, and else by their number of annotations."""
-    releases = dataset.manifest.releases
     dates = {name: found.groups("") for name in releases if (found := _DATE.search(name))}
     if len(set(dates.values())) == len(releases):
         return sorted(releases, key=dates.__getitem__)
@@ -22,10 +56,27 @@ def releases_in_order(dataset: Dataset) -> list[str]:
     return sorted(releases, key=lambda name: (sizes.get(name, 0), name))
 
 
-def release_pair(dataset: Dataset, release: str) -> tuple[str, str] | None:
-    """The release before this one, and this one. For the earliest, itself and the next."""
-    if len(dataset.manifest.releases) < 2:
+def release_pair(dataset: Dataset, release: str, aspect: str) -> tuple[str, str] | None:
+    """For the terms of an aspect, the release before the one in use, and that one.
+
+    For the earliest, itself and the next. `release` is the one that was chosen.
+    """
+    if not (versions := _versions_of(dataset, aspect)):
         return None
-    ordered = releases_in_order(dataset)
-    later = max(ordered.index(release), 1)
+    ordered = releases_in_order(dataset, versions)
+    later = max(ordered.index(release if release in versions else versions[0]), 1)
     return ordered[later - 1], ordered[later]
+
+
+@cached(keep=16)
+def _versions_of(dataset: Dataset, aspect: str) -> tuple[str, ...]:
+    collections = dataset.manifest.versions
+    if len(collections) > 1:
+        rows = dataset.table("annotations").drop_duplicates(["release", "term"])
+        aspects = rows["term"].map(dataset.table("ontology").set_index("term")["aspect"])
+        having = set(rows["release"][aspects.fillna(rows["aspect"]) == aspect])
+        collections = [versions for versions in collections if having.intersection(versions)]
+    # Gene sets are all fitted together, and one collection's record is not true of another.
+    if not aspect and len(collections) > 1:
+        return ()
+    return next((versions for versions in collections if len(versions) > 1), ())

@@ -16,6 +16,8 @@ from pucore.errors import InputError
 #: Column types of the long tables. A text column that holds several values joins them with "|".
 COLUMNS: dict[str, dict[str, str]] = {
     "genes": {"gene": "str", "name": "str", "aliases": "str", "description": "str"},
+    # Genes of the gene table that have no data, or code for no protein. `type` may be empty.
+    "absent": {"gene": "str", "name": "str", "aliases": "str", "type": "str", "coding": "bool"},
     "proteins": {"gene": "str", "sequence": "str"},
     "promoters": {"gene": "str", "sequence": "str"},
     # Each pair once, self hits included. Stored as log10 because strong E-values underflow.
@@ -46,6 +48,8 @@ COLUMNS: dict[str, dict[str, str]] = {
         "strand": "str",
     },
 }
+#: Ends the name of an operon that pucore worked out, so that it is labelled wherever it is shown.
+PREDICTED = " (predicted)"
 #: Wide tables: a row for each gene that has data, indexed by its id. NaN is a missing value.
 MATRICES = ("expression", "embeddings")
 TABLES = (*COLUMNS, *MATRICES)
@@ -125,8 +129,9 @@ def empty_table(table: str) -> pd.DataFrame:
 
 
 def gene_columns(table: str) -> list[str]:
-    """The columns of a long table that hold gene ids."""
-    return [name for name in COLUMNS[table] if name in ("gene", "gene_a", "gene_b", "target")]
+    """The columns of a long table that hold ids of the dataset's genes."""
+    ids = () if table == "absent" else ("gene", "gene_a", "gene_b", "target")
+    return [name for name in COLUMNS[table] if name in ids]
 
 
 def genes_in(table: str, frame: pd.DataFrame) -> pd.Index:

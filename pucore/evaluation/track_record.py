@@ -8,6 +8,7 @@ import pandas as pd
 from pucore.auto.discovery import family_record
 from pucore.auto.scoring import family_of
 from pucore.cache.decorator import cached
+from pucore.datasets.releases import release_pair
 from pucore.errors import InputError
 from pucore.methods.run import method_scores
 from pucore.tasks.leads import LEAD_NAMES, LEADS, lead_kinds
@@ -180,7 +181,7 @@ def record_of(task: Task, settings: Settings) -> Record:
     family = family_of(task, settings) if settings.method.learns_weights else None
     if family and (record := family_record(family)[0]):
         return Record(task, record)
-    if not (pair := hindsight(task.dataset, task.labels)):
+    if not (pair := hindsight(task.dataset, task.labels, task.aspect)):
         return Record(task, None, f"There is no track record: {_lacking(task)}.")
     keys = pd.Index([task.key])
     if not pair.judged(keys)[0] or pair.earlier.sizes[task.key] < FEWEST_GENES:
@@ -202,6 +203,10 @@ def _lacking(task: Task) -> str:
         return (
             "for regulators there is only that of Auto, with its defaults, on the bundled E. coli"
         )
-    if len(task.dataset.manifest.releases) < 2:
+    if not release_pair(task.dataset, "", task.aspect):
+        if len(task.dataset.manifest.versions) > 1:
+            return (
+                "that takes two releases of one collection of annotations, with no other gene sets"
+            )
         return "that takes two releases of the annotations, and this dataset has one"
     return "these labels are not those of a release"

@@ -1,19 +1,29 @@
 """Which genes have which terms: GAF, gene sets by line or by column, or a gene and a term a row."""
 
+import re
 from dataclasses import replace
+from itertools import compress, zip_longest
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.cells import Cells
+from pucore.formats.cells import MISSING, Cells, is_missing
 from pucore.formats.files import File, Known, Reading, TextFile, reader
-from pucore.formats.identifiers import GENE_COLUMNS, NO_ID, gene_column, known_share, one_spelling
+from pucore.formats.identifiers import (
+    GENE_COLUMNS,
+    NO_ID,
+    first_name,
+    gene_column,
+    genes_in_cell,
+    known_share,
+    one_spelling,
+)
 from pucore.formats.layout import AUTO, Layout, find_separator, is_comment, is_header_word
 from pucore.formats.matrix import read_values
-from pucore.formats.publishers.gene_ontology import NOT, gaf_rows, is_gaf
+from pucore.formats.publishers.gene_ontology import NOT, gaf_rows
 from pucore.formats.table import Table
-from pucore.wording import count, examples, left_out
+from pucore.wording import Change, Note, count, examples, left_out
 
 GO_ID = r"GO:\d{7}"
 _TERM_COLUMNS = (
@@ -23,7 +33,9 @@ _TERM_COLUMNS = (
 _EVIDENCE = (
     "EXP|I[DB]A|IPI|I[MG][PI]|IEP|H[TDMGE][PAI]|IBD|I[KR][RD]|IS[SOAM]|IGC|RCA|[TN]AS|IC|ND|IEA"
 )
-_BARE_NOT = r"(?i)not(?:\|\w+)?"
+_BARE_NOT = r"(?i)not(?:\|\w+)?|\w*_not_\w+|not_(?:enables|involved|located|part|contrib)\w*"
+#: These columns may hold GO ids that are not the gene's own.
+_NOT_ITS_TERMS = re.compile("with|from|parent|ancestor|child|definition|extension|obsolete|replac")
 
 
 @reader
@@ -37,25 +49,46 @@ def read_annotations(
 
     `columns` names the gene and the term column of a plain table.
     """
-    read = _read(TextFile(path, layout.sheet), known, layout, columns)
+    read = _read(TextFile(path, layout.sheet, "annotations"), known, layout, columns)
     defaults = {"aspect": "", "evidence": "", "negated": False}
     rows = read.data.assign(**{name: d for name, d in defaults.items() if name not in read.data})
-    rows = rows.loc[~rows["gene"].isin(NO_ID) & ~rows["term"].isin([*NO_ID, "NA"])]
-    rows = rows[["gene", "term", *defaults]].drop_duplicates(ignore_index=True)
-    if rows.empty:
-        raise InputError("No row has both a gene and a term.")
-    return Reading(rows, (*read.notes, *_summary(rows)), read.columns)
+    if read.format and read.format.predicted:
+        rows["evidence"] = "IEA"
+    no_gene, no_term = rows["gene"].isin(NO_ID), rows["term"].isin([*NO_ID, "NA"])
+    notes = left_out(rows["gene"][no_term & ~no_gene], "row", "with no term")
+    notes += left_out(rows["term"][no_gene], "row", "with no gene")
+    stated = rows.loc[~no_gene & ~no_term, ["gene", "term", *defaults]]
+    if stated.empty:
+        advice = (
+            " Run it again with --goterms."
+            if read.format and read.format.key == "interproscan"
+            else ""
+        )
+        raise InputError(f"No row has both a gene and a term.{advice}")
+    rows = stated.drop_duplicates(ignore_index=True)
+    if repeats := len(stated) - len(rows):
+        notes.append(Change(f"Merged {count(repeats, 'repeated annotation')}."))
+    return replace(read, data=rows, notes=(*read.notes, *notes, *_summary(rows)))
 
 
 def _read(
     file: TextFile, known: Known | None, layout: Layout, columns: tuple[str, str] | None
 ) -> Reading[pd.DataFrame]:
-    if file.head[0].lower().startswith("!gpa"):
-        raise InputError("This is GPAD, which has no gene names. Give the GAF of the same release.")
-    if columns is None and not file.is_frame and _is_gmt(file, known):
+    if columns is None and file.format and file.format.key == "gmt":
         return _read_gmt(file, known)
-    table = Table(file, layout, known)
-    if columns is None and is_gaf(table):
+    # Sets of genes make a ragged table or none, but a format's signature comes before a guess.
+    like_gmt = columns is None and not file.is_frame and not file.format and _is_gmt(file, known)
+    try:
+        table = Table(file, layout, known)
+    except InputError:
+        if not like_gmt:
+            raise
+        return _read_gmt(file, known)
+    if like_gmt and not table.format:
+        return _read_gmt(file, known)
+    if columns is None and table.format:
+        table.format.check("annotations")
+    if columns is None and table.is_a("gaf"):
         return table.reading(gaf_rows(table, known))
     if columns is None and _has_sets_in_columns(table, known):
         return _read_sets_in_columns(table, layout)
@@ -73,7 +106,7 @@ def _summary(rows: pd.DataFrame) -> list[str]:
     for marked, meaning in (
         (rows["negated"], "Marked NOT, and so known negatives"),
         (rows["evidence"] == "ND", "Marked ND, which means unknown"),
-        (rows["evidence"] == "IEA", "Electronic (IEA), and unused unless you switch them on"),
+        (rows["evidence"] == "IEA", "Electronic (IEA)"),
     ):
         if marked.any():
             notes.append(f"{meaning}: {marked.sum():,}.")
@@ -84,56 +117,103 @@ def _from_columns(
     table: Table, known: Known | None, columns: tuple[str, str] | None
 ) -> pd.DataFrame:
     table.check_paired("Give GAF, GMT, or a gene and a term on each row.")
-    if table.separator == " " and len(set(table.sample.lengths)) > 1 and not _go_columns(table):
+    coded = [] if columns else _go_columns(table)
+    if table.separator == " " and len(set(table.sample.lengths)) > 1 and not coded:
         raise InputError(
             "Spaces stand both between the columns and inside names. Separate the columns with "
             "tabs or commas."
         )
-    gene, term = columns or _gene_and_term(table, known)
-    others = {c: table.peek(c) for c in table.columns[:30] if c not in (gene, term)}
-    coded = (c for c, cells in others.items() if cells.str.fullmatch(_EVIDENCE).mean() > 0.5)
-    negating = (c for c, cells in others.items() if cells.str.fullmatch(_BARE_NOT).any())
-    evidence = table.find("(go(term)?)?evidence(code)?") or next(coded, None)
-    qualifier = table.find("qualifiers?", "negated") or next(negating, None)
-    more = [] if columns else _go_columns(table, least=0)
-    more = [column for column in more if column not in (gene, term) and not table.has_header]
-    cells = table.read([name for name in (gene, term, evidence, qualifier, *more) if name])
-    for column in more:
-        cells[term] += " " + cells[column]
-    table.notes.append(f"Genes are in {gene!r} and terms in {term!r}.")
-    blank = (cells[gene] == "") | (cells[term] == "")
-    table.notes += left_out(blank.sum(), "row", "lacking a gene or a term")
-    rows = pd.DataFrame({"gene": cells[gene], "term": one_spelling(cells[term])})
+    genes, terms = (
+        ([columns[0]], [columns[1]]) if columns else _genes_and_terms(table, known, coded)
+    )
+    others = {c: table.peek(c) for c in table.columns[:30] if c not in (*genes, *terms)}
+    others = {} if table.format else others
+    with_codes = (c for c, cells in others.items() if cells.str.fullmatch(_EVIDENCE).mean() > 0.5)
+    evidence = table.find("(go(term)?)?evidence(code)?") or next(with_codes, None)
+    qualifiers = [
+        *filter(None, map(table.find, ("qualifiers?", "negated|negation|not", "relation")))
+    ]
+    qualifiers += [c for c, cells in others.items() if cells.str.fullmatch(_BARE_NOT).any()]
+    if table.is_a("interproscan"):
+        # Its rows are as long as they need be, so the first thousand may all lack the column.
+        cells = table.read(table.fields)
+        genes, terms = ["gene"], ["term"]
+    else:
+        cells = table.read([*genes, *terms, *qualifiers, *filter(None, [evidence])])
+        table.notes.append(
+            f"Genes are in {' or '.join(map(repr, genes))} and terms in "
+            f"{examples(map(repr, terms), 20)}."
+        )
+    rows = pd.DataFrame({"gene": _genes(table, cells[genes], known), "term": _terms(cells[terms])})
     if evidence:
         rows["evidence"] = cells[evidence].str.upper()
-    if qualifier:
-        rows["negated"] = cells[qualifier].str.contains(f"{NOT}|^(?:1|true)$")
-    # eggNOG, InterPro and UniProt list all of a gene's GO terms in one cell.
-    if rows["term"].str.contains(GO_ID, case=False).mean() > 0.3:
-        found = rows["term"].str.findall(f"(?i){GO_ID}")
-        rows = rows.assign(term=found.where(found.str.len() > 0, rows["term"])).explode("term")
-        rows["term"] = rows["term"].astype("str").str.replace("^go:", "GO:", regex=True)
-    if table.separator != " " and not known_share(rows["gene"], known) > 0.5:
-        rows = rows.assign(gene=rows["gene"].str.split(r"\s*[,;]\s*", regex=True)).explode("gene")
-    return rows.astype({"gene": "str"})
+    denials = (cells[column].str.contains(f"{NOT}|^(?:1|true|yes)$") for column in qualifiers)
+    rows["negated"] = np.any([np.zeros(len(rows), bool), *denials], axis=0)
+    return rows.explode("term").explode("gene").fillna("").astype({"gene": "str", "term": "str"})
 
 
-def _go_columns(table: Table, least: float = 0.3) -> list[str]:
-    return [c for c in table.columns[:200] if table.peek(c).str.contains(GO_ID).mean() > least]
+def _terms(cells: pd.DataFrame) -> pd.Series:
+    """eggNOG, InterPro and UniProt list all of a gene's GO terms in one cell, or in three."""
+    first, *others = (column for _, column in cells.items())
+    joined = first.str.cat(others, sep=" ") if others else first
+    found = joined.str.upper().str.findall(GO_ID)
+    named = first.mask(first.isin(MISSING), "")
+    return found.where(found.str.len() > 0, "" if others else one_spelling(named))
 
 
-def _gene_and_term(table: Table, known: Known | None) -> tuple[str, str]:
-    term = next(iter(_go_columns(table)), None) or table.find(*_TERM_COLUMNS)
-    gene = gene_column(table, known, [name for name in table.columns if name != term])
-    others = [name for name in table.columns if name != gene]
-    if term is None and len(others) > 1 and set(others) <= set(table.numeric):
+def _genes(table: Table, cells: pd.DataFrame, known: Known | None) -> pd.Series:
+    """For each row, the genes that it lists, from the first column that gives any."""
+
+    def listed(row: tuple[str, ...]) -> list[str]:
+        if table.is_a("uniprot") and not (known and len(known(row[0])) == 1):
+            # Genes with one protein share an entry. Each gene's names stand before a semicolon.
+            each = zip_longest(*(cell.split(";") for cell in row[1:]), fillvalue="")
+            return [first_name(" ".join(names).split(), known) or row[0] for names in each] or [
+                row[0]
+            ]
+        found = [genes for cell in row if (genes := genes_in_cell(cell, known))]
+        exact = (genes for genes in found if known and any(len(known(g)) == 1 for g in genes))
+        return next(exact, found[0] if found else [])
+
+    groups = cells.groupby(list(cells), sort=False).ngroup().to_numpy()
+    distinct = cells.drop_duplicates().itertuples(index=False, name=None)
+    return pd.Series(list(map(listed, distinct))).take(groups).set_axis(cells.index)
+
+
+def _go_columns(table: Table) -> list[str]:
+    """Those whose filled cells mostly hold GO ids, however few rows of the file fill them."""
+    columns = [c for c in table.columns[:200] if not _NOT_ITS_TERMS.search(c.lower())]
+    coded, filled = np.zeros((2, len(columns)))
+    for block in table.blocks():
+        for at, column in enumerate(columns):
+            cells = block.column(table.position(column))
+            coded[at] += cells.str.contains(f"(?i){GO_ID}").sum()
+            filled[at] += (~is_missing(cells)).sum()
+    # Without a header, a row may go on with any number of terms.
+    return list(compress(columns, coded > (0.3 * filled if table.has_header else 0)))
+
+
+def _genes_and_terms(
+    table: Table, known: Known | None, coded: list[str]
+) -> tuple[list[str], list[str]]:
+    terms = table.roles("term") or coded or list(filter(None, [table.find(*_TERM_COLUMNS)]))
+    if not terms and table.is_a("uniprot"):
+        raise InputError("It has no GO column. Export it again with 'Gene Ontology IDs'.")
+    if not (genes := table.roles("gene") + table.roles("names")):
+        others = [name for name in table.columns if name not in terms]
+        if not others:
+            raise InputError("Every column holds terms, and none holds genes.")
+        named = (column for column in map(table.find, GENE_COLUMNS[:3]) if column in others)
+        genes = list(dict.fromkeys([gene_column(table, known, others), *filter(None, named)]))
+    if terms:
+        return genes, terms
+    others = [name for name in table.columns if name not in genes] or genes[1:]
+    if len(others) > 1 and set(others) <= set(table.numeric):
         raise InputError(f"The columns {examples(others)} hold numbers, not terms.")
-    return gene, term or others[0]
+    return [name for name in genes if name != others[0]], others[:1]
 
 
 def _is_gmt(file: TextFile, known: Known | None) -> bool:
-    if ".gmt" in file.name.lower():
-        return True
     rows = [row for row in _gmt_rows("".join(file.head[:50]), file) if len(row) > 2]
     if not rows or any(map(is_header_word, rows[0][2:3])) or max(map(len, rows)) < 4:
         return False
@@ -152,17 +232,18 @@ def _read_gmt(file: TextFile, known: Known | None) -> Reading[pd.DataFrame]:
         rows = _gmt_rows(stream.read(), file)
     described = _are_described(rows, known)
     members, names = [row[1 + described :] for row in rows], [row[0] for row in rows]
-    frame = pd.DataFrame({"gene": members, "term": names}).explode("gene").dropna().astype("str")
+    frame = pd.DataFrame({"gene": members, "term": names}).explode("gene").fillna("").astype("str")
     # Enrichr gives each member a weight.
     frame["gene"] = frame["gene"].str.replace(r",\d\.\d+$", "", regex=True)
     fields = "name, description, genes" if described else "name, genes"
-    return Reading(frame, (*file.notes, f"Each line is a gene set (GMT): {fields}."))
+    notes = (*file.notes, f"Each line is a gene set (GMT): {fields}.")
+    return Reading(frame, notes, format=file.format)
 
 
 def _has_sets_in_columns(table: Table, known: Known | None) -> bool:
     """Whether every column lists genes, once each, under a name that is not a gene."""
-    if ".gmx" in table.file.name.lower():
-        return True
+    if table.format:
+        return table.is_a("gmx")
     if known is None or table.find(*GENE_COLUMNS):
         return False
     columns = [cells[cells != ""] for cells in map(table.peek, table.columns[:20])]
@@ -172,10 +253,12 @@ def _has_sets_in_columns(table: Table, known: Known | None) -> bool:
 
 def _read_sets_in_columns(table: Table, layout: Layout) -> Reading[pd.DataFrame]:
     table = Table(table.file, replace(layout, header=True))
-    described = ".gmx" in table.file.name.lower()
+    described = table.is_a("gmx")
     cells = table.read(table.columns).iloc[int(described) :]
     pairs = pd.concat(pd.DataFrame({"gene": cells[name], "term": name}) for name in cells)
-    return table.reading(pairs, "Each column is a gene set, with its name at the top.")
+    pairs = pairs[pairs["gene"] != ""]
+    empty = left_out(cells.columns.difference(pairs["term"]), "set", "with no genes")
+    return table.reading(pairs, "Each column is a gene set, with its name at the top.", *empty)
 
 
 def _is_membership(table: Table) -> bool:
@@ -190,7 +273,9 @@ def _read_membership(table: Table) -> Reading[pd.DataFrame]:
     matrix = read_values(table, table.columns[0], table.numeric)
     genes, sets = np.nonzero(matrix.to_numpy() > 0)
     pairs = pd.DataFrame({"gene": matrix.index[genes], "term": matrix.columns[sets]})
-    return table.reading(pairs, "Each column is a gene set, with 1 for its members.")
+    notes = left_out(matrix.columns.difference(pairs["term"]), "set", "with no genes")
+    notes += Note.about(matrix.index.difference(pairs["gene"]), "gene", "No set has {}")
+    return table.reading(pairs, "Each column is a gene set, with 1 for its members.", *notes)
 
 
 def _are_described(rows: list[list[str]], known: Known | None) -> bool:

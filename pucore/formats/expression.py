@@ -1,24 +1,31 @@
 """Expression tables, and any other table of numbers about genes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.files import (
-    MAX_FEATURES,
     MAX_GENES,
+    MAX_TRANSCRIPTS,
     File,
+    InMemory,
     Known,
     Reading,
     TextFile,
+    binary_format,
     check_genes,
     check_samples,
     reader,
 )
-from pucore.formats.identifiers import gene_column, known_share
-from pucore.formats.layout import AUTO, Layout, letters
+from pucore.formats.frames import frame_as_tsv
+from pucore.formats.genes import described_rows
+from pucore.formats.identifiers import GENE_COLUMNS, SPOT, UNNAMED, gene_column, known_share
+from pucore.formats.layout import AUTO, Layout, is_header_word, letters, shape
+from pucore.formats.levels import on_log_scale
 from pucore.formats.matrix import (
     Axis,
     find_gene_axis,
@@ -29,12 +36,15 @@ from pucore.formats.matrix import (
     value_columns,
     varying_rows,
 )
+from pucore.formats.publishers.anndata_cells import summed_cells
+from pucore.formats.samples import sample_columns
 from pucore.formats.table import Table, unique_names
-from pucore.wording import count, examples, left_out
+from pucore.wording import Change, Note, count, examples, left_out
 
-#: Logarithms of expression stay well below this.
-LARGEST_LOG = 50
 _PROBE = r".+_at|ILMN_\d+|A_\d+_P\d+|cg\d{8}"
+
+#: The gene that an id would be stored under. Empty if there is none, or it codes for no protein.
+Usable = Callable[[str], str]
 
 
 @reader
@@ -42,23 +52,40 @@ def read_expression(
     path: File,
     *,
     known: Known | None = None,
+    usable: Usable | None = None,
     layout: Layout = AUTO,
     genes_in: Axis | None = None,
     log: bool | None = None,
+    depth: bool | None = None,
     id_column: str | None = None,
     skip_columns: Sequence[str] = (),
+    sum_by: str | None = None,
+    pooled: bool = False,
 ) -> Reading[pd.DataFrame]:
-    """Genes by samples, as float32 with NaN for missing. Counts become log2(x + 1)."""
-    file = TextFile(path, layout.sheet)
-    rows = [line for line in file.head if line.strip() and not line.lstrip('"').startswith("!")]
-    if len(rows) < 2 and any("series_matrix_table_end" in line for line in file.head[-3:]):
-        raise InputError(
-            "This GEO series matrix has an empty table, as is usual for RNA-seq. Download the "
-            "counts from the series' supplementary files instead."
+    """Genes by samples, as float32 with NaN for missing.
+
+    Counts are scaled for `depth` and become log2(x + 1). A single sample that is to be `pooled`
+    with others is left as it is. `sum_by` is the column that groups an h5ad file's cells.
+    """
+    if isinstance(path, Path) and (binary := binary_format(path)):
+        binary.check("expression")
+        reading = replace(_read_cells(path, sum_by, known, usable), format=binary)
+    else:
+        file = TextFile(path, layout.sheet, "expression")
+        _check_not_empty_series(file)
+        table = Table(file, layout, known, "expression")
+        reading = _read(table, known, usable, genes_in, id_column, skip_columns, are_samples=True)
+    frame, notes = _measured(reading.data, "sample")
+    if not (pooled and frame.shape[1] == 1):
+        levels = on_log_scale(frame, log, depth)
+        frame, reading = levels.data, replace(reading, own_depth=levels.own_depth)
+        notes += levels.notes
+    elif reading.format and reading.format.sums_rows:
+        notes += Change.about(
+            frame.index[frame.index.duplicated()], "row", "Added up {} of one gene"
         )
-    table = Table(file, layout, known)
-    frame = _genes_by_values(table, known, genes_in, id_column, skip_columns)
-    return _finished(table, _log_scaled(frame, log, table.notes), "sample")
+        frame = frame.groupby(level=0, sort=False).sum()
+    return _finished(replace(reading, data=frame, notes=(*reading.notes, *notes)), "sample")
 
 
 @reader
@@ -66,103 +93,166 @@ def read_features(
     path: File,
     *,
     known: Known | None = None,
+    usable: Usable | None = None,
     layout: Layout = AUTO,
     genes_in: Axis | None = None,
     id_column: str | None = None,
     skip_columns: Sequence[str] = (),
 ) -> Reading[pd.DataFrame]:
     """Genes by features, such as protein embeddings, with the values as they are."""
-    table = Table(path, layout, known)
-    frame = _genes_by_values(table, known, genes_in, id_column, skip_columns)
-    return _finished(table, frame, "feature")
+    table = Table(path, layout, known, "embeddings")
+    reading = _read(table, known, usable, genes_in, id_column, skip_columns, are_samples=False)
+    frame, notes = _measured(reading.data, "feature")
+    return _finished(replace(reading, data=frame, notes=(*reading.notes, *notes)), "feature")
 
 
-def _genes_by_values(
+def _check_not_empty_series(file: TextFile) -> None:
+    marks = [at for at, line in enumerate(file.head) if "!series_matrix_table_" in line]
+    if len(marks) == 2 and sum(bool(line.strip()) for line in file.head[slice(*marks)]) < 3:
+        raise InputError(
+            "This GEO series matrix has an empty table, as is usual for RNA-seq. Download the "
+            "counts from the series' supplementary files instead."
+        )
+
+
+def _read_cells(
+    path: Path, by: str | None, known: Known | None, usable: Usable | None
+) -> Reading[pd.DataFrame]:
+    sums, about, notes = summed_cells(path, by)
+    about = about.select_dtypes(exclude=["floating", "bool"]).rename_axis(UNNAMED)
+    table = Table(InMemory(path.name, frame_as_tsv(about.assign(cells=1), is_matrix=False)))
+    genes = described_rows(table, gene_column(table, known, table.columns), known)
+    sums = sums if genes is None else sums.set_axis(genes["gene"])
+    ids = sums.index.unique().tolist()
+    kept = sums.index.isin(_genes_to_read(ids, usable, genes, notes))
+    return Reading(sums[kept], tuple(notes), genes=genes)
+
+
+def _read(
     table: Table,
     known: Known | None,
+    usable: Usable | None,
     genes_in: Axis | None,
     id_column: str | None,
     skip: Sequence[str],
-) -> pd.DataFrame:
+    are_samples: bool,
+) -> Reading[pd.DataFrame]:
     if genes_in not in (None, "rows", "columns"):
         raise InputError(f"Genes are in 'rows' or 'columns', not {genes_in!r}.")
+    table.set_aside(skip, "as chosen")
     if id_column is None and _has_no_row_names(table, known, genes_in):
-        table.notes.append("Genes are in columns, since the rows have no names.")
-        return _from_columns(table, None, value_columns(table, None, skip), known)
-    id_column = id_column or gene_column(table, known, table.columns)
-    _explain_probes(table, id_column, known)
-    said = len(table.notes)
+        table.notes.append(Change("Genes are in columns, since the rows have no names."))
+        return _from_columns(table, None, value_columns(table, None, skip), usable)
+    id_column = id_column or table.role("gene") or gene_column(table, known, table.columns)
+    prefix = _probe_prefix(table, id_column, known)
     columns = value_columns(table, id_column, skip)
     if genes_in is None and (sample := sample_column(table, id_column, columns)):
-        if len(table.columns) == 3:
-            # No column is skipped after all.
-            del table.notes[said:]
-        return read_long(table, id_column, sample, next(c for c in columns if c != sample))
+        value = next(column for column in columns if column != sample)
+        return table.reading(read_long(table, id_column, sample, value))
     rows = _distinct_rows(table, id_column)
     if genes_in is not None:
         why = "as chosen"
-    elif table.has_header:
+    elif table.has_header and not table.format:
         # A DataFrame is asked for as genes by samples, however few its genes.
         genes_in, why = find_gene_axis(id_column, rows, columns, known, not table.file.is_frame)
     else:
-        genes_in, why = "rows", "since the columns have no names"
-    table.notes.append(f"Genes are in {genes_in}, {why}.")
-    check_samples(len(columns if genes_in == "rows" else rows))
+        genes_in, why = (
+            "rows",
+            "as in this format" if table.format else "since the columns have no names",
+        )
+    table.notes.append((Note if genes_in == "rows" else Change)(f"Genes are in {genes_in}, {why}."))
     if genes_in == "columns":
-        return _from_columns(table, id_column, columns, known)
-    genes = _genes_to_read(rows, known, table.notes)
-    return read_values(table, id_column, columns, genes if len(genes) < len(rows) else None)
+        check_samples(len(rows))
+        return _from_columns(table, id_column, columns, usable)
+    check_samples(len(columns))
+    if len(rows) > MAX_TRANSCRIPTS:
+        check_genes(len(rows))
+    samples = sample_columns(table, columns) if are_samples else columns
+    genes = described_rows(table, id_column, known, without=[*columns, *skip])
+    ids: str | pd.Series = id_column
+    if genes is not None or prefix:
+        ids = prefix + (table.read([id_column])[id_column] if genes is None else genes["gene"])
+        rows = ids[ids != prefix].unique().tolist()
+    kept = _genes_to_read(rows, usable, genes, table.notes)
+    frame = read_values(table, ids, samples, kept if len(kept) < len(rows) else None)
+    return replace(table.reading(frame), genes=genes)
 
 
 def _from_columns(
-    table: Table, id_column: str | None, columns: list[str], known: Known | None
-) -> pd.DataFrame:
-    frame = read_values(table, id_column, _genes_to_read(columns, known, table.notes)).T
+    table: Table, id_column: str | None, columns: list[str], usable: Usable | None
+) -> Reading[pd.DataFrame]:
+    table.account_for(columns)
+    frame = read_values(table, id_column, _genes_to_read(columns, usable, None, table.notes)).T
     check_samples(frame.shape[1])
     # Undo the numbering of repeated column names, so that a repeated gene is merged.
     genes = frame.index.str.replace(r" \(\d+\)$", "", regex=True)
-    return frame.set_axis(genes).set_axis(unique_names(frame.columns), axis=1)
+    return table.reading(frame.set_axis(genes).set_axis(unique_names(frame.columns), axis=1))
 
 
-def _genes_to_read(ids: list[str], known: Known | None, notes: list[str]) -> list[str]:
-    """All the ids; or of too many, the known ones, as of a genome's features its coding genes."""
+def _genes_to_read(
+    ids: list[str], usable: Usable | None, described: pd.DataFrame | None, notes: list[str]
+) -> list[str]:
+    """All the ids; or of too many, those that the gene table or the file itself calls coding."""
     if len(ids) <= MAX_GENES:
         return ids
-    kept = list(filter(known, ids)) if known and len(ids) <= MAX_FEATURES else []
+    genes = {text: gene for text in ids if usable and (gene := usable(text))}
     # A handful of matches means ids of another kind, not a smaller genome.
-    check_genes(len(kept) if len(kept) > len(ids) / 5 else len(ids))
-    why = f"that match no known gene, to stay within {MAX_GENES:,} genes"
-    notes += left_out(len(ids) - len(kept), "id", why)
-    return kept
+    if not min(len(ids), 2 * MAX_GENES) / 5 < len(genes) or len(set(genes.values())) > MAX_GENES:
+        coding = described["gene"][described["coding"]] if described is not None else ()
+        genes = {text: text for text in coding}
+    if not 0 < len(set(genes.values())) <= MAX_GENES:
+        raise InputError(
+            f"There are more than {MAX_GENES:,} genes, which is the limit. Add a gene table that "
+            f"knows these ids ({examples(ids[:3])}) and says which code for protein: the GTF or "
+            "GFF that the reads were counted with, or the table of HGNC, BioMart or NCBI."
+        )
+    why = f"of no known protein-coding gene, to stay within {MAX_GENES:,} genes"
+    notes += left_out([text for text in ids if text not in genes], "id", why)
+    return [text for text in ids if text in genes]
 
 
 def _has_no_row_names(table: Table, known: Known | None, genes_in: Axis | None) -> bool:
     """Whether even the first column is a gene's measurements, as in the DREAM challenges."""
-    first = table.columns[0]
-    if table.text or names_samples(first):
+    first, cells = table.columns[0], table.peek(table.columns[0])
+    if table.text or names_samples(first) or (first == UNNAMED and table.has_header):
         return False
     if table.has_header and known and known(first) and known_share(table.columns, known) > 0.5:
         return genes_in != "rows"
-    if table.peek(first).str.fullmatch(r"\d*(?:\.0)?").all() or (
-        first == "column 1" and table.has_header
-    ):
-        return False
+    if cells.str.fullmatch(r"\d*(?:\.0)?").all():
+        # Whole numbers are Entrez ids, unless they recur or are headed like the other columns.
+        alike = shape(first) in map(shape, table.columns[1:]) and first not in ("V1", "X1", "0")
+        as_ids = is_header_word(first) or first == table.find(*GENE_COLUMNS)
+        counted = (alike and shape(first) != "a") or cells.nunique() < len(cells) / 2
+        if not table.has_header or as_ids or not counted or known_share(cells, known) > 0.9:
+            return False
     if table.has_header and genes_in != "rows":
-        rows = [str(number) for number in range(len(table.sample))]
+        rows = [f"row {number}" for number in range(len(table.sample))]
         if (genes_in or find_gene_axis("", rows, table.columns, known)[0]) == "columns":
             return True
-    raise InputError("The first column holds measurements. It should hold gene ids.")
+    raise InputError(
+        "The first column holds measurements. It should hold gene ids. If each column is a gene, "
+        "say that the genes are in columns."
+    )
 
 
-def _explain_probes(table: Table, id_column: str, known: Known | None) -> None:
+def _probe_prefix(table: Table, id_column: str, known: Known | None) -> str:
+    """What a platform table puts before these ids. Probes that no gene table has are refused."""
     ids = table.peek(id_column)
-    probe = _PROBE + (r"|\d+" if letters(id_column) == "idref" else "")
-    if ids.str.fullmatch(probe).mean() > 0.5 and known_share(ids, known) < 0.05:
+    if letters(id_column) == "idref" and ids.str.fullmatch(r"\d{1,15}").all():
+        if known_share(SPOT + ids, known) >= 0.05:
+            return SPOT
+        # Entrez ids have gaps. A gene table of the user's own may list every spot.
+        in_a_run = (np.diff(np.sort(ids.astype("int64"))) == 1).mean() > 0.95 if len(ids) > 1 else 0
+        are_probes = known_share(ids, known) < (0.95 if in_a_run else 0.05)
+    else:
+        are_probes = ids.str.fullmatch(_PROBE).mean() > 0.5 and known_share(ids, known) < 0.05
+    if are_probes:
         raise InputError(
-            f"The ids ({examples(ids[:3])}) are microarray probes, not genes. Replace them with "
-            "the genes in the platform's annotation (GPL) table, or add a gene table that lists "
-            "the probes as aliases."
+            f"The ids ({examples(ids[:3])}) are microarray probes, not genes. Add the platform's "
+            "annotation (GPL) table as gene names, or any gene table that lists the probes as "
+            "aliases."
         )
+    return ""
 
 
 def _distinct_rows(table: Table, id_column: str) -> list[str]:
@@ -170,52 +260,33 @@ def _distinct_rows(table: Table, id_column: str) -> list[str]:
     names: dict[str, None] = {}
     for name in table.names(id_column):
         names[name] = None
-        if len(names) > MAX_FEATURES:
+        if len(names) > MAX_TRANSCRIPTS + 1:
             break
     names.pop("", None)
     return list(names)
 
 
-def _log_scaled(frame: pd.DataFrame, log: bool | None, notes: list[str]) -> pd.DataFrame:
-    values = frame.to_numpy()
-    lowest = np.nanmin(values, initial=np.inf)
-    if log and lowest < 0:
-        raise InputError("Some values are negative, so they cannot be log-scaled.")
-    if log is None:
-        sample = values[:: len(values) // 2000 + 1]
-        sample = sample[np.isfinite(sample)]
-        counts = (sample == sample.round()).all() and sample.max(initial=0) > 20
-        log = bool(lowest >= 0 and (counts or (sample > LARGEST_LOG).sum() > len(sample) / 1000))
-        verdict = "look like counts or intensities and were" if log else "were not"
-    else:
-        verdict = "were" if log else "were not"
-    notes.append(f"Values {verdict} log-scaled" + (", as log2(x + 1)." if log else "."))
-    return np.log2(frame + 1) if log else frame
-
-
-def _finished(table: Table, frame: pd.DataFrame, noun: str) -> Reading[pd.DataFrame]:
-    notes = []
+def _measured(frame: pd.DataFrame, noun: str) -> tuple[pd.DataFrame, list[str]]:
     measured = frame.notna().to_numpy()
-    for empty, what in (
-        (frame.index[~measured.any(1)], "row"),
-        (frame.columns[~measured.any(0)], noun),
-    ):
-        notes += left_out(len(empty), what, f"with no values: {examples(empty)}")
-    frame = frame.loc[measured.any(axis=1), measured.any(axis=0)] if notes else frame
-    if frame.empty:
+    rows, columns = measured.any(axis=1), measured.any(axis=0)
+    if not rows.any():
         raise InputError("The table has no values.")
-    if frame.index.has_duplicates:
-        repeated = frame.index[frame.index.duplicated()].unique()
-        notes.append(f"Averaged {count(len(repeated), 'repeated gene')}: {examples(repeated)}.")
-        frame = frame.groupby(level=0, sort=False).mean()
-    check_genes(len(frame))
+    notes = left_out(frame.index[~rows], "row", "with no values")
+    notes += left_out(frame.columns[~columns], noun, "with no values")
+    return frame.loc[rows, columns] if notes else frame, notes
+
+
+def _finished(reading: Reading[pd.DataFrame], noun: str) -> Reading[pd.DataFrame]:
+    frame = reading.data
+    repeated = frame.index[frame.index.duplicated()].unique()
+    notes = Change.about(repeated, "repeated gene", "Averaged {}")
+    frame = frame.groupby(level=0, sort=False).mean() if notes else frame
     values = frame.to_numpy()
-    constant = frame.index[~varying_rows(values)[0]]
-    if len(constant) and frame.shape[1] > 1:
-        notes.append(
-            f"Found {count(len(constant), 'gene')} with one value throughout: {examples(constant)}."
-        )
+    if frame.shape[1] > 1:
+        constant = frame.index[~varying_rows(values)[0]]
+        notes += Note.about(constant, "gene", "Kept {} with one value throughout")
     if missing := int(np.isnan(values).sum()):
         notes.append(f"Missing: {count(missing, 'value')} ({missing / values.size:.1%}).")
     summary = f"Found {count(len(frame), 'gene')} and {count(frame.shape[1], noun)}."
-    return table.reading(frame.rename_axis(index="gene", columns=None), summary, *notes)
+    frame = frame.rename_axis(index="gene", columns=None)
+    return replace(reading, data=frame, notes=(*reading.notes, summary, *notes))

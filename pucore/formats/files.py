@@ -6,26 +6,28 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
 from typing import IO, Concatenate, Generic, NamedTuple, ParamSpec, TextIO, TypeVar
 
 import chardet
+import pandas as pd
 from xopen import xopen
 
 from pucore.errors import InputError
 from pucore.formats import workbook
+from pucore.formats.known_formats import Format, format_of_file
 from pucore.wording import examples
 
 MAX_GENES = 30_000
 MAX_SAMPLES = 20_000
 MAX_BYTES = 2 * 10**9
 
-#: Whether a text is the id, name or alias of a gene that the caller knows.
-Known = Callable[[str], bool]
+#: Of the genes that the caller knows, those that have a text as their id, name or alias.
+Known = Callable[[str], Sequence[str]]
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -34,8 +36,9 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 #: With a code fence left from copying, and the line that tells Excel the separator.
 COMMENT_MARKS = ("#", "!", "```", "sep=")
 BLOCK = 2**20
-#: Enough for a gene table to pick the protein-coding genes out of a whole genome's features.
-MAX_FEATURES = 3 * MAX_GENES
+#: Enough for a gene table to pick the protein-coding genes out of a whole genome's features,
+#: and, down the side of a table, out of its transcripts.
+MAX_FEATURES, MAX_TRANSCRIPTS = 4 * MAX_GENES, 20 * MAX_GENES
 
 LONGEST_LINE = 16 * BLOCK
 _FEWEST_HEAD_LINES, _MOST_HEAD_LINES = 12, 1000
@@ -43,10 +46,11 @@ _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 class InMemory(NamedTuple):
-    """Text made from a DataFrame. A table has tabs, one header row and no comments."""
+    """Text in UTF-8. That of a DataFrame has tabs, one header row and no comments."""
 
     name: str
     content: bytes
+    is_frame: bool = True
 
 
 File = Path | InMemory
@@ -59,6 +63,11 @@ class Reading(Generic[T]):
     data: T
     notes: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+    format: Format | None = None
+    #: A gene table, where a file of another kind also names or describes its genes.
+    genes: pd.DataFrame | None = None
+    #: The values are log2(x + 1) of counts whose depth may not be that of another file.
+    own_depth: bool = False
 
 
 def reader(read: Callable[Concatenate[File, P], T]) -> Callable[Concatenate[File | str, P], T]:
@@ -67,17 +76,24 @@ def reader(read: Callable[Concatenate[File, P], T]) -> Callable[Concatenate[File
     @wraps(read)
     def named(path: File | str, /, *args: P.args, **kwargs: P.kwargs) -> T:
         path = path if isinstance(path, InMemory) else Path(path)
-        try:
+        with naming_errors(path):
             if isinstance(path, InMemory) or not path.is_fifo():
                 return read(path, *args, **kwargs)
             with tempfile.TemporaryDirectory() as folder:
                 with path.open("rb") as pipe, Path(folder, path.name).open("wb") as copy:
                     shutil.copyfileobj(pipe, copy)
                 return read(Path(folder, path.name), *args, **kwargs)
-        except InputError as error:
-            raise InputError(f"{path.name}: {error}") from error
 
     return named
+
+
+@contextmanager
+def naming_errors(path: File | str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        name = Path(path).name if isinstance(path, str) else path.name
+        raise InputError(f"{name}: {error}") from error
 
 
 def check_genes(number: int) -> None:
@@ -97,23 +113,27 @@ class TextFile:
     """Opening checks the size limit and that an archive is whole, without holding all of it.
 
     `head` holds the first lines: enough to see the layout, and fewer where they are long.
+    A known `format` that cannot be read as `kind` is refused.
     """
 
-    def __init__(self, path: File, sheet: str | None = None) -> None:
+    def __init__(self, path: File, sheet: str | None = None, kind: str | None = None) -> None:
         self.name = path.name
         self.notes: tuple[str, ...] = ()
-        self.is_frame, self.is_workbook = isinstance(path, InMemory), False
+        self.is_frame, self.is_workbook = isinstance(path, InMemory) and path.is_frame, False
         self._source = path.content if isinstance(path, InMemory) else path
         self._encoding = "utf-8"
         try:
             if isinstance(path, Path):
-                self._inspect(path, sheet)
+                self._inspect(path, sheet, kind)
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             cause = getattr(error, "strerror", None) or f"it is damaged or cut off ({error})"
             raise InputError(f"The file cannot be read: {cause}.") from error
         self.head = self._first_lines()
         if not any(line.strip() for line in self.head):
             raise InputError("The file is empty.")
+        self.format = None if self.is_frame else format_of_file(self.name, b"", "".join(self.head))
+        if self.format:
+            self.format.check(kind)
         top = "".join(line[:100] for line in self.head[:20]).lstrip().lower()
         if top.startswith(("<!doctype", "<html", "<head", "<?xml")):
             raise InputError("This is a web page or XML, not data. Download the file itself.")
@@ -126,16 +146,20 @@ class TextFile:
         ):
             yield text
 
-    def _inspect(self, path: Path, sheet: str | None) -> None:
+    def _inspect(self, path: Path, sheet: str | None, kind: str | None) -> None:
         with path.open("rb") as file:
             signature = file.read(4)
         self._is_zip = signature == _ZIP
-        _check_size(_unzipped_size(path) if self._is_zip else path.stat().st_size)
+        check_size(_unzipped_size(path) if self._is_zip else path.stat().st_size)
         # Many a published ".xls" is tab-separated text.
         if path.suffix.lower() in workbook.SUFFIXES and signature in (_ZIP, _OLD_WORKBOOK):
             self.is_workbook = True
             self._source, self.notes = workbook.read_sheet(path, sheet)
             return
+        with self._bytes() as stream:
+            binary = format_of_file(self.name, stream.read(16), "")
+        if binary and (binary.magic or not binary.kinds):
+            binary.check(kind or "a table")
         # The only accent in a table may lie far down, so the first block with one is the sample.
         sample = min(self._blocks(), key=bytes.isascii, default=b"")
         found = chardet.detect(sample, max_bytes=2 * BLOCK, include_encodings=ENCODINGS)
@@ -147,7 +171,7 @@ class TextFile:
         size = 0
         with self._bytes() as stream:
             while block := stream.read(BLOCK) + stream.readline(BLOCK):
-                _check_size(size := size + len(block))
+                check_size(size := size + len(block))
                 yield block
 
     def _first_lines(self) -> list[str]:
@@ -185,7 +209,17 @@ class TextFile:
                 yield stream
 
 
-def _check_size(size: int) -> None:
+def binary_format(path: File) -> Format | None:
+    """The format of a file that is no text, by its first bytes."""
+    if isinstance(path, InMemory) or not path.is_file():
+        return None
+    with suppress(OSError), path.open("rb") as file:
+        found = format_of_file(path.name, file.read(16), "")
+        return found if found and found.magic else None
+    return None
+
+
+def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"The file is over the limit of {MAX_BYTES / 1e9:g} GB once unzipped.")
 

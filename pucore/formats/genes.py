@@ -1,72 +1,132 @@
-"""Tables that describe genes: their names, their positions and their operons."""
+"""Tables that name and describe genes."""
 
 import re
+from collections.abc import Collection
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.files import File, Known, Reading, reader
-from pucore.formats.identifiers import GENE_COLUMNS, NO_ID, gene_column, one_spelling
+from pucore.formats.cells import MISSING
+from pucore.formats.files import File, Known, Reading, TextFile, reader
+from pucore.formats.identifiers import GENE_COLUMNS, NO_ID, SPOT, UNNAMED
 from pucore.formats.layout import AUTO, Layout, letters
-from pucore.formats.publishers.genome_features import gff_genes, is_gff, is_sgd, sgd_features
+from pucore.formats.publishers.genome_features import annotated_genes, sgd_features
 from pucore.formats.table import Table
-from pucore.wording import count, examples, left_out
+from pucore.wording import Change, Note, count, examples, left_out
 
-_CODING = r"(?i)orf|cds|gene|mrna|coding|protein|protein.coding(?:.gene)?|gene with protein product"
+_CODING = (
+    r"(?i)(?:dubious |mitochondrial )?orf|cds|gene|mrna|coding|protein|protein.coding(?:.gene)?"
+    "|gene with protein product"
+)
+#: The segments of antibodies and T-cell receptors are translated, whatever a database calls them.
+_SEGMENTS = (
+    r"(?i)(?:IG|TR)_[CDJV]_gene|[CDJV]_(?:region|(?:gene_)?segment)"
+    "|(?:immunoglobulin|T.cell receptor) gene"
+)
+_SEGMENT_NAMES = r"(?i)(?:IG[HKL]|TR[ABDG])[VDJCAGEM][-\w/()]*"
 _NAME_COLUMNS = (
-    "(gene|hgnc|official|approved)?symbol",
-    "(standard|gene|externalgene|common|preferred|display)name",
+    "(gene|hgnc|mgi|official|approved)?symbols?",
+    "(standard|gene|externalgene|common|preferred|display|geneshort|feature)name",
     "name",
     "gene",
 )
 _ALIAS_COLUMNS = re.compile(
     r"(gene)?alias(es|symbols?)?|(gene)?synonyms?|prev(ious)?symbols?|othernames?|dbxrefs?"
     r"|probes?(id)?|(ensembl|entrez|ncbi|uniprot|sgd|hgnc|refseq)(gene)?(ids?|accession)?"
-    r"|geneid|locustag|(protein|transcript)(stable)?id"
+    r"|gene(stable)?ids?|(old)?locustag|(protein|transcript)(stable)?id(version)?|tx(id|name)"
+    r"|systematic(name|id)?|y?orf(name|id)?|bnumber"
 )
-_TYPE_COLUMNS = ("(gene)?biotype|typeofgene|locusgroup", "(feature|gene|locus)?type|feature")
+_TYPE_COLUMNS = (
+    "(gene|feature)?biotype|typeofgene|locusgroup",
+    "(feature|gene|locus)?type|feature",
+)
+_NO_NAME = sorted(MISSING - {"NA", "Nan", "nan", "Na", "na", "Nd", "nd", "Inf", "inf"})
 
 #: The column for each of gene, name, description and type; and the columns of aliases.
 Roles = tuple[dict[str, str | None], list[str]]
-_STRANDS = dict.fromkeys(["+", "w", "1", "+1", "1.0", "forward", "plus"], "+")
-_STRANDS |= dict.fromkeys(["-", "−", "c", "-1", "-1.0", "reverse", "minus"], "-")
-_POSITION_COLUMNS = {
-    "chromosome": "chr(om(osome)?)?(scaffold)?(name)?|seq(id|names?)|contig",
-    "start": "(gene|tx|chrom)?(start|begin|left)(bp|pos|position|end)?",
-    "end": "(gene|tx|chrom)?(end|stop|right)(bp|pos|position|end)?",
-    "strand": "strand|orientation|direction",
-}
-_BED_FIELDS = {"chromosome": 0, "start": 1, "end": 2, "gene": 3, "strand": 5}
-_SEVERAL_GENES = r"[A-Za-z][\w.-]*(?:[,;|] ?[A-Za-z][\w.-]*)+,?"
 
 
 @reader
 def read_genes(
     path: File, layout: Layout = AUTO, id_column: str | None = None, name_column: str | None = None
 ) -> Reading[pd.DataFrame]:
-    """`gene`, `name`, `aliases` joined by "|", `description`; with feature types, `coding`."""
-    table = Table(path, layout)
-    if is_sgd(table) and not (id_column or name_column):
+    """`gene`, `name`, `aliases` joined by "|", `description`; with types, `type` and `coding`."""
+    table = annotated_genes(TextFile(path, layout.sheet, "genes"), layout)
+    if not isinstance(table, Table):
+        return gene_table(table)
+    chosen = id_column or name_column
+    if table.format and not chosen:
+        table.format.check("genes")
+    if table.is_a("sgd") and not chosen:
         rows = sgd_features(table)
-    elif is_gff(table):
-        rows = gff_genes(table)
+    elif table.is_a("geo-platform") and not chosen:
+        rows = _genes_of_probes(table)
     else:
-        rows = _names_in_columns(table, id_column or _id_column(table), name_column)
-    rows = rows[~rows["gene"].isin(NO_ID)]
-    if rows.empty:
+        gene = id_column or table.role("gene") or _id_column(table)
+        found, aliases = _roles(table, gene, table.columns)
+        rows = _in_columns(table, gene, (found | {"name": name_column or found["name"]}, aliases))
+        rows = _entries_by_gene(rows) if table.is_a("uniprot") else rows
+    return gene_table(table.reading(rows))
+
+
+def gene_table(reading: Reading[pd.DataFrame]) -> Reading[pd.DataFrame]:
+    """From rows with `gene`, `name`, `aliases`, `description` and `type`, each gene once."""
+    rows = reading.data
+    named = ~rows["gene"].isin(NO_ID)
+    if not named.any():
         raise InputError("No row has a gene id.")
-    rows = rows.replace({"name": {"-": ""}, "description": {"-": "", "NA": ""}})
+    notes = left_out((~named).sum(), "row", "of no gene")
+    rows = _tidied(rows[named])
+    again = rows["gene"][rows["gene"].duplicated()].unique()
+    notes += Note.about(again, "gene", "Joined the several rows of {}")
+    typed = rows["coding"].any()
+    genes = _each_gene_once(rows.assign(coding=rows["coding"] | (rows["type"] == "")))
+    columns = ["gene", "name", "aliases", "description", *(["type", "coding"] if typed else [])]
+    found = f"{count(len(genes), 'feature')}, {genes['coding'].sum():,} protein-coding"
+    notes.append(f"Found {found if typed else count(len(genes), 'gene')}.")
+    return replace(reading, data=genes[columns], notes=(*reading.notes, *notes))
+
+
+def described_rows(
+    table: Table, id_column: str, known: Known | None, without: Collection[str] = ()
+) -> pd.DataFrame | None:
+    """What the other columns of a table of numbers say of each row's gene. None if nothing.
+
+    A row whose own id is not known goes by its symbol, if that gives a gene with no other row.
+    """
+    taken = set(without)
+    found, aliases = _roles(table, id_column, [c for c in table.columns if c not in taken])
+    if not (found["name"] or found["type"] or aliases):
+        return None
+    rows = _tidied(_in_columns(table, id_column, (found, aliases)))
+    if known:
+        genes = [known(text) for text in rows["gene"].tolist()]
+        claimed = {gene for some in genes for gene in some}
+        renamed = {}
+        for at, name in enumerate(rows["name"].tolist()):
+            one = known(name) if name and len(genes[at]) != 1 else ()
+            if len(one) == 1 and (one[0] in genes[at] or one[0] not in claimed):
+                renamed[at] = name
+                claimed.add(one[0])
+        old = rows["gene"].iloc[list(renamed)]
+        table.notes += Change.about(old, "id", "Went by the symbol for {} of no single gene")
+        rows.loc[old.index, "aliases"] += "|" + old
+        rows.loc[old.index, "gene"] = list(renamed.values())
+    return rows
+
+
+def _tidied(rows: pd.DataFrame) -> pd.DataFrame:
     # R writes NA for no name, and no gene table has two genes called that.
-    if rows["gene"][rows["name"] == "NA"].nunique() > 1:
-        rows = rows.replace({"name": {"NA": ""}})
-    coding = rows["type"].str.fullmatch(_CODING)
-    genes = _each_gene_once(rows.assign(coding=coding | (rows["type"] == "")))
-    described = ["gene", "name", "aliases", "description"]
-    if not coding.any():
-        return table.reading(genes[described], f"Found {count(len(genes), 'gene')}.")
-    note = f"Found {count(len(genes), 'feature')}, {genes['coding'].sum():,} protein-coding."
-    return table.reading(genes[[*described, "coding"]], note)
+    nameless = [*_NO_NAME, *["NA"] * (rows["gene"][rows["name"] == "NA"].nunique() > 1)]
+    segments = rows["type"].str.fullmatch(_SEGMENTS)
+    # NCBI's and HGNC's coarse types have no word for them.
+    segments |= (rows["type"] == "other") & rows["name"].str.fullmatch(_SEGMENT_NAMES)
+    return rows.assign(
+        name=rows["name"].mask(rows["name"].isin(nameless), ""),
+        description=rows["description"].mask(rows["description"].isin(MISSING), ""),
+        coding=rows["type"].str.fullmatch(_CODING) | segments,
+    )
 
 
 def _each_gene_once(rows: pd.DataFrame) -> pd.DataFrame:
@@ -83,22 +143,63 @@ def _each_gene_once(rows: pd.DataFrame) -> pd.DataFrame:
     return genes
 
 
-def _names_in_columns(table: Table, gene: str, name: str | None) -> pd.DataFrame:
-    found, aliases = (_roles_by_name if table.has_header else _roles_by_content)(table, gene)
-    roles = {"gene": gene} | found | ({"name": name} if name else {})
+def _in_columns(table: Table, gene: str, columns: Roles) -> pd.DataFrame:
+    roles, aliases = {"gene": gene} | columns[0], columns[1]
     cells = table.read([*filter(None, roles.values()), *aliases])
     rows = pd.DataFrame({role: cells[column] if column else "" for role, column in roles.items()})
     rows["aliases"] = ""
     for column in aliases:
-        listed = cells[column].str.replace("[,;]", "|", regex=True)
-        spaced = not listed.str.contains("|", regex=False).any()
+        listed = cells[column].str.replace(r"\s*(?:[,;]|///)\s*", "|", regex=True)
+        if letters(column) == "hgncid":
+            # Bare, they would pass for Entrez ids.
+            listed = listed.str.replace(r"^(\d+)$", r"HGNC:\1", regex=True)
+        spaced = not listed.str.contains("|", regex=False).any() or column in table.roles("names")
         rows["aliases"] += "|" + (listed.str.replace(" ", "|") if spaced else listed)
     # NCBI writes cross-references as Ensembl:ENSG00000136997.
     rows["aliases"] = rows["aliases"].str.replace(r"\|(?:Ensembl|SGD|EcoGene):", "|", regex=True)
+    if roles["name"] in table.roles("names"):
+        rows["name"] = rows["name"].str.replace(r"[ ;].*", "", regex=True)
+    # HGNC has genes that Ensembl lacks.
+    lacking = rows["gene"].isin([*_NO_NAME, "NA"] if (rows["gene"] == "NA").sum() > 1 else _NO_NAME)
+    other = (rows["name"] + rows["aliases"])[lacking].str.split("|")
+    rows.loc[lacking, "gene"] = [
+        next((n for n in names if n not in MISSING), "") for names in other
+    ]
     used = [f"{role} from {column!r}" for role, column in roles.items() if column]
-    used += [f"aliases from {examples(map(repr, aliases))}"] if aliases else []
+    used += [f"aliases from {examples(map(repr, aliases), 20)}"] if aliases else []
     table.notes.append(f"Took {', '.join(used)}.")
     return rows
+
+
+def _genes_of_probes(table: Table) -> pd.DataFrame:
+    """Each symbol is a gene, and its probes are aliases. A probe of several genes is ambiguous."""
+    probe, symbol = table.roles("probe")[0], table.roles("gene")[0]
+    title = table.role("description")
+    cells = table.read([*filter(None, [probe, symbol, title]), *table.roles("aliases")])
+    probes = cells[probe].str.replace(r"^(\d+)$", rf"{SPOT}\1", regex=True)
+    symbols = cells[symbol].mask(cells[symbol].isin([*_NO_NAME, "---"]), "")
+    table.notes.append(f"Genes are in {symbol!r}, and their probes in {probe!r} are aliases.")
+    table.notes += left_out(cells[probe][symbols == ""], "probe", "of no gene")
+    own = ~symbols.str.contains("///", regex=False)
+    for column in table.roles("aliases"):
+        probes += "|" + cells[column].where(own, "")
+    description = cells[title].where(own, "") if title else ""
+    rows = pd.DataFrame({"gene": symbols, "aliases": probes, "description": description})
+    rows = rows.assign(name="", type="", gene=symbols.str.split(r"\s*///\s*", regex=True))
+    rows = rows[symbols != ""].sort_values("description", key=lambda d: d == "", kind="stable")
+    return rows.explode("gene", ignore_index=True).astype("str")
+
+
+def _entries_by_gene(rows: pd.DataFrame) -> pd.DataFrame:
+    """UniProt has several entries for many a gene. One that adds no name joins the first."""
+    first: dict[str, tuple[str, set[str]]] = {}
+    genes = []
+    for entry, name, aliases in rows[["gene", "name", "aliases"]].to_numpy():
+        # The last alias is the entry's own name.
+        names = set(aliases.split("|")[:-1])
+        gene, its_names = first.setdefault(name, (entry, names))
+        genes.append(gene if name and names <= its_names else entry)
+    return rows.assign(gene=genes, aliases=rows["aliases"] + "|" + rows["gene"])
 
 
 def _id_column(table: Table) -> str:
@@ -111,23 +212,30 @@ def _id_column(table: Table) -> str:
     return first if is_symbol and table.peek(first).is_unique else named
 
 
-def _roles_by_name(table: Table, gene: str) -> Roles:
-    def first(*patterns: str) -> list[str]:
-        return [column for column in map(table.find, patterns) if column and column != gene]
+def _roles(table: Table, gene: str, among: Collection[str]) -> Roles:
+    others = [column for column in among if column != gene]
+    return (_roles_by_name if table.has_header else _roles_by_content)(table, others)
 
-    name = next((column for column in first(*_NAME_COLUMNS) if not _is_wordy(table, column)), None)
-    described = first("(gene)?description", "product|annotation|function", "(approved|gene)?name")
+
+def _roles_by_name(table: Table, others: list[str]) -> Roles:
+    def fitting(role: str, *patterns: str) -> list[str]:
+        return [c for c in (*table.roles(role), *map(table.find, patterns)) if c and c in others]
+
+    listing = table.roles("names")
+    names = fitting("name", *_NAME_COLUMNS)
+    name = next((c for c in names if c in listing or not _is_wordy(table, c)), None)
+    described = ("(gene)?description", "product|annotation|function", "(approved|gene)?name")
     roles = {
         "name": name,
-        "description": next((column for column in described if column != name), None),
-        "type": next(iter(first(*_TYPE_COLUMNS)), None),
+        "description": next((c for c in fitting("description", *described) if c != name), None),
+        "type": next(iter(fitting("type", *_TYPE_COLUMNS)), None),
     }
-    others = (column for column in table.columns if column != gene)
-    return roles, [column for column in others if _ALIAS_COLUMNS.fullmatch(letters(column))]
+    aliases = [column for column in others if _ALIAS_COLUMNS.fullmatch(letters(column))]
+    aliases += [UNNAMED] * (UNNAMED in others and UNNAMED in table.text)
+    return roles, list(dict.fromkeys([*aliases, *fitting("names"), *fitting("aliases")]))
 
 
-def _roles_by_content(table: Table, gene: str) -> Roles:
-    others = [column for column in table.columns if column != gene]
+def _roles_by_content(table: Table, others: list[str]) -> Roles:
     kind = next((c for c in others if table.peek(c).str.fullmatch(_CODING).mean() > 0.2), None)
     wordy = [column for column in others if column != kind and _is_wordy(table, column)]
     short = [c for c in others if c != kind and c not in wordy and c not in table.numeric]
@@ -137,100 +245,3 @@ def _roles_by_content(table: Table, gene: str) -> Roles:
 
 def _is_wordy(table: Table, column: str) -> bool:
     return table.peek(column).str.contains(r"\w \w").mean() > 0.3
-
-
-@reader
-def read_positions(
-    path: File, known: Known | None = None, layout: Layout = AUTO
-) -> Reading[pd.DataFrame]:
-    """`gene`, `chromosome`, `start` <= `end` (counted from 1, inclusive) and `strand` (+ or -)."""
-    table = Table(path, layout, known)
-    is_bed = _is_bed(table)
-    if is_bed:
-        table.notes.append("This is a BED file, whose starts count from 0.")
-        rows = table.read(_BED_FIELDS)
-    elif is_sgd(table):
-        rows = sgd_features(table)
-    elif is_gff(table):
-        rows = gff_genes(table, known)
-    else:
-        rows = _positions_in_columns(table, known)
-    ends = pd.concat([_bases(rows["start"]) + is_bed, _bases(rows["end"])], axis=1)
-    rows = rows.assign(
-        start=ends.min(axis=1, skipna=False),
-        end=ends.max(axis=1, skipna=False),
-        strand=rows["strand"].str.lower().map(_STRANDS),
-    )
-    rows = rows.loc[~rows["gene"].isin(NO_ID), ["gene", *_POSITION_COLUMNS]]
-    placed = rows.dropna().astype({"start": "int64", "end": "int64"}).drop_duplicates("gene")
-    if placed.empty:
-        raise InputError("No row has a gene, a start, an end and a strand (+ or -).")
-    lost = left_out(rows["gene"].nunique() - len(placed), "gene", "with no position or strand")
-    note = f"Found the positions of {count(len(placed), 'gene')}."
-    return table.reading(placed.reset_index(drop=True), note, *lost)
-
-
-def _is_bed(table: Table) -> bool:
-    if table.has_header or len(table.columns) < 6 or table.columns[1] not in table.numeric:
-        return False
-    return bool(table.peek(table.columns[5]).isin(["+", "-", "."]).all())
-
-
-def _bases(cells: pd.Series) -> pd.Series:
-    """Positions are whole numbers, so any mark between threes of digits groups thousands."""
-    grouped = cells.str.fullmatch(r"\d{1,3}(?:\D\d{3})+")
-    numbers = pd.to_numeric(cells.mask(grouped, cells.str.replace(r"\D", "", regex=True)), "coerce")
-    return numbers.where(numbers.between(0, 2**53))
-
-
-def _positions_in_columns(table: Table, known: Known | None) -> pd.DataFrame:
-    if table.has_header:
-        roles = {
-            role: column for role, name in _POSITION_COLUMNS.items() if (column := table.find(name))
-        }
-    else:
-        roles = dict(zip(_POSITION_COLUMNS, table.columns[1:], strict=False))
-    if absent := [role for role in ("start", "end", "strand") if role not in roles]:
-        raise InputError(
-            f"There is no column for {' or '.join(absent)}. Give GFF, BED, or the columns gene, "
-            "chromosome, start, end and strand."
-        )
-    others = [column for column in table.columns if column not in roles.values()]
-    if not others:
-        raise InputError("There is no column of gene ids.")
-    roles["gene"] = gene_column(table, known, others)
-    rows = table.read(list(roles.values())).set_axis(list(roles), axis=1)
-    return rows if "chromosome" in rows else rows.assign(chromosome="chromosome")
-
-
-@reader
-def read_operons(
-    path: File, known: Known | None = None, layout: Layout = AUTO
-) -> Reading[pd.DataFrame]:
-    """`gene` and `operon`, from a row for each gene or a row for each operon listing its genes."""
-    table = Table(path, layout, known)
-    table.check_paired("Give a gene and its operon on each row.")
-    operon = table.find(r"\d*operon(name|id)?|tu(name|id)?|transcriptionunit")
-    others = [column for column in table.columns if column != operon]
-    lists = (c for c in others if table.peek(c).str.fullmatch(_SEVERAL_GENES).mean() > 0.1)
-    named = table.find("genes?(id|name)?|locustag")
-    gene = (None if named else next(lists, None)) or gene_column(table, known, others)
-    operon = operon or next(column for column in table.columns if column != gene)
-    cells = table.read([gene, operon])
-    genes = cells[gene].str.split(r"[,;|\s]+", regex=True)
-    rows = (
-        pd.DataFrame({"gene": genes, "operon": one_spelling(cells[operon])})
-        .explode("gene")
-        .astype("str")
-    )
-    rows = rows[~rows["gene"].isin(NO_ID) & ~rows["operon"].isin([*NO_ID, "NA"])].drop_duplicates()
-    if rows.empty:
-        raise InputError("No row has both a gene and an operon.")
-    notes = [f"Genes are in {gene!r} and operons in {operon!r}."]
-    if len(shared := rows["gene"][rows["gene"].duplicated()]):
-        notes.append(f"A gene in several operons was put in the largest: {examples(shared)}.")
-        sizes = rows.groupby("operon")["gene"].transform("size").to_numpy()
-        rows = rows.iloc[np.argsort(-sizes, kind="stable")].drop_duplicates("gene")
-    operons = count(rows["operon"].nunique(), "operon")
-    notes.append(f"Found {count(len(rows), 'gene')} in {operons}.")
-    return table.reading(rows.reset_index(drop=True), *notes)

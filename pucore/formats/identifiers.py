@@ -1,10 +1,12 @@
 """Telling which of a file's columns and names are genes."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import compress
 
 import pandas as pd
 
+from pucore.formats.cells import MISSING
 from pucore.formats.files import Known
 from pucore.formats.table import Table
 
@@ -15,14 +17,57 @@ GENE_COLUMNS = (
     "genes?|(gene|hgnc|official|approved)?symbol|genename",
     "name|protein(id)?",
 )
+UNNAMED = "column 1"
 NO_ID = ("", "-")
+#: A microarray's spots may be numbered, and their numbers must not be taken for Entrez ids.
+SPOT = "spot "
+BETWEEN_GENES = re.compile(r"\s*[,;/|]+\s*")
+#: A word of a sentence. Shorter ones, such as lon, are genes.
+_PROSE = re.compile("[a-z]{4,}")
 
 
 def known_share(ids: Iterable[str], known: Known | None) -> float:
     """The share of the distinct ids that are known genes, judged on at most 500 of them."""
     distinct = list(dict.fromkeys(ids))
     sample = distinct[:: len(distinct) // 500 + 1]
-    return sum(map(known, sample)) / len(sample) if known and sample else 0.0
+    return sum(bool(known(one)) for one in sample) / len(sample) if known and sample else 0.0
+
+
+def names_in(cell: str) -> list[str]:
+    """The names in a cell such as `abbA ABC_00010` or `TP53|7157`. A sentence is one name."""
+    words = [word for word in re.split(r"[\s,;/|]+", cell) if word]
+    words = [re.sub(r"^\((.*)\)$", r"\1", word) for word in words]
+    is_prose = re.search(r"\w \w", cell) and any(map(_PROSE.fullmatch, words))
+    return [cell] if is_prose or not words else words
+
+
+def naming_share(cells: pd.Series, known: Known | None) -> float:
+    """As `known_share`, of the filled cells that hold a known gene among their first names."""
+    if known is None:
+        return 0.0
+    return known_share(
+        cells[cells != ""],
+        lambda cell: known(cell) or [name for name in names_in(cell)[:5] if known(name)],
+    )
+
+
+def first_name(names: Sequence[str], known: Known | None) -> str:
+    """Of one gene's names, the first that gives exactly one gene, or else the first there is."""
+    present = [name for name in names if name not in MISSING or (name and known and known(name))]
+    exact = (name for name in present if known and len(known(name)) == 1)
+    return next(exact, present[0] if present else "")
+
+
+def genes_in_cell(cell: str, known: Known | None) -> list[str]:
+    """The genes that a cell lists. Of a gene's several names, spaces apart, only one is given."""
+    if known and known(cell):
+        return [cell]
+    genes: list[str] = []
+    for part in filter(None, BETWEEN_GENES.split(cell)):
+        names = [part] if known is None or known(part) else names_in(part)
+        found = {gene for name in names if known and len(known(name)) == 1 for gene in known(name)}
+        genes += names if len(found) > 1 else [first_name(names, known) if found else part]
+    return genes
 
 
 def gene_column(table: Table, known: Known | None, among: Sequence[str]) -> str:
@@ -30,10 +75,14 @@ def gene_column(table: Table, known: Known | None, among: Sequence[str]) -> str:
     named = [c for c in map(table.find, GENE_COLUMNS) if c and c in among]
     numeric = set(table.numeric)
     named.sort(key=numeric.__contains__)
+    # R's row names have no heading, and are the ids that the symbols beside them belong to.
+    if table.has_header and among[0] == UNNAMED and UNNAMED not in numeric:
+        named.insert(0, UNNAMED)
     text = [column for column in among if column not in numeric]
     # Small whole numbers are also Entrez ids, so a numeric column counts only if first or named.
     candidates = list(dict.fromkeys([*named, *text[:10], among[0]]))
-    shares = {column: known_share(table.peek(column), known) for column in candidates}
+    cells = {column: table.peek(column) for column in candidates}
+    shares = {name: naming_share(c, known) * (c != "").mean() for name, c in cells.items()}
     if (best := max(shares.values())) > 0:
         return next(column for column in candidates if shares[column] >= 0.9 * best)
     return next(
@@ -54,7 +103,7 @@ def one_spelling(names: pd.Series) -> pd.Series:
 
 
 def choose_ids(names: pd.DataFrame, known: Known | None, default: pd.Series) -> pd.Series:
-    """For each row, the first of its names that is a known gene, or else `default`.
+    """For each row, the first of its names that gives exactly one gene, or else `default`.
 
     The columns run from a database's id to the symbol, and the last holds synonyms joined by "|".
     A name is passed over where it could hand one object's data to another gene.
@@ -63,24 +112,34 @@ def choose_ids(names: pd.DataFrame, known: Known | None, default: pd.Series) -> 
         return default
     groups = names.groupby(list(names), sort=False).ngroup().to_numpy()
     rows = names.drop_duplicates().to_numpy().tolist()
-    by_id = [row[0] not in NO_ID and known(row[0]) for row in rows]
-    # If nearly all ids are known, the rest are other objects, such as RNAs, whatever their names.
-    ids_suffice = sum(by_id) > 0.85 * len(rows)
-    taken = {name for row in compress(rows, by_id) for name in (row[-2], *row[-1].split("|"))}
-    taken -= set(NO_ID)
+    by_id = [known(row[0]) if row[0] not in NO_ID else () for row in rows]
+    # An object with an unknown id, such as an RNA, may bear a name that a known one has too.
+    symbol_of = {
+        genes[0]: row[-2] for row, genes in zip(rows, by_id, strict=True) if len(genes) == 1
+    }
+    taken = {
+        name for row in compress(rows, by_id) for name in row[-1].split("|") if name != row[-2]
+    }
     symbols = {name.casefold() for row in rows for name in row[:-1]}
     owners: dict[str, set[str]] = {}
     for *_, symbol, synonyms in rows:
         for synonym in synonyms.split("|"):
             owners.setdefault(synonym, set()).add(symbol)
 
-    def choose(row: list[str], id_is_known: bool) -> str | None:
-        if id_is_known or (row[0] not in NO_ID and (ids_suffice or row[-2] in taken)):
+    def choose(row: list[str], genes: Sequence[str]) -> str | None:
+        if len(genes) == 1:
             return row[0]
         own = (s for s in row[-1].split("|") if len(owners[s]) == 1 and s.casefold() not in symbols)
-        return next(
-            (name for name in (*row[1:-1], *own) if name not in NO_ID and known(name)), None
-        )
+        for name in (*row[1:-1], *own):
+            if name in NO_ID or len(found := known(name)) != 1:
+                continue
+            # Genes with one protein, as the histones, share its accession.
+            if found[0] in genes or row[0] in NO_ID:
+                return name
+            owner = symbol_of.get(found[0])
+            if not genes and (owner == row[-2] or (owner is None and name not in taken)):
+                return name
+        return row[0] if genes or (row[0] not in NO_ID and known(row[-2])) else None
 
     chosen = pd.Series(list(map(choose, rows, by_id)), dtype="str")
     return chosen.take(groups).set_axis(names.index).fillna(default)

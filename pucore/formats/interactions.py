@@ -13,7 +13,7 @@ from pucore.formats.layout import AUTO, Layout
 from pucore.formats.matrix import read_values
 from pucore.formats.publishers import biogrid, string_db
 from pucore.formats.table import Table
-from pucore.wording import count, left_out
+from pucore.wording import Change, count, left_out
 
 _SIDES = "gene|protein|node|interactor|orf|id|symbol|name|partner"
 _FIRST = rf"({_SIDES})*(a|1)(id|name|symbol)?|source|from|bait|query"
@@ -41,12 +41,12 @@ def read_interactions(
     An empty `weight_column` means no weights. `min_score` is on the file's own scale. `genetic`
     keeps genetic interactions where the file tells them from physical ones.
     """
-    table = link_table(path, layout, known)
-    if weight_column is None and string_db.is_string(table):
+    table = link_table(path, layout, known, None if columns else "interactions")
+    if weight_column is None and table.is_a("string"):
         links = string_db.read_links(table, columns, min_score)
-    elif columns is None and biogrid.is_tab(table):
+    elif columns is None and table.is_a("biogrid"):
         links = biogrid.read_tab(table, known, genetic)
-    elif columns is None and biogrid.is_mitab(table):
+    elif columns is None and table.is_a("mitab"):
         links = biogrid.read_mitab(table, known, genetic)
     elif columns is None and _is_adjacency(table):
         links = _scaled(_from_adjacency(table), min_score, table.notes)
@@ -77,7 +77,7 @@ def _from_adjacency(table: Table) -> pd.DataFrame:
 
 def _weight_column(table: Table, a: str, b: str) -> str:
     numeric = [column for column in table.numeric if column not in (a, b)]
-    named = table.find(_WEIGHT)
+    named = table.role("score") or table.find(_WEIGHT)
     if named and named in numeric:
         return named
     lone = numeric and len(table.columns) == 3 and not table.find(_NO_WEIGHT)
@@ -93,7 +93,7 @@ def _edge_list(
     min_score: float | None,
     genetic: bool,
 ) -> pd.DataFrame:
-    a, b = columns or pair_columns(table, known, (_FIRST,), (_SECOND,))
+    a, b = columns or format_ends(table, known) or pair_columns(table, known, (_FIRST,), (_SECOND,))
     weight = _weight_column(table, a, b) if weight is None else weight
     kind = table.find("(interaction|experimentalsystem)?type|interaction|kind")
     table.notes.append(
@@ -101,15 +101,12 @@ def _edge_list(
     )
     parts, ids = [], set[str]()
     for block in table.blocks():
-        ends = {
-            "gene_a": block.column(table.position(a)),
-            "gene_b": block.column(table.position(b)),
-        }
+        ends = {"gene_a": table.cells(block, a), "gene_b": table.cells(block, b)}
         ids.update(*(end.unique().tolist() for end in ends.values()))
         if len(ids) > MAX_GENES and known_share(ids, known) < 0.2:
             check_genes(len(ids))
         weights = table.numbers(block, [weight])[:, 0] if weight else 1.0
-        is_genetic = kind and block.column(table.position(kind)).str.lower() == "genetic"
+        is_genetic = kind and table.cells(block, kind).str.lower() == "genetic"
         parts.append(pd.DataFrame({**ends, "weight": weights, "genetic": is_genetic}))
     links = pd.concat(parts, ignore_index=True)
     links = biogrid.physical(table, links, links["genetic"].astype(bool), genetic)
@@ -121,7 +118,7 @@ def _edge_list(
 def _scaled(links: pd.DataFrame, min_score: float | None, notes: list[str]) -> pd.DataFrame:
     weights = links["weight"].replace([np.inf, -np.inf], np.nan)
     if blank := int(weights.isna().sum()):
-        notes.append(f"Gave the median weight to {count(blank, 'link')} without one.")
+        notes.append(Change(f"Gave the median weight to {count(blank, 'link')} without one."))
         weights = weights.fillna(weights.median() if blank < len(weights) else 1.0)
     if (largest := weights.max()) > 1:
         notes.append(f"Weights were divided by the largest, {largest:g}.")
@@ -139,24 +136,32 @@ def _each_pair_once(links: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     ends = codes.reshape(2, -1)
     low, high = ends.min(axis=0), ends.max(axis=0)
     named = ~ids.isin(NO_ID)[ends].any(axis=0)
-    notes += left_out((~named).sum(), "row", "lacking one of the two genes")
-    notes += left_out((named & (low == high)).sum(), "link", "of a gene with itself")
+    notes += left_out(ids[high[~named]], "row", "lacking one of the two genes")
+    notes += left_out(ids[low[named & (low == high)]], "link", "of a gene with itself")
     kept = named & (low != high)
     if not kept.any():
-        raise InputError(" ".join(["No link between two genes is left.", *notes[1:]]))
+        raise InputError(" ".join(["No link between two genes is left.", *notes]))
     weights = links["weight"].to_numpy() if "weight" in links else np.ones(len(links))
     pairs = pd.Series(weights[kept]).groupby(low[kept] * len(ids) + high[kept]).max()
     if repeats := int(kept.sum()) - len(pairs):
-        notes.append(f"Merged {count(repeats, 'row')} repeating a pair, in either direction.")
+        notes.append(
+            Change(f"Merged {count(repeats, 'row')} repeating a pair, in either direction.")
+        )
     a, b = np.divmod(pairs.index.to_numpy(), len(ids))
     return pd.DataFrame({"gene_a": ids[a], "gene_b": ids[b], "weight": pairs.to_numpy(np.float32)})
 
 
-def link_table(path: File, layout: Layout, known: Known | None) -> Table:
+def link_table(path: File, layout: Layout, known: Known | None, kind: str | None) -> Table:
     """SIF has neither header nor titles, and its lines differ in length."""
     if ".sif" in path.name.lower():
         layout = replace(layout, skip_rows=layout.skip_rows or 0)
-    return Table(path, layout, known)
+    return Table(path, layout, known, kind)
+
+
+def format_ends(table: Table, known: Known | None) -> tuple[str, str] | None:
+    """The regulator's and the target's column, as the table's format has them."""
+    a, b = (_best(table, known, table.roles(role)) for role in ("regulator", "target"))
+    return (a, b) if a and b else None
 
 
 def pair_columns(
@@ -164,7 +169,9 @@ def pair_columns(
 ) -> tuple[str, str]:
     """The two ends of a link: by the patterns of their names, by their ids, or the first two."""
     table.check_paired("Each row should name two genes.")
-    a, b = _best(table, known, first), _best(table, known, second)
+    a, b = (
+        _best(table, known, list(filter(None, map(table.find, end)))) for end in (first, second)
+    )
     text = table.text
     genes = [column for column in text[:12] if known_share(table.peek(column), known) > 0.3]
     if a and b and a != b:
@@ -180,9 +187,8 @@ def pair_columns(
     return (other, b) if b and not a else (named or candidates[0], other)
 
 
-def _best(table: Table, known: Known | None, patterns: Sequence[str]) -> str | None:
+def _best(table: Table, known: Known | None, found: Sequence[str]) -> str | None:
     """Of several columns that name one end, such as an id and a symbol, the first that is known."""
-    found = list(filter(None, map(table.find, patterns)))
     shares = {column: known_share(table.peek(column), known) for column in found}
     return next((column for column in found if shares[column] >= max(shares.values()) / 2), None)
 
@@ -206,8 +212,10 @@ def sif_edges(table: Table) -> pd.DataFrame:
     """`source`, `kind` and `target`. A gene alone on its line has no link."""
     table.notes.append("Each line is a gene, a kind of link, and its partners (SIF).")
     margin = table.position(table.columns[0])
-    frames = []
+    table.account_for(table.columns)
+    frames, alone = [], []
     for block in table.blocks():
+        alone += block.column(margin)[(block.column(margin + 2) == "").to_numpy()].tolist()
         for length in np.unique(block.lengths[block.lengths > margin + 2]):
             rows, partners = block[block.lengths == length], range(margin + 2, length)
             source, kind = (rows.column(margin + at).repeat(len(partners)).array for at in (0, 1))
@@ -216,5 +224,6 @@ def sif_edges(table: Table) -> pd.DataFrame:
             )
     if not frames:
         raise InputError("No line has a gene, a kind of link and a partner.")
+    table.notes += left_out(alone, "gene", "with no partner")
     edges = pd.concat(frames, ignore_index=True)
     return edges[edges["target"] != ""]

@@ -157,8 +157,8 @@ def heading_rows(grid: np.ndarray, known: Known | None) -> int:
         is_data[:least] = False
         if not is_data[0]:
             # A gene's row with words for numbers is a fault to report, not one more heading.
-            ids = {_shape(cell) for cell in grid[len(grid) // 2 :, 0] if _has_digit(cell)}
-            like_ids = [_shape(cell) in ids for cell in grid[: len(is_data), 0]]
+            ids = {shape(cell) for cell in grid[len(grid) // 2 :, 0] if _has_digit(cell)}
+            like_ids = [shape(cell) in ids for cell in grid[: len(is_data), 0]]
             is_data[max(least, 1) :] |= np.array(like_ids[max(least, 1) :], bool)
             return int(is_data.argmax()) or max(least, 1)
     return int(_names_columns(first, body[(body != first).any(axis=1)], numeric, known))
@@ -190,7 +190,7 @@ def _names_columns(
         return not (known and all(map(known, words)))
     if len(body) < 3 or any(first[at] and first[at] in body[:, at] for at in text):
         return False
-    genes = [at for at in text if known and np.mean(list(map(known, body[:50, at]))) > 0.5]
+    genes = [at for at in text if known and np.mean([bool(known(c)) for c in body[:50, at]]) > 0.5]
     if known and genes and any(known(first[at]) for at in text):
         return False
     if numeric.any() and _are_times_or_doses(first[numeric], body[:20, numeric]):
@@ -207,7 +207,7 @@ def _is_heading(cell: str, below: np.ndarray) -> bool:
 
 
 def _is_like(cell: str, below: np.ndarray) -> bool:
-    return _has_digit(cell) and _shape(cell) in set(map(_shape, below))
+    return _has_digit(cell) and shape(cell) in set(map(shape, below))
 
 
 def _are_default_names(cells: np.ndarray) -> bool:
@@ -232,6 +232,6 @@ def _has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
-def _shape(cell: str) -> str:
+def shape(cell: str) -> str:
     """YAL001C and YBR123W both become a9a."""
     return re.sub("[0-9]+", "9", re.sub("[A-Za-z]+", "a", cell))

@@ -1,78 +1,144 @@
-"""Lists that a question comes with: of genes, of terms, and of each gene's fold."""
+"""A list of genes, as people paste or save it."""
 
 import re
-from dataclasses import replace
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import compress
 
-import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.cells import PADDING, Cells, is_missing, is_number
+from pucore.formats.cells import PADDING, Cells, is_number
+from pucore.formats.cut import USUAL_CUT, Cut, Selection, select
 from pucore.formats.files import (
-    COMMENT_MARKS,
+    MAX_FEATURES,
     MAX_GENES,
     File,
+    InMemory,
     Known,
     Reading,
     TextFile,
     check_genes,
+    naming_errors,
     reader,
 )
-from pucore.formats.identifiers import GENE_COLUMNS, gene_column, known_share
 from pucore.formats.layout import (
-    AUTO,
     MAX_HEADING_ROWS,
-    Layout,
     find_separator,
+    is_comment,
     is_header_word,
     letters,
 )
+from pucore.formats.list_tables import gene_blocks, headed_as_genes, listed_cells, wordy_columns
+from pucore.formats.statistics import change_columns, significance_columns
 from pucore.formats.table import Table
-from pucore.wording import count, examples
+from pucore.wording import Change, Note, count
 
 MAX_LIST_CHARACTERS = 1000 * MAX_GENES
 _GENE_HEADING = r"(?i)genes?(?:[ _.]?(?:id|name|symbol)s?)?|symbol|orf"
 _BETWEEN = re.compile(rf"[\s,;|/，；、{PADDING}]+")
-_BULLET = re.compile(r"^\s*(?:[-*•–·]|\d+[.)]|\[\d+\])\s+")
+_BULLET = re.compile(r"^\s*(?:[-*•–·]|\d+[.)]|\[\d+\]) +")
 _AROUND = "\"'“”‘’`[]{}<>.:•"
-_GO_ID = r"[Gg][Oo][:_]\d{7}"
+#: More columns than this are genes on one line, and no table.
+_MOST_COLUMNS = 2000
 
 
-def parse_gene_list(text: str, known: Known | None = None) -> Reading[list[str]]:
-    """Ids separated in any way, in their order and without repeats. Of a table, the gene column."""
+@dataclass(frozen=True, eq=False)
+class GeneList(Reading[list[str]]):
+    #: How the rows were chosen, if the list was a table of test results.
+    selection: Selection | None = None
+    repeated: tuple[str, ...] = ()
+
+
+def parse_gene_list(text: str, known: Known | None = None, cut: Cut | None = USUAL_CUT) -> GeneList:
+    """Ids separated in any way, in their order and without repeats. Of a table, those of its genes.
+
+    Of a table of test results only the rows that pass the `cut`, which may be none.
+    """
     lines = [line for line in text.splitlines() if line.strip(PADDING + ",;")]
-    lines = [line for line in lines if not line.lstrip(PADDING).startswith(COMMENT_MARKS)]
-    check_genes(len(set(lines)) - MAX_HEADING_ROWS)
-    notes: list[str] = []
-    lines = _without_titles([_BULLET.sub("", line) for line in lines], known)
-    lines = _gene_column(lines, known, notes)
+    if len(lines) > MAX_FEATURES:
+        check_genes(len(set(lines)) - MAX_HEADING_ROWS)
+    if cut and (results := _of_results(lines, known, cut)):
+        return results
+    if cut not in (None, USUAL_CUT):
+        raise InputError("A cut was given, but the list has no column of p-values or fold changes.")
+    comments = [_is_comment(line) for line in lines]
+    notes = Note.about(compress(lines, comments), "comment", "Skipped {}", 2)
+    lines = [_BULLET.sub("", line) for line, skip in zip(lines, comments, strict=True) if not skip]
+    start = _count_titles(lines, known)
+    notes += Change.about(lines[:start], "line", "Skipped {} above the genes", 2)
+    lines = _cells_of_table(lines[start:], known, notes)
     if _is_heading(lines, known):
-        notes.append(f"Took {lines[0].strip(PADDING)!r} for a heading.")
+        notes.append(Note(f"Took {lines[0].strip(PADDING)!r} for a heading.", lines[:1]))
         lines = lines[1:]
-    ids: dict[str, None] = {}
-    repeated = []
-    for line in lines:
-        for name in _names(line, known):
-            if name in ids:
-                repeated.append(name)
-            ids[name] = None
-        check_genes(len(ids))
-    if not ids:
+    if not (listed := _listed(lines, known, notes)).data:
         raise InputError("The list has no gene ids.")
-    if repeated:
-        notes.append(f"Listed more than once: {examples(repeated)}.")
-    return Reading(list(ids), (f"Found {count(len(ids), 'id')}.", *notes))
+    return listed
 
 
 @reader
-def read_gene_list(path: File, known: Known | None = None) -> Reading[list[str]]:
-    file = TextFile(path)
+def read_list_text(path: File) -> Reading[str]:
+    """A file of any kind that may hold a list, as text."""
+    file = TextFile(path, kind="gene list")
     with file.open() as stream:
         text = stream.read(MAX_LIST_CHARACTERS + 1)
     if len(text) > MAX_LIST_CHARACTERS:
         raise InputError(f"This is too long for a list; the limit is {MAX_GENES:,} genes.")
-    reading = parse_gene_list(text, known)
-    return replace(reading, notes=(*file.notes, *reading.notes))
+    return Reading(text, file.notes)
+
+
+def read_gene_list(
+    path: File | str, known: Known | None = None, cut: Cut | None = USUAL_CUT
+) -> GeneList:
+    text = read_list_text(path)
+    with naming_errors(path):
+        listed = parse_gene_list(text.data, known, cut)
+    return replace(listed, notes=(*text.notes, *listed.notes))
+
+
+def _is_comment(line: str) -> bool:
+    """#N/A is a cell that a spreadsheet could not fill."""
+    return is_comment(re.split(r"[\t,;]", line.lstrip(PADDING), maxsplit=1)[:1])
+
+
+def _listed(cells: list[str], known: Known | None, notes: list[str]) -> GeneList:
+    ids = Counter(name for cell in cells for name in _names(cell, known))
+    check_genes(len(ids))
+    repeated = tuple(name for name, times in ids.items() if times > 1)
+    notes = [*notes, *Change.about(repeated, "id", "Counted {} once, though listed more than once")]
+    return GeneList(list(ids), (f"Found {count(len(ids), 'id')}.", *notes), repeated=repeated)
+
+
+def _of_results(lines: list[str], known: Known | None, cut: Cut) -> GeneList | None:
+    """None unless a heading speaks of p-values or fold changes."""
+    top = [cell for line in lines[:MAX_HEADING_ROWS] for cell in re.split(r"[\t,;]", line[:20_000])]
+    named = cut.p_column or cut.fc_column or significance_columns(top) or change_columns(top)
+    if not named or len(lines) < 2:
+        return None
+    try:
+        table = Table(InMemory("the list", "\n".join(lines).encode(), is_frame=False), known=known)
+    except InputError:
+        return None
+    if not (selection := select(table, cut)):
+        return None
+    tests = {*selection.p_columns, *selection.fc_columns}
+    named_columns = [table.columns[at] for at in headed_as_genes(table.columns)]
+    # Entrez ids are numbers.
+    header = [c for c in table.columns if c in (*table.text, *named_columns, table.columns[0])]
+    header = [column for column in header if column not in tests]
+    body = table.read(header).set_axis(range(len(header)), axis="columns")
+    blocks = gene_blocks(header, body, known) or ([[0]] if header else [])
+    if not blocks:
+        raise InputError("The table has no column of genes.")
+    if len(blocks) > 1 and not selection.kept.all():
+        raise InputError(
+            "Several tables of results stand side by side, so one cut cannot serve them. Give one "
+            "at a time."
+        )
+    cells, notes = listed_cells(header, body[selection.kept], blocks, known)
+    dropped = body.loc[~selection.kept, blocks[0][0]]
+    reading = table.reading(None, Change(selection.summary, dropped), *notes)
+    return replace(_listed(cells, known, list(reading.notes)), selection=selection)
 
 
 def _names(line: str, known: Known | None) -> list[str]:
@@ -91,15 +157,15 @@ def _names(line: str, known: Known | None) -> list[str]:
     return [n for n in names if any(map(str.isalnum, n)) and n not in ("and", "or", "Total")]
 
 
-def _without_titles(lines: list[str], known: Known | None) -> list[str]:
-    """From the line that heads a column of genes, if one does before any gene is named."""
+def _count_titles(lines: list[str], known: Known | None) -> int:
+    """The lines above the one that heads a column of genes, if one does before any is named."""
     for at, line in enumerate(lines[:MAX_HEADING_ROWS]):
         if known and any(map(known, _names(line, known))):
             break
         cells = (cell.strip(PADDING + _AROUND) for cell in re.split("[\t,;]", line))
         if any(re.fullmatch(_GENE_HEADING, cell) for cell in cells):
-            return lines[at:]
-    return lines
+            return at
+    return 0
 
 
 def _is_heading(lines: list[str], known: Known | None) -> bool:
@@ -122,94 +188,48 @@ def _is_heading(lines: list[str], known: Known | None) -> bool:
     )
 
 
-def _gene_column(lines: list[str], known: Known | None, notes: list[str]) -> list[str]:
-    """One column, where the others hold numbers, remarks or other names for the same genes."""
+def _cells_of_table(lines: list[str], known: Known | None, notes: list[str]) -> list[str]:
+    """Those that name genes, where others hold numbers, remarks or other names. Else `lines`."""
     if len(lines) < 2:
         return lines
     rows = Cells.split("\n".join(lines), find_separator(lines))
-    cells = pd.DataFrame({at: rows.flat([at]) for at in range(min(rows.lengths.max(), 50))})
+    if (width := rows.lengths.max()) > _MOST_COLUMNS:
+        return lines
+    cells = pd.DataFrame({at: rows.flat([at]) for at in range(width)})
     filled = (cells != "").sum(axis=1)
-    if filled.median() < 2:
+    if filled.median() < 2 and not wordy_columns(cells.iloc[:, 1:], known):
         return lines
-    cells = cells.iloc[int((filled >= 2).argmax()) :]
-    body = {at: column[1:][column[1:] != ""] for at, column in cells.items()}
-    body = {at: column for at, column in body.items() if len(column)}
-    headings = [
-        at
-        for pattern in GENE_COLUMNS
-        for at, column in body.items()
-        if re.fullmatch(pattern, letters(cells[at].iloc[0]))
-        and letters(cells[at].iloc[0]) != letters(column.iloc[0])
-    ]
-    wordy = [
-        at
-        for at, c in body.items()
-        if is_number(c).mean() > 0.5 or c.str.contains(" ").mean() > 0.5
-    ]
-    shares = {at: known_share(column[:200], known) for at, column in body.items()}
-    if any(shares.values()):
-        genes = [at for at in body if shares[at] >= max(shares.values()) / 2]
-        genes = [at for at in genes if at not in wordy] or genes
-    else:
-        genes = [at for at in body if at not in wordy]
-    # Several genes on each line, with nothing to show that the columns differ in kind.
-    unknown_beside = [
-        at for at in body if at not in genes and (shares[at] > 0 or len(body[at]) < 3)
-    ]
-    if not headings and (not genes or set(body) <= {*genes, *unknown_beside} - set(wordy)):
+    start = int((filled >= 2).argmax())
+    if not start or not _is_header(cells[start:], known) or _has_gene(lines[:start], known):
+        start = 0
+    has_header = _is_header(cells[start:], known)
+    header = cells.iloc[start].tolist() if has_header else []
+    body = cells[start + has_header :].reset_index(drop=True)
+    if header and not header[-1] and (body.iloc[:, -1] != "").all() and width > 1:
+        # R writes no name over its row names.
+        header = ["", *header[:-1]] if not headed_as_genes(header[:1]) else header
+    blocks = gene_blocks(header, body, known)
+    if not blocks or (not header and len(blocks) == width):
         return lines
-    chosen = next((at for at in headings if at in genes), (genes or headings)[0])
-    notes.append(f"Took the genes from column {chosen + 1} of the table.")
-    first = cells.iloc[0]
-    over_numbers = any(is_number(body[at]).all() and not is_number(first[[at]])[0] for at in body)
-    header = headings or (over_numbers and not (known and known(first[chosen])))
-    return cells[chosen].iloc[int(bool(header)) :].tolist()
+    listed, told = listed_cells(header, body, blocks, known)
+    notes += Change.about(lines[:start], "line", "Skipped {} above the genes", 2) + told
+    return listed
 
 
-@reader
-def read_terms(path: File, layout: Layout = AUTO) -> Reading[list[str]]:
-    """Every GO id in the file; without any, the names in its column of terms."""
-    file = TextFile(path, layout.sheet)
-    lines = [line.strip(PADDING) for line in file.head if not line.startswith("#")]
-    with_ids = sum(bool(re.search(_GO_ID, line)) for line in lines)
-    tabular = file.is_workbook or any("\t" in line for line in lines) or ".csv" in path.name.lower()
-    if not tabular and any(re.fullmatch(rf"(?:{_GO_ID}\W*){{2,}}", line) for line in lines):
-        with file.open() as stream:
-            terms = pd.Series(re.findall(_GO_ID, stream.read()))
-    else:
-        # Names of terms hold commas and spaces.
-        table = Table(file, layout if tabular or with_ids else replace(layout, separator="\t"))
-        coded = (c for c in table.columns if table.peek(c).str.fullmatch(_GO_ID).mean() > 0.5)
-        column = next(coded, None)
-        if column is None and not tabular:
-            table = Table(file, replace(layout, separator="\t"))
-        column = column or table.find("(go)?term(id)?|go(id)?|id|(gene)?set") or table.columns[0]
-        terms = table.read([column])[column]
-    terms = terms[terms != ""].str.replace(r"(?i)^go[:_](\d{7})\b.*", r"GO:\1", regex=True)
-    listed = terms.drop_duplicates().tolist()
-    return Reading(listed, (*file.notes, f"Found {count(len(listed), 'term')}."))
+def _has_gene(lines: list[str], known: Known | None) -> bool:
+    return known is not None and any(known(name) for line in lines for name in _names(line, known))
 
 
-@reader
-def read_folds(
-    path: File, known: Known | None = None, layout: Layout = AUTO
-) -> Reading[pd.DataFrame]:
-    """`gene` and its `fold`. Folds with names are numbered from 0 in the order of the names."""
-    table = Table(path, layout, known)
-    table.check_paired("Give a gene and its fold on each row.")
-    fold = table.find("(cv|test)?folds?|split")
-    gene = gene_column(table, known, [column for column in table.columns if column != fold])
-    fold = fold or next(column for column in table.columns if column != gene)
-    rows = table.read([gene, fold]).set_axis(["gene", "fold"], axis=1)
-    rows = rows[(rows["gene"] != "") & ~is_missing(rows["fold"])]
-    numbers = rows["fold"].str.replace(r"[.,]0+$", "", regex=True)
-    whole = numbers.str.fullmatch(r"\+?\d{1,9}").all()
-    rows["fold"] = numbers.astype(np.int64) if whole else pd.factorize(numbers, sort=True)[0]
-    rows = rows.drop_duplicates()
-    if len(twice := rows["gene"][rows["gene"].duplicated()]):
-        raise InputError(f"A gene can be in only one fold, unlike {examples(twice)}.")
-    folds = rows["fold"].nunique()
-    if folds < 2:
-        raise InputError("At least two folds are needed.")
-    note = f"Found {count(len(rows), 'gene')} in {folds:,} folds."
-    return table.reading(rows.reset_index(drop=True), note)
+def _is_header(cells: pd.DataFrame, known: Known | None) -> bool:
+    """Whether the first row names the columns."""
+    first, body = cells.iloc[0], cells.iloc[1:]
+    if body.empty:
+        return False
+    if any(letters(first[at]) != letters(body[at].iloc[0]) for at in headed_as_genes(first)):
+        return True
+    if first.iloc[0] == "" and body.iloc[:, 0].str.isdecimal().all():
+        return not _has_gene(first.tolist()[1:], known) or first.iloc[1] == "0"
+    words = (first != "") & ~is_number(first)
+    numbers = {at: column[column != ""] for at, column in body.items()}
+    over_numbers = any(words[at] and len(c) and is_number(c).all() for at, c in numbers.items())
+    return over_numbers and not _has_gene(first.tolist(), known)

@@ -10,18 +10,18 @@ import pandas as pd
 from pucore.errors import InputError
 from pucore.formats.cells import Cells, is_missing
 from pucore.formats.files import Known, check_genes, check_samples
-from pucore.formats.identifiers import known_share
+from pucore.formats.identifiers import UNNAMED, known_share
 from pucore.formats.layout import letters
 from pucore.formats.table import Table
-from pucore.wording import count, examples
+from pucore.wording import Change, count, examples, left_out
 
 #: Columns of numbers that describe a gene (PCL, featureCounts, Salmon). See `Table.find`.
 _ANNOTATIONS = re.compile(
-    r"gweight|gorder|chr(om(osome)?)?|strand|(gene|transcript|exonic|effective)?length|width"
-    r"|gc(content)?|(entrez|ncbi)(gene)?(id)?|(gene|tax)?id|name|description|unnamed0|index"
+    r"gweight|gorder|(gene)?chr(om(osome)?)?|strand|(gene|transcript|exonic|eff(ective)?)?length|width"
+    r"|gc(content)?|(entrez|ncbi)(gene)?(id)?|(gene|tax|hgnc)?id|name|description|unnamed0|index"
 )
 #: These may also name the samples of a time course.
-_POSITIONS = ("start", "end", "stop")
+_POSITIONS = re.compile("(gene|tx)?(start|end|stop)(bp|pos|position)?")
 #: Rows that hold no gene: PCL weights, a spreadsheet's sums, the summaries of HTSeq and STAR.
 _NOT_A_GENE = r"(?i:eweight|eorder|average|__\w+)|Sum|Mean|Median|N_[a-z][a-zA-Z]+"
 _SAMPLE_COLUMN = r"(sample|condition|experiment|array|tissue|treatment)(id|name)?|variable"
@@ -49,12 +49,12 @@ def value_columns(table: Table, id_column: str | None, skip: Collection[str]) ->
         table.position(name)
     others = [name for name in table.columns if name != id_column and name not in skip]
     numeric = set(table.numeric)
-    positions = _POSITIONS if table.find("chr(om(osome)?)?|strand|seqnames?") else ()
+    placed = table.find("(gene)?(chr(om(osome)?)?(name)?|strand)|seqnames?")
 
     def is_value(name: str) -> bool:
         plain = re.sub("[^a-z0-9]", "", name.lower())
-        numbering = name == "column 1" and table.has_header
-        if numbering or _ANNOTATIONS.fullmatch(plain) or plain in positions:
+        numbering = name == UNNAMED and table.has_header
+        if numbering or _ANNOTATIONS.fullmatch(plain) or (placed and _POSITIONS.fullmatch(plain)):
             return False
         return name in numeric or _has_measurements_or_nothing(table.peek(name))
 
@@ -69,9 +69,6 @@ def value_columns(table: Table, id_column: str | None, skip: Collection[str]) ->
             "The rows have more cells than the header has names. If the numbers have decimal "
             "commas, save the file with tabs or semicolons between the cells."
         )
-    kept = set(values)
-    if dropped := [name for name in others if name not in kept]:
-        table.notes.append(f"These columns are not measurements: {examples(dropped, 8)}.")
     return values
 
 
@@ -81,20 +78,30 @@ def _has_measurements_or_nothing(cells: pd.Series) -> bool:
 
 
 def read_values(
-    table: Table, id_column: str | None, columns: Sequence[str], only: Collection[str] | None = None
+    table: Table,
+    ids_in: str | pd.Series | None,
+    columns: Sequence[str],
+    only: Collection[str] | None = None,
 ) -> pd.DataFrame:
-    """The numbers as float32, indexed by `id_column`; with `only`, just the rows so named."""
+    """The numbers as float32; with `only`, just the rows so named.
+
+    `ids_in` is the column that names the rows, or the name of each.
+    """
     names: list[str] = []
+    rows = 0
     values, skipped, lengths = [], [], []
     for block in table.blocks():
         _check_lengths(table, block)
         lengths.append(block.lengths[block.lengths > 1])
-        if id_column is None:
-            ids = pd.Series([f"row {len(names) + at + 1}" for at in range(len(block))], dtype="str")
+        places = range(rows, rows := rows + len(block))
+        if isinstance(ids_in, str):
+            ids = table.cells(block, ids_in)
+        elif ids_in is None:
+            ids = pd.Series([f"row {at + 1}" for at in places], dtype="str")
         else:
-            ids = block.column(table.position(id_column))
+            ids = ids_in.iloc[places]
         unnamed = (ids == "") | ids.str.fullmatch(_NOT_A_GENE)
-        skipped += ids[unnamed].replace("", "no name").tolist()
+        skipped += [ids.iloc[at] or f"row {places[at] + 1}" for at in np.flatnonzero(unnamed)]
         wanted = (~unnamed if only is None else ~unnamed & ids.isin(only)).to_numpy()
         names += ids[wanted].tolist()
         with np.errstate(over="ignore"):
@@ -104,8 +111,7 @@ def read_values(
     *others, last = np.concatenate(lengths).tolist() or [0]
     if len(others) > 1 and last < min(others) == max(others) == len(table.columns):
         raise InputError("The last row has fewer cells than all the others. The file is cut off.")
-    if skipped:
-        table.notes.append(f"Left out {count(len(skipped), 'row')}: {examples(skipped)}.")
+    table.notes += left_out(skipped, "row", "of no gene")
     return pd.DataFrame(np.concatenate(values), pd.Index(names, dtype="str"), columns, copy=False)
 
 
@@ -144,16 +150,21 @@ def read_long(table: Table, gene: str, sample: str, value: str) -> pd.DataFrame:
     )
     genes: dict[str, int] = {}
     samples: dict[str, int] = {}
-    parts = []
+    parts, unnamed = [], 0
     for block in table.blocks():
-        block = block[(block.column(table.position(gene)) != "").to_numpy()]
-        rows = _numbered(block.column(table.position(gene)), genes)
-        columns = _numbered(block.column(table.position(sample)), samples)
+        named = (table.cells(block, gene) != "").to_numpy()
+        block, unnamed = block[named], unnamed + int((~named).sum())
+        rows = _numbered(table.cells(block, gene), genes)
+        columns = _numbered(table.cells(block, sample), samples)
         check_genes(len(genes))
         check_samples(len(samples))
         numbers = table.numbers(block, [value])[:, 0].astype(np.float32)
         parts.append(pd.Series(numbers, [rows, columns]))
-    frame = pd.concat(parts).groupby(level=[0, 1]).mean().unstack()
+    measurements = pd.concat(parts)
+    table.notes += left_out(unnamed, "row", "of no gene")
+    if repeats := int(measurements.index.duplicated().sum()):
+        table.notes.append(Change(f"Averaged {count(repeats, 'row')} repeating a measurement."))
+    frame = measurements.groupby(level=[0, 1]).mean().unstack()
     return frame.set_axis(list(genes)).set_axis(list(samples), axis=1)
 
 
@@ -193,8 +204,8 @@ def find_gene_axis(
 
 def _likeness_to_genes(names: Sequence[str]) -> float:
     """From -1, where all are written like samples, to 1, where all are written like gene ids."""
-    genes = known_share(names, lambda name: bool(_GENE.fullmatch(name)))
-    return genes - known_share(names, lambda name: bool(_SAMPLE.fullmatch(name)))
+    some = pd.Series(names[:: len(names) // 500 + 1], dtype=object)
+    return some.str.fullmatch(_GENE).mean() - some.str.fullmatch(_SAMPLE).mean() if len(some) else 0
 
 
 def varying_rows(values: np.ndarray) -> tuple[np.ndarray, float]:

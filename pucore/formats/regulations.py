@@ -1,4 +1,4 @@
-"""Who regulates whom, and which genes make up each regulator."""
+"""Who regulates whom."""
 
 import re
 from typing import Literal
@@ -7,31 +7,35 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
+from pucore.formats.cells import parse_numbers
 from pucore.formats.files import File, Known, Reading, check_genes, reader
 from pucore.formats.identifiers import NO_ID, gene_column, known_share
-from pucore.formats.interactions import is_sif, link_table, pair_columns, sif_edges
+from pucore.formats.interactions import format_ends, is_sif, link_table, pair_columns, sif_edges
 from pucore.formats.layout import AUTO, Layout, letters
 from pucore.formats.matrix import read_values, value_columns
 from pucore.formats.table import Table
-from pucore.wording import count, left_out
+from pucore.wording import Change, Note, count, examples, left_out
 
 _REGULATOR = (
-    r"\d*(regulator|tf|transcriptionfactor)(name|symbol)?",
+    "(regulator|tf|transcriptionfactor)(name|symbol)?",
     "sourcegenesymbol",
-    r"\d*(regulator|tf)(gene)?(id|name)|from|gene1|genea",
+    "(regulator|tf)(gene)?(id|name)|from|gene1|genea",
     "source",
 )
 _TARGET = (
-    r"\d*(target|regulated)(gene)?(name|symbol)?",
+    "(target|regulated)(gene)?(name|symbol)?",
     "targetgenesymbol",
     "geneid|locustag|bnumber",
-    r"gene(name|symbol)?|tg|to|gene2|geneb|\d*(target|regulated)(gene)?id",
-    r"\d*firstgene",
+    "gene(name|symbol)?|tg|to|gene2|geneb|(target|regulated)(gene)?id",
 )
-_SIGN = r"\d*(regulatory|ri)?(effect|sign|function|mode|mor|regulation|direction|interaction|type)"
+_SIGN = "(regulatory)?(effect|sign|function|mode|mor|regulation|direction|interaction|type)"
 _IS_LINKED = "label|edge|link|gold|true|known|weight|value|interaction|regulation|regulates"
+_WEIGHT = ".*(weight|score|importance|confidence|probability|strength|correlation)|mor|beta|coef.*"
+#: With fewer rows, scores may fall in order by chance.
+_FEWEST_RANKED = 20
 _UP = r"(?i)\+|\+?1(?:[.,]0+)?|->|activat.*|up.*|positive|induc.*|stimulat.*"
 _DOWN = r"(?i)[-−–]|[-−–]1(?:[.,]0+)?|-\||repress.*|inhibit.*|down.*|negative"
+_TRUE = r"(?i)1(?:[.,]0+)?|t|true|yes"
 _NEITHER = r"(?i)|\?|0|\+-|-\+|\+/-|\+\?|-\?|dual|both|unknown|na"
 
 
@@ -42,24 +46,30 @@ def read_regulations(
     layout: Layout = AUTO,
     columns: tuple[str, str] | None = None,
     targets_in: Literal["rows", "columns"] | None = None,
+    min_score: float | None = None,
 ) -> Reading[pd.DataFrame]:
     """`regulator`, `target` and `sign`: 1 activates, -1 represses, 0 is unknown or both.
 
-    `columns` names the regulator and target of an edge list; `targets_in` is for a matrix.
+    `columns` names the regulator and target of an edge list; `targets_in` is for a matrix. A
+    ranking of predicted links is refused, unless `min_score` says which of them to trust.
     """
-    table = link_table(path, layout, known)
-    if columns is None and _is_matrix(table):
+    table = link_table(path, layout, known, None if columns else "regulations")
+    table.check_paired("Give a regulator and a target on each row, or these as regulator names.")
+    if columns is None and not table.format and _is_matrix(table):
         links = _from_matrix(table, known, targets_in)
-    elif columns is None and is_sif(table, known):
+    elif columns is None and not table.format and is_sif(table, known):
         edges = sif_edges(table)
         links = _links(edges["source"], edges["target"], _signs(edges["kind"]))
     else:
-        links = _from_edge_list(table, known, columns)
+        links = _from_edge_list(table, known, columns, min_score)
     named = ~links["regulator"].isin(NO_ID) & ~links["target"].isin(NO_ID)
-    notes = left_out((~named).sum(), "row", "lacking a regulator or a target")
+    halves = (links["regulator"] + links["target"])[~named]
+    notes = left_out(halves, "row", "lacking a regulator or a target")
     if not named.any():
         raise InputError("No row links a regulator to a target.")
     links = each_link_once(links[named], sort=False)
+    if repeats := int(named.sum()) - len(links):
+        notes.append(Change(f"Merged {count(repeats, 'row')} repeating a link."))
     regulators = count(links["regulator"].nunique(), "regulator")
     notes.append(
         f"Found {count(len(links), 'link')} from {regulators} "
@@ -115,6 +125,10 @@ def _from_matrix(table: Table, known: Known | None, targets_in: str | None) -> p
     if targets_in == "rows":
         matrix, values = matrix.T, values.T
     regulators, targets = np.nonzero(values)
+    for names, linked, noun in ((matrix.index, 1, "regulator"), (matrix.columns, 0, "target")):
+        table.notes += Note.about(
+            names[~values.any(axis=linked)], noun, "The matrix has no link for {}"
+        )
     signs = np.sign(values[regulators, targets]) * (values < 0).any()
     return _links(matrix.index[regulators], matrix.columns[targets], signs.astype(int))
 
@@ -132,38 +146,111 @@ def _target_axis(matrix: pd.DataFrame, corner: str, known: Known | None) -> tupl
 
 
 def _from_edge_list(
-    table: Table, known: Known | None, columns: tuple[str, str] | None
+    table: Table, known: Known | None, columns: tuple[str, str] | None, min_score: float | None
 ) -> pd.DataFrame:
-    regulator, target = columns or _regulondb_columns(table) or _ends(table, known)
+    ends = columns or format_ends(table, known) or _regulondb_columns(table)
+    regulator, target = ends or _ends(table, known)
     if table.peek(target).str.fullmatch(r"(?i)[-+?]*|true|false|yes|no|x").all():
         raise InputError(
             f"The column {target!r} holds no genes. Give a regulator and a target on each row, or "
             "a matrix with 0 for no link, and 1 or -1 for a link."
         )
-    others = [c for c in table.columns[:12] if c not in (regulator, target)]
-    signed = [c for c in others if _holds_signs(table.peek(c))]
-    # Of several columns of ones, only one that also has minus signs tells the effect.
-    both_ways = [column for column in signed if (_signs(table.peek(column)) < 0).any()]
-    sign = next((c for c in (table.find(_SIGN), *both_ways, *signed) if c in signed), None)
+    others = [column for column in table.columns if column not in (regulator, target)]
     # An id column may have gaps where a name column beside it has none.
-    spares = [c for c in map(table.find, _TARGET) if c in others and columns is None]
-    cells = table.read([regulator, target, *filter(None, [sign, *spares])])
+    spares = table.roles("target") or list(filter(None, map(table.find, _TARGET)))
+    spares = [column for column in spares if column in others and columns is None]
+    cells = table.read([regulator, target, *spares])
     targets = cells[target]
     for spare in spares:
         targets = targets.mask(targets.isin(NO_ID), cells[spare])
-    table.notes.append(
-        f"Regulators are in {regulator!r} and targets in {target!r}"
-        + (f", with the effect in {sign!r}." if sign else ".")
+    table.notes.append(f"Regulators are in {regulator!r} and targets in {target!r}.")
+    links = _links(cells[regulator], targets, 0)
+    score = _score_column(table, others)
+    if score and _is_ranking(table, score, links):
+        links = links[_trusted(table, score, min_score)]
+    return _one_target_a_row(_with_signs(table, links, others, score), known)
+
+
+def _numbers(table: Table, column: str) -> pd.Series:
+    """All of a column, with NaN for a word. Looking at it does not count as using it."""
+    cells = (block.column(table.position(column)) for block in table.blocks())
+    return pd.Series(parse_numbers(pd.concat(cells), table.decimal)[0])
+
+
+def _score_column(table: Table, others: list[str]) -> str | None:
+    numeric = [column for column in others if column in table.numeric]
+    lone = numeric if len(others) == 1 and not table.has_header else []
+    return next(
+        (c for c in (table.role("score"), table.find(_WEIGHT), *lone) if c in numeric), None
     )
-    links = _links(cells[regulator], targets, _signs(cells[sign]) if sign else 0)
-    if sign and set(cells[sign]) <= {"0", "1"} and sign != table.find("effect|sign|mode|mor"):
-        # As in the DREAM gold standards, where 0 marks a pair that is not linked.
-        table.notes[-1] = f"Regulators are in {regulator!r} and targets in {target!r}."
-        if not table.has_header or sign == table.find(_IS_LINKED):
-            table.notes += left_out((links["sign"] == 0).sum(), "pair", f"marked 0 in {sign!r}")
-            links = links[links["sign"] != 0]
-        links = links.assign(sign=0)
-    return _one_target_a_row(links, known)
+
+
+def _is_ranking(table: Table, score: str, links: pd.DataFrame) -> bool:
+    """Whether scores of many levels run from the best down, or cover nearly every pair."""
+    if table.format and table.format.predicted:
+        return True
+    sizes = pd.Series(np.abs(parse_numbers(table.peek(score), table.decimal)[0])).dropna()
+    if len(sizes) < _FEWEST_RANKED or sizes.nunique() < len(sizes) / 4 or sizes.nunique() < 10:
+        return False
+    regulators, targets = links["regulator"].nunique(), links["target"].nunique()
+    in_order = sizes.groupby(links["regulator"]).is_monotonic_decreasing.all()
+    ranked = (
+        in_order and len(sizes) >= _FEWEST_RANKED / 2 * links["regulator"][sizes.index].nunique()
+    )
+    dense = regulators > 1 and len(links) > 0.8 * regulators * targets
+    return sizes.is_monotonic_decreasing or ranked or dense
+
+
+def _trusted(table: Table, score: str, lowest: float | None) -> pd.Series:
+    sizes = _numbers(table, score).abs()
+    table.account_for([score])
+    if lowest is None:
+        what = f"Its format is {table.format.name}" if table.format else "This looks like a ranking"
+        raise InputError(
+            f"{what}: {count(len(sizes), 'pair')} scored by {score!r}, from {sizes.min():.3g} to "
+            f"{sizes.max():.3g}. These are predictions, not known links. Give links from a "
+            "database or an experiment, or only a list of regulators. To learn from the best "
+            "predictions all the same, give a lowest score (--min-score)."
+        )
+    table.notes.append(
+        Change(
+            f"These are predictions, ranked by {score!r}. Every test on this dataset will measure "
+            "agreement with them, and not with experiments."
+        )
+    )
+    table.notes += left_out((~(sizes >= lowest)).sum(), "pair", f"scoring below {lowest:g}")
+    return sizes >= lowest
+
+
+def _with_signs(
+    table: Table, links: pd.DataFrame, others: list[str], score: str | None
+) -> pd.DataFrame:
+    """From the format's columns, a column of signs, or else a weight that goes both ways."""
+    if len(effects := table.roles("activates") + table.roles("represses")) == 2:
+        table.notes.append(f"The effect is in {examples(map(repr, effects))}.")
+        marks = table.read(effects).apply(lambda cells: cells.str.fullmatch(_TRUE)).astype(int)
+        return links.assign(sign=marks[effects[0]] - marks[effects[1]])
+    signed = [column for column in others[:12] if _holds_signs(table.peek(column))]
+    # Of several columns of ones, only one that also has minus signs tells the effect.
+    both_ways = [column for column in signed if (_signs(table.peek(column)) < 0).any()]
+    named = table.role("sign") or table.find(_SIGN)
+    weight = named if named in table.numeric else score
+    if weight and not both_ways and ((weights := _numbers(table, weight)) < 0).any():
+        table.notes.append(f"The effect is the sign of {weight!r}.")
+        table.account_for([weight])
+        return links.assign(sign=np.sign(weights.fillna(0)).astype(int))
+    if not (sign := next((c for c in (named, *both_ways, *signed) if c in signed), None)):
+        return links
+    cells = table.read([sign])[sign].loc[links.index]
+    if not set(cells) <= {"0", "1"} or sign == table.find("effect|sign|mode|mor"):
+        table.notes.append(f"The effect is in {sign!r}.")
+        return links.assign(sign=_signs(cells))
+    if table.has_header and sign != table.find(_IS_LINKED):
+        table.notes.append(Change(f"The ones and zeros of {sign!r} are not taken for effects."))
+        return links
+    # As in the DREAM gold standards, where 0 marks a pair that is not linked.
+    table.notes += left_out((cells == "0").sum(), "pair", f"marked 0 in {sign!r}")
+    return links[cells != "0"]
 
 
 def _one_target_a_row(links: pd.DataFrame, known: Known | None) -> pd.DataFrame:
@@ -195,35 +282,3 @@ def _regulondb_columns(table: Table) -> tuple[str, str] | None:
 def _holds_signs(cells: pd.Series) -> bool:
     signed = _signs(cells) != 0
     return signed.any() and (signed | cells.str.fullmatch(_NEITHER)).mean() > 0.9
-
-
-@reader
-def read_regulators(path: File, layout: Layout = AUTO) -> Reading[pd.DataFrame]:
-    """`regulator`, the `genes` that encode it and its `aliases`, each list joined by "|"."""
-    table = Table(path, layout)
-    table.check_paired("Give a regulator and its genes on each row.")
-    regulator = (
-        table.find("(regulator|tf|transcriptionfactor)(name|symbol)?", "name") or table.columns[0]
-    )
-    aliases = table.find("alias(es)?|synonyms?")
-    others = [column for column in table.columns if column not in (regulator, aliases)]
-    genes = table.find("genes?(ids?|names?)?|subunits?") or next(iter(others), None)
-    if not table.has_header and len(others) > 1:
-        aliases = others[1]
-    cells = table.read([column for column in (regulator, genes, aliases) if column])
-    rows = pd.DataFrame(
-        {
-            "regulator": cells[regulator],
-            "genes": cells[genes].str.replace(r"\s+", "|", regex=True) if genes else "",
-            "aliases": cells[aliases] if aliases else "",
-        }
-    )
-    rows = (
-        rows[rows["regulator"] != ""].groupby("regulator", sort=False, as_index=False).agg(_joined)
-    )
-    return table.reading(rows, f"Found {count(len(rows), 'regulator')}.")
-
-
-def _joined(cells: pd.Series) -> str:
-    names = (name.strip() for name in re.split("[|,;]", "|".join(cells)))
-    return "|".join(name for name in dict.fromkeys(names) if name not in NO_ID)

@@ -1,10 +1,11 @@
-"""Any table, read a block at a time once its layout is known."""
+"""Any table, read a block at a time once its layout is known, with an account of what is not."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from itertools import compress, islice
+from itertools import compress, islice, takewhile
 from typing import TypeVar
 
 import numpy as np
@@ -13,6 +14,13 @@ import pandas as pd
 from pucore.errors import InputError, did_you_mean
 from pucore.formats.cells import Cells, find_decimal, is_missing, parse_numbers
 from pucore.formats.files import BLOCK, COMMENT_MARKS, File, Known, Reading, TextFile
+from pucore.formats.known_formats import (
+    Format,
+    columns_like,
+    format_of_cells,
+    format_of_header,
+    plain_name,
+)
 from pucore.formats.layout import (
     AUTO,
     SEPARATORS,
@@ -26,26 +34,43 @@ from pucore.formats.layout import (
     is_row_numbers,
     numeric_columns,
 )
-from pucore.wording import count, examples
+from pucore.wording import Change, Note, count, examples, left_out
 
 T = TypeVar("T")
 
 _FRAME = Layout("\t", header=True, decimal=".", skip_rows=0)
 _TOTALS = r"(?i:(?:grand |sub)?totals?:?)"
-_TOTALS_NOTE = "Left out the row of totals."
+#: What follows this line of a GFF file is no table.
+SEQUENCES_FOLLOW = "##FASTA"
+#: A report names every column that is not used, up to this many.
+MOST_NAMED = 80
+_BEYOND, _REMARKS = "past the last column", "remarks"
 
 
 class Table:
-    """`columns` are unique names, each either `numeric` or `text`. `sample` is the first rows."""
+    """`columns` are unique names, each either `numeric` or `text`. `sample` is the first rows.
+
+    A known `format` that cannot be read as `kind` is refused. The table remembers which rows it
+    skipped and which columns were read, and `reading` reports the rest.
+    """
 
     def __init__(
-        self, source: File | TextFile, layout: Layout = AUTO, known: Known | None = None
+        self,
+        source: File | TextFile,
+        layout: Layout = AUTO,
+        known: Known | None = None,
+        kind: str | None = None,
     ) -> None:
-        self.file = source if isinstance(source, TextFile) else TextFile(source, layout.sheet)
-        self.layout = layout = _FRAME if self.file.is_frame else layout
+        self.file = source if isinstance(source, TextFile) else TextFile(source, layout.sheet, kind)
+        self.layout = layout = _FRAME if self.file.is_frame else _with_header(self.file, layout)
+        self.format: Format | None = self.file.format
+        self._accounted: set[int] = set()
+        self._row_count = 0
+        self._skipped: dict[str, list[str]] = {}
         self.notes = list(self.file.notes)
         self._skipped_lines = layout.skip_rows or 0
         lines = self.file.head[self._skipped_lines :]
+        lines = list(takewhile(lambda line: not line.startswith(SEQUENCES_FOLLOW), lines))
         self.separator = (
             "\t" if self.file.is_workbook else layout.separator or find_separator(lines)
         )
@@ -58,6 +83,11 @@ class Table:
         self.sample = self._data_rows(head[self._skipped_rows :])
         if not len(self.sample):
             raise InputError("The table has column names but no rows.")
+        self.format = self.format or format_of_cells(
+            lambda at: self.sample.column(self._margin + at - 1), len(self.columns), self.has_header
+        )
+        if self.format:
+            self.format.check(kind)
 
     def _find_columns(self, rows: list[list[str]], start: int, known: Known | None) -> None:
         used = [
@@ -72,8 +102,10 @@ class Table:
         margin = int((grid != "").any(axis=0).argmax())
         grid = grid[:, margin:]
 
-        if self.file.is_frame or self.layout.header is False:
-            headings = int(self.file.is_frame)
+        signed = None if self.layout.header is False else format_of_header(grid[0, :MOST_NAMED])
+        self.format = self.format or signed
+        if self.file.is_frame or signed or self.layout.header is False:
+            headings = int(self.layout.header is not False)
         else:
             needed = self.layout.header or is_one_cell_short(grid) or is_comment(grid[0])
             headings = heading_rows(grid, known) or int(needed)
@@ -82,6 +114,7 @@ class Table:
         # Of several heading rows, the one that best tells the columns apart names them.
         chosen = max(reversed(range(headings)), key=lambda at: len(set(grid[at]) - {""}), default=0)
         names = list(grid[chosen]) if headings else [""] * grid.shape[1]
+        self.format = self.format or format_of_header(names[:MOST_NAMED])
         self._header = dict(enumerate(names, margin))
         body = grid[headings:]
         if headings and is_one_cell_short(np.vstack([grid[chosen], body])):
@@ -89,23 +122,37 @@ class Table:
             self.notes.append("The header is one cell short, so the first column has no name.")
         if headings and is_row_numbers(names[0], body):
             names, body, margin = names[1:], body[:, 1:], margin + 1
+            self.notes.append("The first column only numbers the rows, and is not used.")
+        self._margin = margin
         self.columns = unique_names([names[0].lstrip("# "), *names[1:]])
         self._positions = {name: at for at, name in enumerate(self.columns, margin)}
         numeric = numeric_columns(body)
         self.numeric = list(compress(self.columns, numeric))
         self.text = list(compress(self.columns, ~numeric))
 
-        parted = "" if self.file.is_workbook or len(names) == 1 else self.separator
-        self.notes.append(
-            f"Read {count(len(names), 'column')}"
-            + (f" separated by {SEPARATORS.get(parted, repr(parted))}" if parted else "")
-            + (", with a header." if headings else ", with no header.")
-        )
         titles = [row for row in rows[:start] if any(row) and not is_comment(row)]
         titles += [list(grid[at]) for at in range(headings) if at != chosen]
-        if titles:
-            shown = examples((" ".join(filter(None, row[:9])) for row in titles), 2)
-            self.notes.append(f"Skipped {count(len(titles), 'line')} above the data: {shown}.")
+        self.notes += Change.about(map(_line, titles), "line", "Skipped {} above the data", 2)
+        above = [line.strip() for line in self.file.head[: self._skipped_lines]]
+        top = set(range(self._skipped_rows)) - set(used)
+        above += [_line(rows[at]) for at in sorted(top) if is_comment(rows[at])]
+        self.notes += Note.about(filter(None, above), "line", "Skipped a preamble of {}", 1)
+
+    def is_a(self, *keys: str) -> bool:
+        return self.format is not None and self.format.key in keys
+
+    def roles(self, role: str) -> list[str]:
+        """The columns that have this role in the table's format, the best first."""
+        found: list[str] = []
+        for column in self.format.columns_for(role) if self.format else ():
+            if isinstance(column, int):
+                found += self.columns[column - 1 : column]
+            else:
+                found += columns_like(column, self._plain_names)
+        return list(dict.fromkeys(found))
+
+    def role(self, role: str) -> str | None:
+        return next(iter(self.roles(role)), None)
 
     def find(self, *patterns: str) -> str | None:
         """The first column whose name, in lower case and without punctuation, fits a pattern."""
@@ -115,7 +162,7 @@ class Table:
 
     @cached_property
     def _plain_names(self) -> dict[str, str]:
-        return {name: re.sub("[^a-z0-9]", "", name.lower()) for name in self.columns}
+        return {name: plain_name(name) for name in self.columns}
 
     def position(self, column: str) -> int:
         if column not in self._positions:
@@ -129,6 +176,7 @@ class Table:
 
     def blocks(self) -> Iterator[Cells]:
         """The data rows, without blanks, comments and repeats of the header."""
+        self._row_count, self._skipped = 0, {}
         with self.file.open() as stream:
             lines = islice(stream, self._skipped_lines, None)
             text, to_skip = "".join(islice(lines, len(self.file.head))), self._skipped_rows
@@ -138,8 +186,11 @@ class Table:
                     text += line
                     if line.count('"') % 2:
                         break
-                yield self._data_rows(Cells.split(text, self.separator)[to_skip:])
-                text, to_skip = stream.read(4 * BLOCK) + stream.readline(), 0
+                text, ended, _ = text.partition(SEQUENCES_FOLLOW)
+                rows = self._data_rows(Cells.split(text, self.separator)[to_skip:], self._skipped)
+                self._row_count += len(rows)
+                yield rows
+                text, to_skip = "" if ended else stream.read(4 * BLOCK) + stream.readline(), 0
 
     def names(self, column: str) -> Iterator[str]:
         """A column, read from only the start of each line so that limits bite early."""
@@ -152,35 +203,70 @@ class Table:
                 rows = self._data_rows(Cells.split(text, self.separator))
                 yield from rows[rows.lengths > 1].column(at).tolist()
 
-    def _data_rows(self, cells: Cells) -> Cells:
+    def _data_rows(self, cells: Cells, skipped: dict[str, list[str]] | None = None) -> Cells:
+        """`skipped` gains the other rows, by the reason for each."""
         (first_at, first_name), *others = self._header.items()
         first = cells.column(first_at)
-        keep = ~first.str.startswith(COMMENT_MARKS).to_numpy() | is_missing(first)
-        keep |= self.file.is_frame
-        if (totals := first.str.fullmatch(_TOTALS).to_numpy()).any():
-            keep &= ~totals
-            self.notes += [] if _TOTALS_NOTE in self.notes else [_TOTALS_NOTE]
+        marked = first.str.startswith(COMMENT_MARKS).to_numpy() & ~is_missing(first)
+        marked &= not self.file.is_frame
+        alone = (cells.column(first_at + 1) == "").to_numpy() if marked.any() else marked
+        repeated = (first == first_name).to_numpy() & self.has_header
+        for at, name in others[:2]:
+            repeated = (
+                repeated & (cells.column(at) == name).to_numpy() if repeated.any() else repeated
+            )
+        reasons = {
+            "marked as a comment": marked & ~repeated & ~alone,
+            _REMARKS: marked & alone,
+            "of totals": first.str.fullmatch(_TOTALS).to_numpy(),
+            "repeating the header": repeated,
+        }
+        keep = ~np.any(list(reasons.values()), axis=0)
         if len(unnamed := np.flatnonzero(first == "")):
-            rest = cells[unnamed].flat(list(self._header)).to_numpy()
+            rest = cells[unnamed].flat(range(cells.lengths[unnamed].max())).to_numpy()
             keep[unnamed] = (rest.reshape(len(unnamed), -1) != "").any(axis=1)
-        if self.has_header:
-            repeated = first == first_name
-            for at, name in others[:2]:
-                repeated &= cells.column(at) == name if repeated.any() else False
-            keep &= ~repeated.to_numpy()
+        if skipped is None:
+            return cells[keep]
+        for why, rows in reasons.items():
+            # GFF parts its genes by ###, and GEO closes its table with a line of its own.
+            names = first[rows & ~first.str.fullmatch("#+|!.*_table_end").to_numpy()]
+            skipped.setdefault(why, []).extend(names.tolist())
         return cells[keep]
 
+    def cells(self, block: Cells, column: str) -> pd.Series:
+        self.account_for([column])
+        return block.column(self.position(column))
+
     def frames(self, columns: Sequence[str] | Mapping[str, int]) -> Iterator[pd.DataFrame]:
-        """Named columns; or for a format of fixed fields, each by its distance from the first."""
+        """Named columns; or for a format of fixed fields, each by its number from 1."""
         if isinstance(columns, Mapping):
-            positions = {name: self.position(self.columns[0]) + at for name, at in columns.items()}
+            positions = {name: self._margin + at - 1 for name, at in columns.items()}
         else:
             positions = {name: self.position(name) for name in columns}
+        self._accounted.update(positions.values())
+        end = self._margin + len(self.columns)
         for block in self.blocks():
+            if not self.format and len(long := block[block.lengths > end]):
+                beyond = long.flat(range(end, long.lengths.max()))
+                self._skipped.setdefault(_BEYOND, []).extend(beyond[beyond != ""].tolist())
             yield pd.DataFrame({name: block.column(at) for name, at in positions.items()})
 
     def read(self, columns: Sequence[str] | Mapping[str, int]) -> pd.DataFrame:
         return pd.concat(self.frames(columns), ignore_index=True)
+
+    @property
+    def fields(self) -> dict[str, int]:
+        """For `frames`: the roles of a format whose columns are told by their number."""
+        roles = self.format.roles if self.format else {}
+        return {role: at for role, at in roles.items() if isinstance(at, int)}
+
+    def account_for(self, columns: Iterable[str]) -> None:
+        """Say that these columns were used, or that a note names them."""
+        self._accounted.update(map(self.position, columns))
+
+    def set_aside(self, columns: Sequence[str], why: str) -> None:
+        self.account_for(columns)
+        self.notes += Change.about(columns, "column", f"Left out {{}} {why}", MOST_NAMED)
 
     def check_paired(self, advice: str) -> None:
         if len(self.columns) < 2:
@@ -198,6 +284,7 @@ class Table:
 
     def numbers(self, block: Cells, columns: Sequence[str]) -> np.ndarray:
         """Rows by `columns`, with NaN for a missing value."""
+        self.account_for(columns)
         cells = block.flat([self.position(name) for name in columns])
         values, wrong = parse_numbers(cells, self.decimal)
         if len(wrong):
@@ -210,7 +297,38 @@ class Table:
         return values.reshape(len(block), len(columns))
 
     def reading(self, data: T, *notes: str) -> Reading[T]:
-        return Reading(data, (*self.notes, *notes), tuple(self.columns))
+        """With a note for every row that was skipped and every column that was not read."""
+        parted = "" if self.file.is_workbook or len(self.columns) == 1 else self.separator
+        told = [f"The format is {self.format.name}."] if self.format else []
+        told.append(
+            f"Read {count(self._row_count, 'row')} of {count(len(self.columns), 'column')}"
+            + (f" separated by {SEPARATORS.get(parted, repr(parted))}" if parted else "")
+            + (", with a header." if self.has_header else ", with no header.")
+        )
+        told += self.notes
+        for why, names in self._skipped.items():
+            if why == _REMARKS:
+                told += Note.about(names, "comment", "Skipped {}", 2)
+            else:
+                told += left_out(names, "cell" if why == _BEYOND else "row", why)
+        unused = [name for name, at in self._positions.items() if at not in self._accounted]
+        # Of a known format, every file has them.
+        form = Note if self.format else Change
+        told += form.about(unused, "column", "Did not use {}", MOST_NAMED)
+        return Reading(data, (*told, *notes), tuple(self.columns), self.format)
+
+
+def _with_header(file: TextFile, layout: Layout) -> Layout:
+    """Where the format says which line the header is, nothing above it need be guessed at."""
+    known = file.format
+    if not known or not (known.header_opens or known.header_follows) or layout.skip_rows:
+        return layout
+    at = next(at for at, line in enumerate(file.head) if re.search(known.opening, line))
+    return replace(layout, skip_rows=at + known.header_follows, header=layout.header is not False)
+
+
+def _line(row: Sequence[str]) -> str:
+    return " ".join(filter(None, row[:9]))
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

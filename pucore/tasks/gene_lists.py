@@ -1,6 +1,8 @@
 """A gene list as a task, and an example to show before the user has given one."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,33 +12,50 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import MatchReport, gene_matcher
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.formats.lists import parse_gene_list
+from pucore.formats.cut import USUAL_CUT, Cut
+from pucore.formats.frames import frame_as_tsv
+from pucore.formats.lists import GeneList, parse_gene_list
 from pucore.sources.base import nearest
 from pucore.sources.registry import available_sources, sources_of
 from pucore.tasks.task import Task
-from pucore.wording import count, examples
+from pucore.wording import Change, count, examples
 
 #: One to hold out, and two to show what the genes have in common.
 FEWEST_LISTED = 3
 #: Below this share the matches are likely accidents, as with a list from another organism.
 _LEAST_MATCHED = 0.2
 _FEWEST_OTHERS = 10
+#: What most genes have, a ranking finds without learning anything.
+_MOST_LISTED = 0.5
 _KEY = "list"
 
 
-def match_list(dataset: Dataset, given: str | Iterable[str]) -> MatchReport:
+def match_list(
+    dataset: Dataset, given: str | Iterable[str] | GeneList, cut: Cut | None = USUAL_CUT
+) -> MatchReport:
+    """From a text or a DataFrame, which may be a table that needs a `cut`, or from ids."""
     matcher = gene_matcher(dataset)
+    if isinstance(given, pd.DataFrame):
+        given = frame_as_tsv(given, is_matrix=False).decode()
     if isinstance(given, str):
-        given = parse_gene_list(given, matcher.knows).data if given.strip() else []
-    return matcher.report(map(str, given))
+        given = parse_gene_list(given, matcher.knows, cut) if given.strip() else ()
+    if not isinstance(given, GeneList):
+        times = Counter(map(str, given))
+        given = GeneList(list(times), repeated=tuple(text for text in times if times[text] > 1))
+    return replace(matcher.report(given.data), listed=given)
+
+
+def list_changes(report: MatchReport) -> list[str]:
+    """The notes on what of a list's text was not used."""
+    return [n for n in (report.listed.notes if report.listed else ()) if isinstance(n, Change)]
 
 
 def report_lines(report: MatchReport, most: int = 20) -> list[str]:
-    """The summary, then a line for each id that needs a look."""
+    """The summary, what was not used, then a line for each id that needs a look."""
     lines = [f"{match.text}: {report.matcher.explain(match)}" for match in report.problems[:most]]
     if rest := report.problems[most:]:
         lines.append(f"Also check {examples(match.text for match in rest)}.")
-    return [report.summary(), *lines]
+    return [report.summary(), *list_changes(report), *lines]
 
 
 def list_task(dataset: Dataset, genes: MatchReport, negatives: MatchReport) -> Task:
@@ -55,6 +74,12 @@ def list_task(dataset: Dataset, genes: MatchReport, negatives: MatchReport) -> T
             f"The list covers nearly all {len(dataset):,} genes of {dataset.name}, so there are "
             "no others to rank."
         )
+    if positive.mean() > _MOST_LISTED:
+        raise InputError(
+            f"The list has {positive.sum():,} of the {len(dataset):,} genes of {dataset.name}, so "
+            "nearly any ranking would seem right. If it is a whole table of results, keep only its "
+            "hits, or give it with its p-values or fold changes and a cut."
+        )
     classes = pd.DataFrame({"name": f"a list of {positive.sum():,} genes", "aspect": ""}, [_KEY])
     return Task(dataset, Labels.of("list", classes, positive[:, None], negative[:, None]), _KEY)
 
@@ -65,7 +90,11 @@ def _check_matched(dataset: Dataset, report: MatchReport, what: str, fewest: int
         return
     lost = [match.text for match in report.matches if not match.gene]
     if not lost:
-        raise InputError(f"The {what} has {count(found, 'gene')}; learning needs {fewest} or more.")
+        selection = report.listed.selection if report.listed else None
+        cut = f" {selection.summary} Try a looser cut." if selection else ""
+        raise InputError(
+            f"The {what} has {count(found, 'gene')}; learning needs {fewest} or more.{cut}"
+        )
     raise InputError(
         f"Only {found:,} of the {count(given, 'id')} in the {what} ({found / given:.0%}) match "
         f"genes of {dataset.name}, which is too few to learn from. Not matched: {examples(lost)}. "

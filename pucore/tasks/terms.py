@@ -28,7 +28,7 @@ def term_task(dataset: Dataset, labels: Labels, query: str) -> Task:
         title = f"{known.name} ({term})" if known else term
         if (known and known.is_root) or size >= FEWEST_GENES:
             raise InputError(f"{title} covers every gene, so choose a more specific term.")
-        several = len(dataset.manifest.releases) > 1
+        several = labels.origin.get("release") in dataset.manifest.rival_releases
         release = f" (release {labels.origin['release']})" if several else ""
         raise InputError(
             f"{title} has {count(size, 'known gene')} in {dataset.name}{release}, and learning "

@@ -139,17 +139,17 @@ def _top(scores: np.ndarray, candidates: np.ndarray) -> np.ndarray:
     return rows[np.argsort(-scores[rows], kind="stable")[:TOP]]
 
 
-def releases_for(dataset: Dataset, labels: Labels) -> tuple[str, str] | None:
+def releases_for(dataset: Dataset, labels: Labels, aspect: str) -> tuple[str, str] | None:
     """The two releases that tell how far to trust a ranking from `labels`, if there are any."""
     if labels.kind != "term" or not labels.origin.get("release"):
         return None
     # With labels hidden or changed, the later release would give them away.
     whole = labels.digest == dataset.term_labels(**labels.origin).digest
-    return release_pair(dataset, labels.origin["release"]) if whole else None
+    return release_pair(dataset, labels.origin["release"], aspect) if whole else None
 
 
-def hindsight(dataset: Dataset, labels: Labels) -> Hindsight | None:
-    if not (names := releases_for(dataset, labels)):
+def hindsight(dataset: Dataset, labels: Labels, aspect: str) -> Hindsight | None:
+    if not (names := releases_for(dataset, labels, aspect)):
         return None
     earlier, later = (
         dataset.term_labels(name, labels.origin["excluded_evidence"]) for name in names

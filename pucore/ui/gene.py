@@ -85,7 +85,7 @@ def _introduce(dataset: Dataset, row: int, note: str) -> None:
         with st.container(horizontal=True):
             if address := gene_addresses(dataset)[row]:
                 st.page_link(address, label=database_name(dataset), icon=":material/open_in_new:")
-            if dataset.has("regulations"):
+            if dataset.has("regulators"):
                 for regulator, rows in regulator_rows(dataset).items():
                     if row in rows:
                         link_to("regulation", f"Targets of {regulator}", regulator=regulator)

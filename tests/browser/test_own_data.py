@@ -3,7 +3,9 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driving import saved, settle, visit
+import pucore
+from tests.browser.driving import choose, running_server, saved, settle, visit
+from tests.publishers import SYMBOLS, publishers
 from tests.simulated import GENES, simulated_tables
 
 
@@ -34,3 +36,18 @@ def test_from_a_spreadsheet_and_a_list_to_candidates(page, server, tmp_path):
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Delete this dataset").click()
     expect(page.get_by_role("heading", name="yeast")).to_be_visible()
+
+
+def test_current_data_is_fetched_and_a_failed_try_is_resumed(page, tmp_path):
+    table = tmp_path / "mirror.toml"
+    folders = {"PUCORE_DATA": str(tmp_path / "saved"), "PUCORE_ADDRESSES": str(table)}
+    with publishers(table) as mirror, running_server(**folders, no_proxy="127.0.0.1") as (own, _):
+        mirror.faults = {"annotations": [404]}
+        visit(page, f"{own}/data?view=fetch")
+        choose(page, "Organism", "Homo sapiens")
+        page.get_by_role("button", name="Download and build").click()
+        expect(page.get_by_text("The server answered 404")).to_be_visible()
+        page.get_by_role("button", name="Download and build").click()
+        expect(page.get_by_text("human-current is ready")).to_be_visible()
+    assert pucore.load(tmp_path / "saved" / "human-current").genes.index.tolist() == SYMBOLS
+    assert (mirror.requests["biogrid"], mirror.requests["annotations"]) == (1, 2)

@@ -78,7 +78,8 @@ def test_a_read_only_place_is_named_before_any_file_is_read(run_cli, monkeypatch
 
 def test_releases_whose_files_share_a_name_stay_apart(run_cli, tmp_path):
     (tmp_path / "later").mkdir()
-    (tmp_path / "later" / "sets.gmt").write_text("set0\tna\tG020\tG021\tG022")
+    others = (tmp_path / "sets.gmt").read_text().partition("\n")[2]
+    (tmp_path / "later" / "sets.gmt").write_text(f"set0\tna\tG020\tG021\tG022\n{others}")
     releases = ("--annotations", "sets.gmt", "--annotations", "later/sets.gmt")
     report = run_cli("build", "yeast", "--expression", "arrays.csv", *releases)[2]
     assert "as ./yeast" in report

@@ -7,7 +7,8 @@ import pytest
 
 from pucore.datasets.build import preview
 from pucore.datasets.building.examples import examples_zip
-from pucore.datasets.building.plan import Input, Plan, guess_kind
+from pucore.datasets.building.guess import guess_kind
+from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.catalogue import BUNDLED, load
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.tables import TABLES
@@ -18,7 +19,7 @@ def test_every_source_is_credited_and_all_fits_in_30_mb():
     readme = (BUNDLED_FOLDER / "README.md").read_text(encoding="utf-8")
     for dataset in map(load, BUNDLED):
         sources = dataset.manifest.sources
-        assert {s.kind for s in sources} == set(filter(dataset.has, TABLES)) - {"hits"}
+        assert {s.kind for s in sources} == set(filter(dataset.has, TABLES)) - {"absent", "hits"}
         assert all(s.licence and s.credit and s.name in readme for s in sources)
     assert sum(path.stat().st_size for path in BUNDLED_FOLDER.rglob("*")) < 30e6
 

@@ -1,134 +1,31 @@
 """Against a server on this machine that stands in for the publishers, with simulated files."""
 
-import gzip
 import hashlib
-import io
 import socket
-import tempfile
-import threading
-import zipfile
-from collections import Counter
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import urlsplit
 
 import pytest
-import tomli_w
 
+import pucore
 from pucore import progress
+from pucore.datasets.addresses import ORGANISMS, addresses
 from pucore.datasets.catalogue import load
-from pucore.datasets.fetch import ORGANISMS, addresses, fetch
+from pucore.datasets.fetch import fetch
 from pucore.errors import InputError
+from tests.publishers import SYMBOLS, published, publishers
 from tests.simulated import GENES
-
-SYMBOLS = [f"SYM{number}" for number in range(6)]
-PAGE = b"<!DOCTYPE html>\n<html><body>Down for maintenance</body></html>\n"
-
-
-def packed(text):
-    return gzip.compress(text.encode(), mtime=0)
-
-
-def tabs(*cells):
-    return "\t".join(map(str, cells)) + "\n"
-
-
-def biogrid():
-    names = ("Official Symbol", "Systematic Name", "Organism ID")
-    header = [f"{name} Interactor {side}" for name in names for side in "AB"]
-    text = tabs("#BioGRID Interaction ID", *header, "Experimental System Type")
-    text += "".join(tabs(1, SYMBOLS[0], b, "-", "-", 1, 1, "physical") for b in SYMBOLS[1:])
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for species in ("Homo_sapiens", "Saccharomyces_cerevisiae_S288c"):
-            archive.writestr(f"BIOGRID-ORGANISM-{species}-5.0.261.tab3.txt", text)
-        archive.writestr("BIOGRID-ORGANISM-Zea_mays-5.0.261.tab3.txt", "another species")
-    return content.getvalue()
-
-
-def published(organism):
-    """A file for each entry of the address table, laid out as its publisher does."""
-    named = list(zip(GENES, SYMBOLS, strict=False))
-    genes = {
-        "yeast": "".join(
-            tabs(
-                f"S00000000{s[-1]}", "ORF", "", g, s, "", "", "", 1, 1, 9, "W", "", "", "", "A gene"
-            )
-            for g, s in named
-        ),
-        "ecoli": tabs("#tax_id", "GeneID", "Symbol", "LocusTag", "Synonyms", "type_of_gene")
-        + "".join(tabs(511145, f"94{s[-1]}", s, g, "-", "protein-coding") for g, s in named),
-        "human": tabs("hgnc_id", "symbol", "name", "locus_group", "ensembl_gene_id")
-        + "".join(
-            tabs(f"HGNC:{s[-1]}", s, "a long name", "protein-coding gene", g) for g, s in named
-        ),
-    }
-    title = "{0} {1} SGDID:S1" if organism == "yeast" else "sp|P1|X_Y A protein GN={1} PE=1"
-    gaf = ("enables", "GO:0000002", "PMID:1", "IDA", "", "F", "", "", "protein", "taxon:1", 1, "X")
-    generated = "20260728" if organism == "yeast" else "2026-07-28T19:42"
-    return {
-        "genes": genes[organism].encode(),
-        "proteins": packed("".join(f">{title.format(*n)}\nMKVLLEEWQ{n[0]}*\n" for n in named)),
-        "biogrid": biogrid(),
-        "string": packed(
-            "protein1 protein2 experimental textmining combined_score\n"
-            f"1.{GENES[1]} 1.{GENES[2]} 800 0 800\n1.{GENES[1]} 1.{GENES[3]} 0 900 900\n"
-        ),
-        "ontology": b"format-version: 1.2\ndata-version: releases/2026-07-26\n\n[Term]\n"
-        b"id: GO:0000002\nname: simulated activity\nnamespace: molecular_function\n",
-        "annotations": packed(
-            f"!gaf-version: 2.2\n!date-generated: {generated}\n"
-            + "".join(tabs("DB", f"P-{symbol}", symbol, *gaf) for symbol in SYMBOLS[:3])
-        ),
-    }
-
-
-class Publisher(BaseHTTPRequestHandler):
-    """Serves /ENTRY/any-name, after playing out that entry's list of faults."""
-
-    def do_GET(self):
-        entry = self.path.split("/")[1]
-        self.server.requests[entry] += 1
-        faults = self.server.faults.get(entry)
-        fault = faults.pop(0) if faults else None
-        body = {"page": PAGE, "empty": b""}.get(fault, self.server.files[entry])
-        self.send_response(fault if isinstance(fault, int) else 200)
-        self.send_header("Last-Modified", "Wed, 01 Jul 2026 10:00:00 GMT")
-        if fault != "cut without a length":
-            self.send_header("Content-Length", len(body))
-        self.end_headers()
-        self.wfile.write(body[:-12] if str(fault).startswith("cut") else body)
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
 def server(tmp_path, monkeypatch, toy):
     """Every address points here, and the simulated dataset stands in for the bundled ones."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), Publisher) as server:
-        server.requests, server.faults, server.files = Counter(), {}, published("human")
-        server.table = {
-            organism: {
-                a.key: {
-                    "url": f"http://127.0.0.1:{server.server_port}/{a.key}{urlsplit(a.url).path}"
-                }
-                for a in addresses(organism)
-            }
-            for organism in ORGANISMS
-        }
-        server.save = lambda: (tmp_path / "mirror.toml").write_text(tomli_w.dumps(server.table))
-        server.save()
-        (scratch := tmp_path / "scratch").mkdir()
+    with publishers(tmp_path / "mirror.toml") as server:
         monkeypatch.setenv("PUCORE_ADDRESSES", str(tmp_path / "mirror.toml"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+        monkeypatch.setattr("pucore.datasets.fetch.cache_folder", lambda: tmp_path / "cache")
         monkeypatch.setattr("pooch.core.time.sleep", lambda _: None)
         monkeypatch.setattr("pucore.datasets.fetch.load", lambda _: toy)
         monkeypatch.setattr("pucore.datasets.alignment.bundled_with", lambda _: [])
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
-        server.shutdown()
-    assert list(scratch.iterdir()) == []
 
 
 def test_each_address_release_and_checksum_is_recorded(server, tmp_path):
@@ -204,7 +101,7 @@ def test_an_earlier_dataset_outlives_wrong_data_and_a_stop(server, tmp_path):
         fetch("human", folder)
 
     def stop(step, *_):
-        if "BioGRID" in step:
+        if "Ontology" in step:
             raise KeyboardInterrupt
 
     with progress.listening(stop), pytest.raises(KeyboardInterrupt):
@@ -212,8 +109,57 @@ def test_an_earlier_dataset_outlives_wrong_data_and_a_stop(server, tmp_path):
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
+def test_pucore_says_who_is_asking(server, tmp_path):
+    fetch("human", tmp_path / "human")
+    assert server.agents == {f"pucore/{pucore.__version__}"}
+
+
+def test_a_missing_aligner_stops_it_before_any_download(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("pucore.datasets.fetch.find_spec", lambda _: None)
+    with pytest.raises(InputError, match=r"needs pyopal.*--without proteins"):
+        fetch("human", tmp_path / "human")
+    assert not server.requests
+    assert fetch("human", tmp_path / "human", without=["proteins"]).has("interactions")
+
+
+def stopped_at_the_ontology(folder):
+    def stop(step, *_):
+        if "Gene Ontology" in step:
+            raise KeyboardInterrupt
+
+    with progress.listening(stop), pytest.raises(KeyboardInterrupt):
+        fetch("human", folder)
+
+
+def test_finished_downloads_outlast_a_stop_and_go_with_success(server, tmp_path):
+    stopped_at_the_ontology(tmp_path / "human")
+    assert server.requests == {"genes": 1, "proteins": 1, "biogrid": 1}
+    resumed = fetch("human", tmp_path / "human")
+    assert set(server.requests.values()) == {1}
+    assert not (tmp_path / "cache" / "downloads" / "human").exists()
+    assert fetch("human", tmp_path / "human").manifest == resumed.manifest
+    assert set(server.requests.values()) == {2}
+
+
+@pytest.mark.parametrize("fate", ["old", "damaged", "refused"])
+def test_a_kept_download_that_cannot_be_trusted_is_made_again(server, tmp_path, monkeypatch, fate):
+    if fate == "refused":
+        server.files["proteins"] = b"moved\n"
+        with pytest.raises(InputError, match="not FASTA"):
+            fetch("human", tmp_path / "human")
+        server.files = published("human")
+    else:
+        stopped_at_the_ontology(tmp_path / "human")
+    if fate == "old":
+        monkeypatch.setattr("pucore.datasets.downloads.KEPT_SECONDS", 0)
+    if fate == "damaged":
+        next(tmp_path.glob("cache/downloads/human/*/*.fasta.gz")).write_bytes(b">half")
+    assert len(fetch("human", tmp_path / "human").table("proteins")) == 6
+    assert (server.requests["proteins"], server.requests["genes"]) == (2, 1 + (fate == "old"))
+
+
 def test_a_server_that_never_answers(server, tmp_path, monkeypatch):
-    monkeypatch.setattr("pucore.datasets.fetch.TIMEOUT_SECONDS", 0.02)
+    monkeypatch.setattr("pucore.datasets.downloads.TIMEOUT_SECONDS", 0.02)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         server.table["human"]["genes"]["url"] = f"http://127.0.0.1:{silent.getsockname()[1]}/genes"
         server.save()

@@ -29,9 +29,10 @@ def test_it_opens_with_every_value_and_ranks(tmp_path, version, way):
     if way == "zip exported again":
         dataset = import_zip(io.BytesIO(export_zip(dataset)), tmp_path / "in")
 
-    assert (dataset.manifest.simulated, dataset.manifest.releases) == (True, ("old", "new"))
+    assert dataset.manifest.simulated
+    assert dataset.manifest.versions == [("old", "new"), *[("sets",)] * (version > 2)]
     assert [vars(source) for source in dataset.manifest.sources] == stated["sources"]
-    for name in set(TABLES) - {"embeddings"}:
+    for name in set(TABLES) - {"embeddings", *["absent"] * (version < 3)}:
         stored = pd.read_csv(next(folder.glob(f"{name}.*")), sep="\t", dtype={"chromosome": str})
         opened = dataset.table(name).reset_index(drop=name != "expression").replace("", np.nan)
         pd.testing.assert_frame_equal(opened, stored, check_dtype=False)

@@ -1,6 +1,6 @@
 import pytest
 
-from pucore.datasets.building.plan import GENE_LIST, guess_kind
+from pucore.datasets.building.guess import GENE_LIST, guess_kind
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,10 @@ def test_a_changed_protein_loses_its_embedding_until_it_is_embedded_again(
     fasta = tmp_path / "new.fasta"
     fasta.write_text(f">G001\n{'MAACDLKE' * 9}\n>G002\n{sequences['G002']}\n")
     plan = Plan("new", (Input("proteins", fasta),), base=before)
-    assert "1 ESM-2 embedding whose protein has changed: G001" in preview(plan).reports[0].notes[-1]
+    assert (
+        "1 ESM-2 embedding of changed proteins, until `pucore embed` is run: G001"
+        in preview(plan).reports[0].notes[-1]
+    )
     after = build(tmp_path / "new", plan)
     assert after.table("embeddings").equals(before.table("embeddings").drop("G001"))
     assert embed(after).table("embeddings").loc["G001"].tolist() == [18, 9, 9, 9]

@@ -105,8 +105,8 @@ def test_several_tables_of_a_kind_go_by_their_names():
     ("given", "warning"),
     [
         ({"annotations": {"up": [*IDS, "nobody"]}}, "annotations: Left out 1 unknown id: nobody"),
-        ({"annotations": {"up": [*IDS, None]}}, "annotations: Left out 1 row lacking a gene"),
-        ({"embeddings": LEVELS.assign(note="text")}, "embeddings: .* not measurements: note"),
+        ({"annotations": {"up": [*IDS, None]}}, "annotations: Left out 1 row with no "),
+        ({"embeddings": LEVELS.assign(note="text")}, "embeddings: Did not use 1 column: note"),
         ({"embeddings": LEVELS.assign(gap=np.nan)}, "embeddings: Left out 1 feature"),
         ({"promoters": {IDS[0]: "ACGT", IDS[1]: None}}, "promoters: Left out 1 record"),
         ({"expression": LEVELS.T}, "expression: Genes are in columns"),

@@ -26,10 +26,10 @@ def test_the_order_is_by_date_or_else_by_size_however_they_were_given(sizes):
     first, second, third = sizes
     for names in permutations(sizes):
         dataset = named(names, sizes)
-        assert releases_in_order(dataset) == list(sizes)
-        pairs = [release_pair(dataset, name) for name in sizes]
+        assert releases_in_order(dataset, names) == list(sizes)
+        pairs = [release_pair(dataset, name, "") for name in sizes]
         assert pairs == [(first, second), (first, second), (second, third)]
 
 
 def test_one_release_has_no_pair():
-    assert release_pair(curated(("2010",)), "2010") is None
+    assert release_pair(curated(("2010",)), "2010", "") is None

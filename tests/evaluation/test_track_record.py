@@ -196,7 +196,9 @@ def test_the_bundled_records_need_no_fit_and_name_no_regulators_targets(monkeypa
 def test_the_stored_record_is_current():
     """If not, run `python -m benchmarks.track_records` and commit the result."""
     family = bundled_families()[2]
-    fresh = discovery.measure_record(family, hindsight(family.dataset, family.labels))
+    fresh = discovery.measure_record(
+        family, hindsight(family.dataset, family.labels, family.aspect)
+    )
     record, calibration = discovery.family_record(family)
     np.testing.assert_array_equal(fresh["gained"], record.gained)
     # Another processor's rounding swaps a few neighbours in a list.

@@ -13,8 +13,10 @@ NAMES = ["TFC3", "VPS8", "EFB1", "SSA1", "ERP2", "FUN14"]
 
 
 def knowing(*genes):
-    folded = {gene.casefold() for gene in genes}
-    return lambda text: text.casefold() in folded
+    """A name in NAMES stands for its gene in IDS."""
+    same = dict(zip(NAMES, IDS, strict=True))
+    folded = {gene.casefold(): (same.get(gene, gene),) for gene in genes}
+    return lambda text: folded.get(text.casefold(), ())
 
 
 known = knowing(*IDS, *NAMES, "ARG5,6", "MF(ALPHA)1", "IMP2'", "SET1", "NA")

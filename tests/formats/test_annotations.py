@@ -20,7 +20,7 @@ def test_gaf_of_every_version(file, version, columns):
         ("TFC3", "GO:0000001", "molecular_function", "IDA", False),
         ("VPS8", "GO:0000002", "molecular_function", "IEA", False),
     ]
-    assert "Electronic (IEA), and unused unless you switch them on: 1" in said(reading)
+    assert "Electronic (IEA): 1" in said(reading)
 
 
 @pytest.mark.parametrize("qualifier", ["NOT", "not", "NOT|enables", "Not|part_of", "enables|NOT"])
@@ -61,7 +61,11 @@ def test_an_unknown_object_does_not_pass_for_the_gene_that_has_its_symbol_as_ali
 ):
     symbols = ["DRS2", *(f"GEN{number}" for number in range(others))]
     text = "".join(gaf(symbol, "GO:0000001", synonyms=synonyms) for symbol in symbols)
-    guide = knowing("SCR1", *(f"S-{symbol}" for symbol in symbols))
+    by_id = knowing(*(f"S-{symbol}" for symbol in symbols))
+
+    def guide(text):
+        return by_id("S-DRS2" if text == "SCR1" else text)
+
     reading = read_annotations(file(text + gaf("SCR1", "GO:0000002", kind="gene")), guide)
     assert ("S-SCR1", "GO:0000002") in rows(reading, "gene", "term")
 

@@ -1,7 +1,9 @@
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.genes import read_genes, read_operons, read_positions
+from pucore.formats.genes import read_genes
+from pucore.formats.operons import read_operons
+from pucore.formats.positions import read_positions
 from tests.formats.samples import rows
 
 SGD = (
@@ -43,7 +45,9 @@ def test_a_long_name_is_a_description(file):
     text = "hgnc_id→symbol→name→locus_group→entrez_id\n"
     text += "HGNC:7553→MYC→MYC proto-oncogene→protein-coding gene→4609\n"
     genes = read_genes(file(text), id_column="symbol")
-    assert rows(genes) == [("MYC", "", "HGNC:7553|4609", "MYC proto-oncogene", True)]
+    assert rows(genes) == [
+        ("MYC", "", "HGNC:7553|4609", "MYC proto-oncogene", "protein-coding gene", True)
+    ]
 
 
 def test_na_is_a_name_once_and_a_gap_when_r_repeats_it(file):

@@ -39,10 +39,10 @@ def test_a_table_at_a_limit_is_read(file, shape):
 
 def test_known_genes_bring_a_whole_genome_of_features_within_the_limit(file):
     reading = read_expression(
-        file(table(40_000, 2)), known=lambda name: name.endswith(("0", "5")) or name.endswith("7")
+        file(table(40_000, 2)), usable=lambda name: name * name.endswith(("0", "5", "7"))
     )
     assert len(reading.data) == 12_000
-    assert "Left out 28,000 ids that match no known gene" in " ".join(reading.notes)
+    assert "Left out 28,000 ids of no known protein-coding gene" in " ".join(reading.notes)
 
 
 @pytest.mark.parametrize(

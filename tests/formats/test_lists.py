@@ -1,7 +1,8 @@
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.lists import parse_gene_list, read_folds, read_gene_list, read_terms
+from pucore.formats.lists import parse_gene_list, read_gene_list
+from pucore.formats.terms import read_folds, read_terms
 from tests.formats.samples import known, rows, said, workbook
 
 GENES = ["TFC3", "VPS8", "EFB1", "SSA1"]
@@ -21,6 +22,8 @@ PASTED = {
     "a heading": "# from the screen\nGene name\nTFC3\nVPS8\nEFB1\nSSA1",
     "a title": "Table S1\n\nGene\nTFC3\nVPS8\nEFB1\nSSA1",
     "a table": "log2FC,gene,remark\n1.5,TFC3,went up\n2,VPS8,\n-1,EFB1,went down\n3,SSA1,so so",
+    "ids with gaps": "ORF\tGene\tlog2FC\n\tTFC3\t2\n#N/A\tVPS8\t1\n\tEFB1\t3\n-\tSSA1\t1",
+    "blocks": "Gene\tFC\tGene\tFC\nTFC3\t2\tVPS8\t1.5\nEFB1\t3\tSSA1\t1.2",
     "a bare table": "TFC3\t1,5\nVPS8\t2\nEFB1\t-1\nSSA1\t0,3",
 }
 
@@ -35,6 +38,22 @@ def test_odd_names_stay_whole_and_unknown_ones_stay_for_the_report():
     names = ["SET1", "ARG5,6", "MF(ALPHA)1", "IMP2'", "NA", "1-Oct", "nonsense"]
     for between in ("\n", ", ", " "):
         assert parse_gene_list(between.join(names), known).data == names
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        (
+            "TFC3, VPS8, RPN44\nEFB1, SSA1, RPT44\nERP2, FUN14, X1",
+            "TFC3 VPS8 RPN44 EFB1 SSA1 RPT44 ERP2 FUN14 X1",
+        ),
+        ("TFC3\t\nVPS8\t\nEFB1\t1.5\nSSA1\t2\nERP2\t3", "TFC3 VPS8 EFB1 SSA1 ERP2"),
+        ("ORF,Gene,n\nYAL001C,TFC3,1\n,VPS8,2\nYAL003W,,3\nY0,SSA1,4", "YAL001C VPS8 YAL003W SSA1"),
+        ("YAL001C\tTFC3\nYAL002W\tVPS8\nYAL003W\tEFB1", "YAL001C YAL002W YAL003W"),
+    ],
+)
+def test_every_gene_of_a_ragged_list_is_found_once(text, ids):
+    assert parse_gene_list(text, known).data == ids.split()
 
 
 def test_repeats_are_named():

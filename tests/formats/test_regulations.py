@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.regulations import read_regulations, read_regulators
+from pucore.formats.regulations import read_regulations
+from pucore.formats.regulators import read_regulators
 from tests.formats.samples import knowing, rows, said
 
 LINKS = [("CRP-cAMP", "araB", 1), ("CRP-cAMP", "lacZ", 1), ("Fur", "fepA", -1)]

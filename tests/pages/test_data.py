@@ -1,3 +1,6 @@
+import io
+
+import pandas as pd
 import pytest
 import streamlit as st
 
@@ -5,7 +8,7 @@ from pucore.datasets.archive import export_zip
 from pucore.datasets.catalogue import load, named_folders
 from pucore.ui.data import saving, uploads
 from pucore.ui.runtime.visitor import SHARED_VARIABLE
-from tests.apps import open_page, words
+from tests.apps import downloads, open_page, words
 
 pytestmark = pytest.mark.usefixtures("saved_toy")
 TABLE = b"gene,a,b,c\nsim1,10,200,3\nsim2,40,5,600\nsim3,7,8,90\n"
@@ -66,7 +69,7 @@ def test_annotations_that_are_all_electronic_are_pointed_out_and_can_be_used():
     app = dropped("terms.csv", terms, dropped("counts.csv", TABLE))
     assert "electronic" in words(app.warning)
     built(labelled(app.checkbox, "These annotations").check().run(), "predicted")
-    assert load("predicted").term_labels().sizes.to_dict() == {"GO:0000001": 2}
+    assert load("predicted").term_labels().sizes["GO:0000001"] == 2
 
 
 def test_a_saved_dataset_is_replaced_only_when_asked_and_a_bundled_one_never():
@@ -125,3 +128,24 @@ def test_on_a_shared_server_datasets_are_private_bounded_and_nothing_is_fetched(
     other = open_page("data", dataset="toy", view="fetch")
     assert other.selectbox(key="url_dataset").options == ["yeast", "ecoli", "toy"]
     assert not other.button
+
+
+def test_what_is_left_out_is_on_the_card_and_all_of_it_in_the_saved_report(monkeypatch):
+    offered = downloads(monkeypatch)
+    sets = "gene,set,curator\nsim1,x,a\nsim2,x,a\n" + "".join(f"lost{n},x,a\n" for n in range(8))
+    app = dropped("sets.csv", sets.encode(), dropped("counts.csv", TABLE))
+    assert "Did not use 1 column: curator" in words(app.caption)
+    assert "Left out 8 unknown ids: lost0" in words(app.caption)
+    report = pd.read_csv(io.BytesIO(offered["how-the-files-were-read.tsv"]()), sep="\t")
+    lost = report[report["note"] == "Left out 8 unknown ids"]
+    assert lost["name"].tolist() == [f"lost{n}" for n in range(8)]
+
+
+def test_samples_of_one_file_name_are_joined_and_can_be_named():
+    app = None
+    for first in (30, 50, 70):
+        text = f"Name\tEffectiveLength\tNumReads\nsim1\t9\t{first}\nsim2\t9\t40\nsim3\t9\t7\n"
+        app = dropped("quant.sf", text.encode(), app)
+    labelled(app.text_input, "Name of the sample").set_value("liver").run()
+    built(app, "three")
+    assert load("three").table("expression").columns.tolist() == ["liver", "quant", "quant (2)"]

@@ -78,3 +78,36 @@ def test_a_list_that_is_refused_leaves_the_controls():
     app = pasted(GENES[:2])
     assert "learning needs 3 or more" in words(app.warning)
     assert app.sidebar.selectbox(key="url_method")
+
+
+RESULTS = "gene,log2FoldChange,padj\n" + "".join(
+    f"{gene},{2 if at % 2 else -2},{0.001 if 50 <= at < 62 else 0.7}\n"
+    for at, gene in enumerate(GENES)
+)
+
+
+@pytest.mark.parametrize("way", ["pasted", "uploaded", "dropped on the Data page"])
+def test_a_whole_table_of_results_is_cut_and_the_cut_can_be_changed(way):
+    app = open_page(
+        "data" if "Data" in way else "gene_list", dataset="toy", view="add" * ("Data" in way)
+    )
+    if way == "pasted":
+        app.text_area(key="list_genes").set_value(RESULTS).run()
+    else:
+        app.file_uploader[0].upload("results.csv", RESULTS.encode()).run()
+        app.switch_page(str(page_path("gene_list"))).run()
+    assert "Kept 12 of the table's 300 rows: those with 'padj' below 0.05" in words(app.markdown)
+    assert "12 known genes" in words(app.markdown)
+    next(menu for menu in app.selectbox if menu.label == "Direction").set_value("up").run()
+    expected = pucore.rank_genes("toy", GENES[51:62:2]).table()["gene"].tolist()
+    assert table_with(app, "evidence")["gene"].tolist() == expected
+    app.text_area(key="list_genes").set_value(" ".join(GENES[:7])).run()
+    assert "7 known genes" in words(app.markdown)
+
+
+def test_unknown_and_repeated_ids_are_counted():
+    app = pasted(["sim1, sim2, nope1\nsim3, sim1, nope2\nsim4, G004, nope3"])
+    titles = " ".join(element.label for element in (*app.expander, *app.status))
+    assert "5 of 8 ids matched" in titles
+    assert "1 listed more than once" in titles
+    assert "They name 4 different genes" in titles

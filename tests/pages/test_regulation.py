@@ -1,11 +1,15 @@
 import json
 
+import pandas as pd
 import pytest
 
 import pucore
+from pucore.datasets.build import build
+from pucore.datasets.building.plan import Plan
 from pucore.regulation.links import with_known_share
 from pucore.regulation.predict import target_table
 from tests.apps import open_page, words
+from tests.simulated import simulated_tables
 
 pytestmark = pytest.mark.usefixtures("saved_toy")
 
@@ -79,3 +83,24 @@ def test_the_heat_maps_top_25_are_the_top_25_with_or_without_a_profile():
     measured = best["gene"].isin(pucore.load("ecoli").table("expression").index)
     assert not measured.all()
     assert rows == best["name"].where(measured, best["name"] + " (no profile)").tolist()
+
+
+@pytest.mark.parametrize(
+    ("page", "view"),
+    [("regulation", v) for v in ("candidates", "expression", "network")]
+    + [("networks", v) for v in ("regulators", "hierarchy", "degrees", "loops")]
+    + [("gene", "regulators")],
+)
+def test_a_list_of_regulators_is_enough(tmp_path, page, view):
+    tables = simulated_tables()
+    regulators = pd.DataFrame({"regulator": ["G000", "G025", "G050"]})
+    made = pucore.make_dataset(
+        expression=tables["expression"], regulators=regulators, simulated=True
+    )
+    build(tmp_path / "saved" / "bare", Plan("bare", (), base=made))
+    app = open_page(page, dataset="bare", view=view)
+    assert not app.warning, words(app.warning)
+    if view == "candidates":
+        assert "Falling back on CLR" in words(app.info)
+        expected = pucore.predict_targets("bare", "G000", "clr").table(10)["gene"]
+        assert app.dataframe[0].value["gene"][:10].tolist() == expected.tolist()

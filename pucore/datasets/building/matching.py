@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from pucore.datasets.gene_ids import GeneMatcher, Match, MatchReport, without_taxon
+from pucore.datasets.gene_ids import GeneMatcher, Match, MatchReport, plain_id
 from pucore.datasets.spreadsheet_dates import symbols_behind_date
 from pucore.datasets.tables import COLUMNS
 from pucore.errors import InputError
 from pucore.formats.files import Known, check_genes
-from pucore.wording import count, examples, left_out
+from pucore.formats.identifiers import names_in
+from pucore.wording import Change, Note, count, examples, left_out
 
 #: Below this share of the smaller side, two files use different ids or different organisms.
 MIN_OVERLAP = 0.2
@@ -45,11 +46,19 @@ class GeneUniverse:
         self._genes = plain_genes([])
         self._origins: list[str] = []
         self._noncoding: set[str] = set()
+        #: The genes of a gene table, each with its type or an empty one.
+        self._types: dict[str, str] = {}
+        #: Those that a base with a whole proteome has left out, and that no file brings back.
+        self.barred: set[str] = set()
         self.matcher = self._expected = GeneMatcher(self._genes)
 
     @property
     def known(self) -> Known:
         return (self.matcher if self._origins else self._expected).knows
+
+    def usable(self, text: str) -> str:
+        gene = (self.matcher if self._origins else self._expected).match_cell(text).gene
+        return "" if gene in self._noncoding or gene in self.barred else gene
 
     def expect(self, ids: Collection[str]) -> None:
         """Ids seen in files yet to come. They tell how to read the first, and undo its dates."""
@@ -66,15 +75,22 @@ class GeneUniverse:
             notes.append(f"{len(same):,} of its {count(len(table), 'gene')} are in the dataset.")
         if "coding" in table:
             self.closed = True
-            self._noncoding = set(table["gene"]) - set(table["gene"][table["coding"]])
+            self._noncoding |= set(table["gene"])
+            self._noncoding -= set(table["gene"][table["coding"]])
+        types = table["type"] if "type" in table else [""] * len(table)
+        for gene, kind in zip(table["gene"], types, strict=True):
+            self._types[gene] = kind or self._types.get(gene, "")
         both = pd.concat([table[list(COLUMNS["genes"])], self._genes], ignore_index=True)
         self._set_genes(_merged(both) if self._origins else both, origin)
         return Matching(notes=tuple(notes))
 
-    def admit(self, ids: Sequence[str], origin: str, once_each: bool) -> Matching:
+    def admit(
+        self, ids: Sequence[str], origin: str, once_each: bool, about: pd.DataFrame | None = None
+    ) -> Matching:
         """Match the ids of a data file. Those that no gene goes by become genes.
 
-        `once_each` says that this kind of file has one entry for each gene.
+        `once_each` says that this kind of file has one entry for each gene. `about` is what the
+        file says of its genes, which counts for those that no gene table describes.
         """
         report = self.matcher.report(ids)
         if once_each:
@@ -84,23 +100,36 @@ class GeneUniverse:
             self._check_overlap(ids, report.genes, origin)
         found = {match.text: match.gene for match in report.matches if match.gene}
         noncoding = [text for text, gene in found.items() if gene in self._noncoding]
+        barred = [
+            t for t, gene in found.items() if gene in self.barred and gene not in self._noncoding
+        ]
         unknown = [match.text for match in report.matches if match.outcome == "unknown"]
         new = {} if self.closed else {text: self._new_id(text) for text in unknown}
-        genes = {text: gene for text, gene in found.items() if gene not in self._noncoding} | new
+        unwanted = {*noncoding, *barred}
+        genes = {text: gene for text, gene in found.items() if text not in unwanted} | new
         check_genes(len(self.members.union(genes.values())))
 
         dates = {text: _date_note(text, new[text]) for text in new if symbols_behind_date(text)}
-        notes = _problem_notes(report, new) + [f"{text}: {note}" for text, note in dates.items()]
-        notes += left_out(len(noncoding), "id", f"of no protein-coding gene: {examples(noncoding)}")
-        if compared and new:
-            notes.append(f"Added {count(len(new), 'new gene')}: {examples(new)}.")
+        notes = _problem_notes(report, new) + [
+            Change(f"{text}: {note}") for text, note in dates.items()
+        ]
+        notes += left_out(noncoding, "id", "of no protein-coding gene")
+        notes += left_out(barred, "id", "of genes that the base dataset leaves out")
+        notes += Note.about(new if compared else (), "new gene", "Added {}")
         doubts = (_doubts(report, new) if compared else {}) | dates
 
         self.members.update(genes.values())
         if new:
             added = plain_genes(sorted(set(new.values())))
-            added["aliases"] = [_only_symbol(gene) for gene in added["gene"]]
-            self._set_genes(pd.concat([self._genes, added], ignore_index=True), origin)
+            added["aliases"] = [_other_spellings(gene) for gene in added["gene"]]
+            self._genes = pd.concat([self._genes, added], ignore_index=True)
+        if about is not None:
+            about = about.assign(gene=about["gene"].map(genes)).dropna(subset="gene")
+            about = about.loc[~about["gene"].isin(self._types), list(COLUMNS["genes"])]
+        if about is not None and len(about):
+            self._set_genes(_merged(pd.concat([self._genes, about], ignore_index=True)), origin)
+        elif new:
+            self._set_genes(self._genes, origin)
         return Matching(genes, report if compared else None, tuple(notes), doubts)
 
     def find(self, ids: Sequence[str], origin: str) -> Matching:
@@ -110,12 +139,30 @@ class GeneUniverse:
         self._check_overlap(ids, set(genes.values()), origin, among=self.members)
         bare = [m.text for m in report.matches if m.gene and m.text not in genes]
         notes = _problem_notes(report, ())
-        notes += left_out(len(bare), "id", f"of genes with no data here: {examples(bare)}")
+        notes += left_out(bare, "id", "of genes with no data here")
         return Matching(genes, report, tuple(notes), _doubts(report, ()))
 
     def table(self) -> pd.DataFrame:
         members = self._genes[self._genes["gene"].isin(self.members)]
         return members.sort_values("gene", ignore_index=True)
+
+    def absent(self) -> pd.DataFrame:
+        """The genes of the gene tables that the dataset leaves out."""
+        genes = self._genes[self._genes["gene"].isin(self._types.keys() - self.members)]
+        kinds = {
+            "type": genes["gene"].map(self._types),
+            "coding": ~genes["gene"].isin(self._noncoding),
+        }
+        return genes.assign(**kinds)[list(COLUMNS["absent"])].sort_values("gene", ignore_index=True)
+
+    def start_from(
+        self, genes: pd.DataFrame, absent: pd.DataFrame, origin: str, closed: bool
+    ) -> None:
+        """Take in a base dataset's genes, and those that it leaves out."""
+        both = pd.concat([genes, absent.drop(columns="coding")], ignore_index=True).fillna("")
+        self.describe(both, origin)
+        self._noncoding = set(absent["gene"][~absent["coding"]])
+        self.closed, self.barred = closed, set(absent["gene"] if closed else ())
 
     def _same_genes(self, table: pd.DataFrame) -> dict[str, str]:
         """The gene here that each row is. Where rows compete for one, only its own id wins."""
@@ -129,7 +176,7 @@ class GeneUniverse:
 
     def _new_id(self, text: str) -> str:
         restored = self._expected.match(text).gene if symbols_behind_date(text) else ""
-        return restored or without_taxon(text)
+        return restored or plain_id(text)
 
     def _set_genes(self, genes: pd.DataFrame, origin: str) -> None:
         self._genes, self.matcher = genes, GeneMatcher(genes)
@@ -184,10 +231,13 @@ def _without_taken_aliases(report: MatchReport) -> MatchReport:
     return replace(report, matches=tuple(matches))
 
 
-def _only_symbol(gene: str) -> str:
-    """OCT1 for 1-Oct, so that lists which spell the gene properly still find it."""
-    symbols = symbols_behind_date(gene)
-    return symbols[0] if len(symbols) == 1 else ""
+def _other_spellings(gene: str) -> str:
+    """OCT1 for 1-Oct, and both names of TP53|7157, so that lists still find the gene."""
+    if symbols := symbols_behind_date(gene):
+        return symbols[0] if len(symbols) == 1 else ""
+    # Spaces also stand inside a name, as in "Gene 12".
+    names = names_in(gene) if re.search(r"[|;(]|///", gene) else []
+    return "|".join(names) if len(names) > 1 else ""
 
 
 def _date_note(text: str, gene: str) -> str:
@@ -199,12 +249,13 @@ def _date_note(text: str, gene: str) -> str:
 
 def _problem_notes(report: MatchReport, new: Collection[str]) -> list[str]:
     problems = [match for match in report.problems if match.text not in new]
-    notes = [f"{m.text}: {report.matcher.explain(m)}" for m in problems if m.outcome == "date"]
+    dates = (match for match in problems if match.outcome == "date")
+    notes: list[str] = [Change(f"{m.text}: {report.matcher.explain(m)}", [m.text]) for m in dates]
     for outcome in ("ambiguous", "unknown"):
-        texts = [match.text for match in problems if match.outcome == outcome]
-        if texts:
-            notes.append(f"Left out {count(len(texts), f'{outcome} id')}: {examples(texts)}.")
-    return notes
+        notes += left_out((m.text for m in problems if m.outcome == outcome), f"{outcome} id")
+    by_alias = (match.text for match in report.matches if match.outcome == "alias")
+    several = (t for t in by_alias if len(names_in(t)) > 1 and not report.matcher.knows(t))
+    return notes + Change.about(several, "cell", "Went by the first known name in {} of several")
 
 
 def _doubts(report: MatchReport, new: Collection[str]) -> dict[str, str]:
@@ -228,7 +279,7 @@ def name_regulators(
     for text in written:
         name = listed.match(text).gene
         if not name:
-            genes = _encoding_genes(text, universe)
+            genes = encoding_genes(text, universe)
             if genes:
                 name = encoded_by.setdefault(genes, text)
             else:
@@ -241,7 +292,7 @@ def name_regulators(
     return names, pd.DataFrame(table, columns=regulators.columns, dtype="str")
 
 
-def _encoding_genes(text: str, universe: GeneUniverse) -> str:
+def encoding_genes(text: str, universe: GeneUniverse) -> str:
     """The gene of that name, or else the subunits of a complex written like flhD;flhC or FlhDC."""
     parts = _BETWEEN_SUBUNITS.split(text)
     if joined := _SHARED_STEM.fullmatch(text):
@@ -252,4 +303,5 @@ def _encoding_genes(text: str, universe: GeneUniverse) -> str:
 
 def joined_ids(texts: Iterable[str], universe: GeneUniverse) -> str:
     """Sorted, so that a complex is the same in whatever order its subunits are written."""
-    return "|".join(sorted(universe.members.intersection(universe.matcher.report(texts).genes)))
+    genes = (universe.matcher.match(text).gene for text in texts)
+    return "|".join(sorted(universe.members.intersection(genes)))

@@ -22,7 +22,7 @@ from pucore.evaluation.protocols import Protocol, given_folds
 from pucore.evaluation.run import Comparison
 from pucore.evaluation.tables import GROUPS, size_groups
 from pucore.formats.annotations import read_annotations
-from pucore.formats.lists import read_folds, read_terms
+from pucore.formats.terms import read_folds, read_terms
 from pucore.methods.table import check_kind, method_named, settings_for
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_table, regulator_task
@@ -190,7 +190,7 @@ class Study:
     def _later_labels(self) -> Labels:
         dataset, later, origin = self.dataset, self.request.later, self.labels.origin
         releases = dataset.manifest.releases
-        if later == origin["release"]:
+        if later in dataset.manifest.releases_with(origin["release"]):
             raise InputError(
                 f"The methods learn from the release {later}, so it cannot also judge them. "
                 "Choose an earlier release to learn from."

@@ -30,12 +30,7 @@ def physical(table: Table, links: pd.DataFrame, is_genetic: pd.Series, keep: boo
     return links[~is_genetic.to_numpy()]
 
 
-def is_tab(table: Table) -> bool:
-    return all(table.find(_TAB_FIELDS["symbol"].format(side)) for side in "ab")
-
-
 def read_tab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame:
-    table.notes.append("This is a BioGRID file.")
     kind = table.find("experimentalsystemtype")
     sides = [{role: table.find(p.format(s)) for role, p in _TAB_FIELDS.items()} for s in "ab"]
     cells = table.read([c for c in (kind, *sides[0].values(), *sides[1].values()) if c])
@@ -53,14 +48,7 @@ def read_tab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame:
     return _within_species(table, ends, default, known)
 
 
-def is_mitab(table: Table) -> bool:
-    if len(table.columns) < 12:
-        return False
-    return table.peek(table.columns[9]).str.startswith("taxid:").mean() > 0.5
-
-
 def read_mitab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame:
-    table.notes.append("This is a PSI-MITAB file.")
     names = table.columns
     cells = table.read([*names[:6], *names[9:12]])
     cells = physical(table, cells, cells[names[11]].str.contains(_GENETIC), genetic)

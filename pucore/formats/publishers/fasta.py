@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 import pandas as pd
 from Bio.SeqIO.FastaIO import SimpleFastaParser
@@ -9,7 +10,8 @@ from Bio.SeqIO.FastaIO import SimpleFastaParser
 from pucore.errors import InputError
 from pucore.formats.cells import PADDING
 from pucore.formats.files import File, Known, Reading, TextFile, check_genes, reader
-from pucore.wording import count, examples, left_out
+from pucore.formats.identifiers import first_name
+from pucore.wording import Change, count, examples, left_out
 
 #: Where NCBI, Ensembl and UniProt name a record's gene, the most stable kind of name first.
 _GENE_FIELDS = (
@@ -27,8 +29,8 @@ _GENE_FIELDS = (
 @reader
 def read_proteins(path: File, known: Known | None = None) -> Reading[pd.DataFrame]:
     """`gene` and `sequence`, in upper case without stops or gaps; a gene's longest isoform."""
-    file = TextFile(path)
-    if _is_nucleotides(file):
+    file = TextFile(path, kind="proteins")
+    if is_nucleotides(file):
         raise InputError("These are DNA or RNA sequences, not proteins. Give the translated ones.")
     reading = _longest(file, known)
     bases = reading.data["gene"][reading.data["sequence"].str.fullmatch("[ACGTUN]{50,}")]
@@ -40,22 +42,22 @@ def read_proteins(path: File, known: Known | None = None) -> Reading[pd.DataFram
 @reader
 def read_promoters(path: File, known: Known | None = None) -> Reading[pd.DataFrame]:
     """`gene` and `sequence`, in the letters A, C, G, T and N."""
-    file = TextFile(path)
-    if not _is_nucleotides(file):
+    file = TextFile(path, kind="promoters")
+    if not is_nucleotides(file):
         raise InputError("These are protein sequences. Promoters should be DNA.")
     reading = _longest(file, known)
     bases = reading.data["sequence"].str.replace("U", "T").str.replace("[^ACGT]", "N", regex=True)
     return Reading(reading.data.assign(sequence=bases), reading.notes)
 
 
-def _records(file: TextFile) -> Iterator[tuple[str, str]]:
+def records(file: TextFile) -> Iterator[tuple[str, str]]:
     with file.open() as stream:
-        lines = (line.strip(PADDING) + "\n" for line in stream)
+        lines = dropwhile(lambda line: line[0] != ">", (s.strip(PADDING) + "\n" for s in stream))
         for title, letters in SimpleFastaParser(line for line in lines if line[0] not in ";#"):
             yield title, re.sub("[^A-Z]", "", letters.upper())
 
 
-def _is_nucleotides(file: TextFile) -> bool:
+def is_nucleotides(file: TextFile) -> bool:
     lines = [line.strip(PADDING) for line in file.head]
     first = next((at for at, line in enumerate(lines) if line.startswith(">")), None)
     if first is None:
@@ -74,13 +76,13 @@ def _gene(title: str, known: Known | None) -> str:
         return names[0]
     without_isoform = re.sub(r"[-._](?:P[A-Z]|[Ppt]?\d+)$", "", words[0])
     fallbacks = [part for part in words[0].split("|") if len(part) > 3]
-    return next(filter(known, [*names, without_isoform, *fallbacks]), names[0])
+    return first_name([*names, without_isoform, *fallbacks], known) if words[0] else ""
 
 
 def _longest(file: TextFile, known: Known | None) -> Reading[pd.DataFrame]:
     sequences: dict[str, str] = {}
     repeated, empty = [], []
-    for title, sequence in _records(file):
+    for title, sequence in records(file):
         gene = _gene(title, known)
         if not (gene and sequence):
             empty.append(gene or "no name")
@@ -92,8 +94,9 @@ def _longest(file: TextFile, known: Known | None) -> Reading[pd.DataFrame]:
     if not sequences:
         raise InputError("No sequence has a name after its '>'.")
     notes = [f"Found sequences for {count(len(sequences), 'gene')}."]
-    if repeated:
-        notes.append(f"Kept the longest sequence where a gene has several: {examples(repeated)}.")
-    notes += left_out(len(empty), "record", f"with no name or no sequence: {examples(empty)}")
+    notes += Change.about(
+        dict.fromkeys(repeated), "gene", "Kept the longest sequence of {} with several"
+    )
+    notes += left_out(empty, "record", "with no name or no sequence")
     frame = pd.DataFrame(sequences.items(), columns=["gene", "sequence"], dtype="str")
     return Reading(frame, tuple(notes))

@@ -29,25 +29,16 @@ _TAGS = (
     "default-namespace:",
 )
 ASPECTS = {"F": "molecular_function", "P": "biological_process", "C": "cellular_component"}
-#: The qualifier that turns an annotation into its opposite, alone or beside a relation.
-NOT = r"(?i)(?:^|\|)\s*not(?:$|[\s|_])"
-
-_GAF_FIELDS = {
-    "id": 1,
-    "symbol": 2,
-    "qualifier": 3,
-    "term": 4,
-    "evidence": 6,
-    "aspect": 8,
-    "synonyms": 10,
-    "type": 11,
-}
+#: What turns an annotation into its opposite: NOT, NOT|enables, does_NOT_enable, is not located in.
+NOT = r"(?i)(?:^|[^a-z])not(?:$|[^a-z])|^not(?:enabl|involv|locat|part|contrib|coloc|acts|is)|n't"
+#: Relations that say less than that the gene has the term.
+_LOOSE_RELATIONS = "contributes_to|colocalizes_with|acts_upstream_of"
 
 
 @reader
 def read_ontology(path: File) -> Reading[pd.DataFrame]:
     """Current terms: `term`, `name`, `aspect`, `parents`, and the `old_ids` that lead to each."""
-    graph = _graph(TextFile(path))
+    graph = _graph(TextFile(path, kind="ontology"))
     terms = {term: tags for term, tags in graph.nodes(data=True) if tags}
     current = {term for term, tags in terms.items() if tags.get("is_obsolete") != "true"}
     if not current:
@@ -95,7 +86,7 @@ def read_ontology(path: File) -> Reading[pd.DataFrame]:
     ]
     if followed := sum(map(len, old_ids.values())):
         notes.append(f"Followed {count(followed, 'alternative or replaced id')} to current terms.")
-    lost = sum(follow(term) is None for term in terms)
+    lost = [term for term in terms if follow(term) is None]
     notes += left_out(lost, "obsolete term", "with no single replacement")
     if absent := sorted(graph.nodes - terms.keys() - onward.keys()):
         notes.append(f"Some parents are not in the file, which may be cut off: {examples(absent)}.")
@@ -134,28 +125,15 @@ def _tidy(stream: Iterable[str]) -> Iterator[str]:
             yield f"{line}\n"
 
 
-def is_gaf(table: Table) -> bool:
-    if len(table.columns) < 9:
-        return False
-    terms, codes, aspects = (
-        table.peek(table.columns[_GAF_FIELDS[name]]) for name in ("term", "evidence", "aspect")
-    )
-    coded = codes.str.fullmatch("[A-Za-z]{2,3}") | (aspects.str.len() == 1)
-    return (terms.str.fullmatch(r"\w+:\d+") & coded).mean() >= 0.5
-
-
 def gaf_rows(table: Table, known: Known | None) -> pd.DataFrame:
-    table.notes.append("This is a GO annotation file (GAF).")
-    rows = pd.concat(
-        (part.drop_duplicates() for part in table.frames(_GAF_FIELDS)), ignore_index=True
-    )
+    rows = pd.concat(table.frames(table.fields), ignore_index=True)
     if (broken := (rows["evidence"].str.len() < 2) & (rows["aspect"].str.len() != 1)).any():
         raise InputError(
             f"The row of {rows['id'][broken].iloc[0]!r} lacks GAF's 15 to 17 columns. The file may "
             "be cut off."
         )
     complexes = rows["type"].str.contains("complex", case=False)
-    table.notes += left_out(rows["id"][complexes].nunique(), "object", "of the type complex")
+    table.notes += left_out(rows["id"][complexes].unique(), "object", "of the type complex")
     rows = rows[~complexes]
     fallback = rows["symbol"].mask(rows["symbol"] == "", rows["id"])
     rows = rows.assign(
@@ -167,5 +145,10 @@ def gaf_rows(table: Table, known: Known | None) -> pd.DataFrame:
     )
     rnas = rows.loc[rows["type"].str.contains("RNA", case=False), "gene"].unique()
     foreign = [gene for gene in rnas if not (known and known(gene))]
-    table.notes += left_out(len(foreign), "RNA", "not among the known genes")
-    return rows[~rows["gene"].isin(foreign)]
+    table.notes += left_out(foreign, "RNA", "not among the known genes")
+    rows = rows[~rows["gene"].isin(foreign)]
+    relations = rows["qualifier"][~rows["negated"]].str.lower().str.extract(f"({_LOOSE_RELATIONS})")
+    if len(loose := relations[0].value_counts()):
+        listed = ", ".join(f"{number:,} {relation}" for relation, number in loose.items())
+        table.notes.append(f"Taken as positives: {count(loose.sum(), 'row')} with {listed}.")
+    return rows

@@ -16,10 +16,6 @@ _CHANNELS = ("neighborhood", "fusion", "cooccur", "coexpression", "experiment")
 _LEAKING = ("database", "textmining")
 
 
-def is_string(table: Table) -> bool:
-    return bool(table.find("combinedscore") and table.find("(protein|node)1"))
-
-
 def read_links(
     table: Table, columns: tuple[str, str] | None, min_score: float | None
 ) -> pd.DataFrame:
@@ -28,10 +24,10 @@ def read_links(
     cut = cut * 1000 if cut <= 1 else cut
     if not 0 <= cut <= 1000:
         raise InputError(f"STRING scores lie between 0 and 1000, so none reaches {cut:g}.")
-    a, b = columns or (table.find("(protein|node)1"), table.find("(protein|node)2"))
+    a, b = columns or (table.role("first"), table.role("second"))
     if not (a and b):
         raise InputError("The STRING file lacks its second column of proteins.")
-    combined = [str(table.find("combinedscore"))]
+    combined = table.roles("score")[:1]
     channels = [c for c in table.columns if any(word in letters(c) for word in _CHANNELS)]
     leaking = [c for c in table.columns if any(word in letters(c) for word in _LEAKING)]
     scale = 1000 if np.nanmax(table.numbers(table.sample, combined), initial=0) > 1 else 1
@@ -43,7 +39,7 @@ def read_links(
             "It has only the combined score, which includes text mining and curated databases and "
             "so can leak GO labels. STRING's 'detailed' or 'full' file avoids that."
         )
-    table.notes.append(f"This is a STRING file. {source}")
+    table.notes.append(source)
 
     frames, weak = [], 0
     for block in table.blocks():
@@ -52,7 +48,7 @@ def read_links(
         strong = (np.round(score * 1000) >= cut) & (score > 0)
         weak += int((~strong).sum())
         rows = block[strong]
-        ends = {"gene_a": rows.column(table.position(a)), "gene_b": rows.column(table.position(b))}
+        ends = {"gene_a": table.cells(rows, a), "gene_b": table.cells(rows, b)}
         frames.append(pd.DataFrame({**ends, "weight": np.minimum(score[strong], 1)}))
     table.notes.append(f"Kept links that score {cut:g} or more of 1000.")
     table.notes += left_out(weak, "row", "below that")

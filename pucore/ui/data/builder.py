@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from pucore.datasets.build import Draft, preview, write
+from pucore.datasets.building.collections import mostly_electronic
 from pucore.datasets.building.examples import examples_zip, yeast_files
-from pucore.datasets.building.merging import mostly_electronic
 from pucore.datasets.building.plan import Plan
 from pucore.datasets.catalogue import load
 from pucore.errors import InputError
@@ -14,7 +14,7 @@ from pucore.ui.data.saving import free_name, make_and_open, pick_destination
 from pucore.ui.data.uploads import add_file, file_heading, file_report, remove_all, uploads
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, Queue, compute
-from pucore.ui.widgets.display import download
+from pucore.ui.widgets.display import download, table_downloads
 from pucore.ui.widgets.pickers import dataset_folders
 
 #: Less than this is read in a moment, so it need not wait behind jobs of minutes.
@@ -58,6 +58,9 @@ def show_builder() -> None:
     for key, given in uploads().items():
         with cards[key]:
             file_report(key, reports[given.path])
+    with st.popover("Save the full report", icon=":material/download:"):
+        st.caption("Every note above, with all the ids and columns that it counts.")
+        table_downloads(draft.account, "how the files were read")
     _save(plan, draft, f"my-{base or 'data'}")
 
 
@@ -66,11 +69,12 @@ def _drop_zone() -> None:
     # A new key empties the uploader once its files are taken over.
     turn = state.setdefault("upload_turn", 0)
     dropped = st.file_uploader(
-        "Drop in your files. One expression table is enough; gene sets, networks, proteins, "
-        "regulations and gene names add to it.",
+        "Drop in your files. One expression table, or a file for each sample, is enough. A "
+        "genome, gene sets, networks, proteins, regulations and gene names add to it.",
         accept_multiple_files=True,
         key=f"upload {turn}",
-        help="Excel, CSV, TSV, FASTA, GAF, GMT, OBO, SIF, BioGRID or STRING; plain or compressed.",
+        help="Spreadsheets and the field's own formats, such as Salmon, h5ad, GenBank, GFF, FASTA, "
+        "GAF, GMT, eggNOG-mapper, BioGRID or STRING; plain or compressed.",
     )
     if dropped:
         state["upload_turn"] += 1
@@ -98,8 +102,10 @@ def _draft(plan: Plan) -> Draft:
 
 
 def _save(plan: Plan, draft: Draft, suggestion: str) -> None:
-    if plan.of_kind("annotations") and "annotations" in draft.tables:
-        used = draft.manifest.labels_from_sequence
+    used = draft.manifest.labels_from_sequence
+    # eggNOG-mapper's and InterProScan's own files need no asking.
+    settled = used and not plan.labels_from_sequence
+    if plan.of_kind("annotations") and "annotations" in draft.tables and not settled:
         if mostly_electronic(draft.tables["annotations"]) and not used:
             st.warning("Nearly all annotations are electronic (IEA). To use them, tick this box.")
         st.checkbox(
@@ -112,7 +118,7 @@ def _save(plan: Plan, draft: Draft, suggestion: str) -> None:
     with left:
         folder = pick_destination(free_name(suggestion), f"build_name {suggestion}")
     organism = right.text_input("Organism (optional)", draft.manifest.organism, max_chars=80)
-    if plan.of_kind("proteins"):
+    if _needs_aligning(draft):
         st.caption("Aligning new proteins takes minutes for a microbe, longer for an animal.")
     broken = [report.given.path.name for report in draft.reports if report.error]
     if broken:
@@ -128,4 +134,9 @@ def _save(plan: Plan, draft: Draft, suggestion: str) -> None:
 
 def _queue(plan: Plan) -> Queue:
     size = sum(given.path.stat().st_size for given in plan.inputs)
-    return ANSWERS if size < _SMALL_BYTES and not plan.of_kind("proteins") else LONG_JOBS
+    has_proteins = plan.of_kind("proteins") or plan.of_kind("genome")
+    return ANSWERS if size < _SMALL_BYTES and not has_proteins else LONG_JOBS
+
+
+def _needs_aligning(draft: Draft) -> bool:
+    return "proteins" in draft.tables and "hits" not in draft.tables

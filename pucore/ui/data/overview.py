@@ -24,7 +24,7 @@ from pucore.ui.widgets.pickers import use_dataset
 _QUESTIONS = (
     ("genes", "gene_list", "Rank genes against your list"),
     ("annotations", "gene_function", "Predict gene function"),
-    ("regulations", "regulation", "Predict a regulator's targets"),
+    ("regulators", "regulation", "Predict a regulator's targets"),
 )
 _CREDITS = {"name": "Source", "release": "Release", "licence": "Licence", "credit": "Credit"}
 _DETAILS = {

@@ -9,10 +9,11 @@ import pandas as pd
 import streamlit as st
 
 from pucore.auto.single_class import prepare
+from pucore.datasets.addresses import ORGANISMS, addresses
 from pucore.datasets.archive import import_zip
 from pucore.datasets.catalogue import BUNDLED, named_folders
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.fetch import ORGANISMS, addresses, fetch
+from pucore.datasets.fetch import fetch
 from pucore.errors import InputError
 from pucore.ui.runtime import link, visitor
 from pucore.ui.runtime.markdown import plain

@@ -13,19 +13,22 @@ import pandas as pd
 import streamlit as st
 
 from pucore.datasets.build import FileReport
-from pucore.datasets.building.plan import GENE_LIST, KINDS, Input, guess_kind
+from pucore.datasets.building.guess import GENE_LIST, guess_kind
+from pucore.datasets.building.plan import KINDS, Input
 from pucore.errors import InputError
-from pucore.formats.files import TextFile
+from pucore.formats.files import TextFile, binary_format
 from pucore.formats.layout import AUTO, SEPARATORS
-from pucore.formats.lists import read_gene_list
+from pucore.formats.lists import read_list_text
+from pucore.formats.publishers.anndata_cells import EACH, grouping_columns
 from pucore.formats.table import Table
 from pucore.formats.workbook import SUFFIXES
+from pucore.ui.list_input import GENES, hand_over
 from pucore.ui.runtime import visitor
 from pucore.ui.runtime.markdown import plain
 from pucore.wording import count
 
 #: What one visitor of a shared server may have uploaded at a time.
-MOST_FILES, MOST_BYTES = 20, 300 * 10**6
+MOST_FILES, MOST_BYTES = 100, 300 * 10**6
 
 _AUTOMATIC = "Automatic"
 _AXES = {"rows": "Rows", "columns": "Columns"}
@@ -37,11 +40,13 @@ _PAIRS = {
 _LABELS = {
     "embeddings": "Name of the features",
     "interactions": "Name of the network",
-    "annotations": "Name of the release",
+    "annotations": "Name of the collection or release",
 }
 #: A table with genes in columns has too many of them for a menu.
 _MOST_COLUMNS = 400
 _MOST_DOUBTS = 300
+#: On the card itself. Its fold has every note.
+_MOST_CHANGES = 8
 
 
 def uploads() -> dict[str, Input]:
@@ -62,7 +67,8 @@ def add_file(name: str, content: bytes | memoryview) -> None:
             f"{MOST_BYTES // 10**6} MB at a time. For more, run pucore on your own computer."
         )
         return
-    folder = Path(tempfile.mkdtemp(dir=visitor.scratch_folder()))
+    # A sample may be named after its folder, unless that is hidden.
+    folder = Path(tempfile.mkdtemp(prefix=".", dir=visitor.scratch_folder()))
     path = folder / _file_name(name)
     path.write_bytes(content)
     kind = guess_kind(path)
@@ -70,8 +76,10 @@ def add_file(name: str, content: bytes | memoryview) -> None:
         uploads()[folder.name] = Input(kind, path)
         return
     try:
-        st.session_state["list_genes"] = " ".join(read_gene_list(path).data)
-        messages.append(f"{name} is a gene list. It is waiting on the Gene list page.")
+        hand_over(GENES, name, read_list_text(path).data)
+        messages.append(
+            f"{name} is a gene list or a test's results, and waits on the Gene list page."
+        )
     except InputError as error:
         messages.append(str(error))
     shutil.rmtree(folder)
@@ -116,14 +124,19 @@ def file_heading(key: str) -> None:
 
 
 def file_report(key: str, report: FileReport) -> None:
+    if groupings := _groupings(report.given):
+        controls = _Controls(key, uploads()[key])
+        controls.menu("Sum the cells by", "sum_by", groupings, placeholder="Choose a column")
     if report.error:
         st.warning(plain(report.error.removeprefix(f"{report.given.path.name}: ")))
     else:
-        found = next((note for note in report.notes if note.startswith("Found")), "")
+        found = " ".join(note for note in report.notes if note.startswith(("The format", "Found")))
         matched = report.matches.summary() if report.matches else ""
         doubts = f"{count(len(report.doubts), 'id')} to look at." if report.doubts else ""
         icon = ":orange[:material/warning:]" if doubts else ":green[:material/check:]"
         st.markdown(f"{icon} {plain(f'{found} {matched} {doubts}')}")
+        if report.changes:
+            st.caption("\n".join(f"- {plain(note)}" for note in report.changes[:_MOST_CHANGES]))
     with st.expander("See how it was read, and correct it", key=f"{key} open"):
         mend_ids(key, report)
         st.markdown("\n".join(f"- {plain(note)}" for note in report.notes))
@@ -151,6 +164,17 @@ def reading_controls(key: str, report: FileReport) -> None:
             controls.menu("In a matrix, targets are in", "targets_in", _AXES)
         if kind.accepts("log"):
             controls.menu("Log-scale the values", "log", {True: "Yes", False: "No"})
+            controls.menu("Scale for sequencing depth", "depth", {True: "Yes", False: "No"})
+        if given.kind == "expression" and report.head is not None and report.head.shape[1] == 1:
+            controls.show(
+                st.text_input,
+                "Name of the sample",
+                "label",
+                value=given.label,
+                placeholder=_AUTOMATIC,
+            )
+        if given.kind == "regulations":
+            controls.number("Of predictions, lowest score", "min_score", min_value=0.0, format="%g")
         if kind.accepts("id_column"):
             controls.menu("Column of ids", "id_column", columns)
         if kind.accepts("name_column"):
@@ -216,13 +240,15 @@ class _Controls:
         options = self._given.options
         return getattr(options.get("layout", AUTO), option, options.get(option))
 
-    def menu(self, label: str, option: str, choices: Mapping[Any, str]) -> None:
+    def menu(
+        self, label: str, option: str, choices: Mapping[Any, str], placeholder: str = _AUTOMATIC
+    ) -> None:
         chosen = self.value(option)
         # A column that was chosen stays on offer after another change has renamed it.
         names = {**({chosen: chosen} if chosen else {}), **choices}
         index = None if chosen is None else list(names).index(chosen)
         settings = {"options": list(names), "index": index, "format_func": names.__getitem__}
-        self.show(st.selectbox, label, option, placeholder=_AUTOMATIC, **settings)
+        self.show(st.selectbox, label, option, placeholder=placeholder, **settings)
 
     def several(self, label: str, option: str, choices: Sequence[str], **settings: Any) -> None:
         chosen = list(self.value(option) or ())
@@ -253,6 +279,15 @@ def _with(given: Input, option: str, value: Any) -> Input:
         value = None if half_a_pair else tuple(value)
     options = {**given.options, option: value}
     return replace(given, options={name: v for name, v in options.items() if v is not None})
+
+
+def _groupings(given: Input) -> dict[str, str]:
+    """The columns that an h5ad file's cells can be summed by. None for any other file."""
+    with suppress(InputError):
+        if given.kind == "expression" and (found := binary_format(given.path)) and found.kinds:
+            columns = grouping_columns(given.path)
+            return {name: "Nothing: each is a sample" if name == EACH else name for name in columns}
+    return {}
 
 
 def _columns(given: Input) -> list[str]:

@@ -122,7 +122,7 @@ def _shares(usual: Request) -> list[int]:
 
 
 def _releases(dataset: Dataset) -> dict[str, str]:
-    menu = {release: release for release in sorted(dataset.manifest.releases)}
+    menu = {release: release for release in sorted(dataset.manifest.rival_releases)}
     return {
         "release": url.choice("Learn from the release", "chen-later.release", menu),
         "later": url.choice("Judge by the release", "chen-later.later", menu, list(menu)[-1]),

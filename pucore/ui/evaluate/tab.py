@@ -69,7 +69,7 @@ def show_experiment(dataset: Dataset, name: str) -> None:
 
 
 def _lacking(dataset: Dataset, name: str) -> str:
-    if name == "chen-later" and len(dataset.manifest.releases) == 1:
+    if name == "chen-later" and dataset.manifest.releases and not dataset.manifest.rival_releases:
         return "only one release of annotations"
     return lacking(dataset, EXPERIMENTS[name])
 

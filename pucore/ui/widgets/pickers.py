@@ -20,7 +20,7 @@ from pucore.tasks.terms import FEWEST_GENES, find_term, usable_terms
 from pucore.ui.runtime import link, shell, visitor
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.widgets import url
-from pucore.wording import count
+from pucore.wording import count, examples
 
 #: These name something in one dataset, and mean nothing in another.
 _DATASET_KEYS = (
@@ -87,13 +87,15 @@ def annotation_controls(dataset: Dataset) -> Labels:
         return dataset.term_labels()
     codes = _evidence_codes(dataset)
     absent = [code for code in dataset.default_excluded_evidence if code not in codes]
-    releases = {release: release for release in dataset.manifest.releases}
+    manifest = dataset.manifest
+    releases = {release: release for release in manifest.rival_releases}
     # Named while folded too, since a link from another page may have chosen it.
-    shown = releases.get(link.current().get("release", ""), dataset.manifest.releases[0])
-    with st.sidebar.expander(plain(f"Annotations: {shown}"), key="annotations"):
-        release = url.choice(
-            "Release", "release", releases, help="Which year's knowledge to learn from."
-        )
+    shown = manifest.releases_with(releases.get(link.current().get("release", ""), ""))
+    with st.sidebar.expander(plain(f"Annotations: {examples(shown, 2)}"), key="annotations"):
+        release = None
+        if manifest.rival_releases:
+            about = "Which year's knowledge to learn from."
+            release = url.choice("Release", "release", releases, help=about)
         excluded = url.choices(
             "Evidence left out",
             "evidence",
@@ -120,7 +122,7 @@ def pick_term(dataset: Dataset, labels: Labels) -> str:
         menu = {term: _entry(term, name, aspect, labels.sizes.get(term, 0))} | menu
     return url.bound(
         st.selectbox,
-        "GO term" if dataset.has("ontology") else "Gene set",
+        _term_noun(labels),
         "term",
         opening,
         lambda _: term,
@@ -128,6 +130,11 @@ def pick_term(dataset: Dataset, labels: Labels) -> str:
         format_func=menu.__getitem__,
         help=f"Type part of a name or id. Every term with {FEWEST_GENES} or more genes is here.",
     )
+
+
+def _term_noun(labels: Labels) -> str:
+    of_sets = ~labels.classes.index.str.startswith("GO:")
+    return "Gene set" if of_sets.all() else "GO term or gene set" if of_sets.any() else "GO term"
 
 
 @cached(keep=8)

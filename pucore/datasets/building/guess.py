@@ -1,0 +1,100 @@
+"""What a file that is dropped in without a word holds."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from pucore.errors import InputError
+from pucore.formats.files import TextFile, binary_format
+from pucore.formats.known_formats import Format
+from pucore.formats.publishers.fasta import is_nucleotides
+from pucore.formats.statistics import significance_columns, statistics_among
+from pucore.formats.table import Table
+
+#: No part of a dataset, but people drop one in with the rest.
+GENE_LIST = "gene list"
+#: Promoters are shorter than this, and the first contig of a genome is longer.
+_LONGEST_PROMOTER = 10_000
+_OF_PAIRS = ("regulations", "interactions", "annotations")
+#: Sought in a table's column names and then in its file name, in this order.
+_BY_WORD = {
+    "regulations": r"regul|\btfs?\b|\btrn\b|transcription.factor",
+    "interactions": r"interact|\bppi\b|biogrid|links|network|edges|\bsif\b|protein1|gene.a\b",
+    "operons": r"operon",
+    "positions": r"\bstrand\b|positions",
+    "annotations": r"\bterm|\bgo\b|\bsets?\b|pathway|categor",
+    "genes": r"symbol|alias|synonym|description|\bnames?\b",
+}
+
+
+def guess_kind(path: Path) -> str:
+    """`GENE_LIST` or one of `KINDS`. What is unreadable goes to a reader that will say why."""
+    name = re.sub("[_.-]", " ", path.name.lower())
+    with suppress(InputError):
+        if binary_format(path):
+            return "expression"
+        file = TextFile(path)
+        if file.format:
+            return _kind_of_fasta(file, name) if file.format.key == "fasta" else _usual(file.format)
+        if (
+            sum(bool(line.strip()) for line in file.head) == 1
+            or len((table := Table(file)).columns) == 1
+        ):
+            return (
+                "regulators"
+                if re.search(r"regulators?\b|\btfs?\b(?!.*target)|tfs\b", name)
+                else GENE_LIST
+            )
+        if table.format and _usual(table.format) != GENE_LIST:
+            return _usual(table.format)
+        if tests := significance_columns(table.numeric):
+            samples = set(table.numeric) - {*statistics_among(table, table.numeric), *tests}
+            linked = _first_found(_BY_WORD, " ".join(table.text[:3]).lower()) in _OF_PAIRS
+            if len(samples) < 3 and not linked:
+                return GENE_LIST
+        return _kind_of_table(table, name)
+    return "expression"
+
+
+def _usual(known: Format) -> str:
+    return next(iter(known.kinds), "expression")
+
+
+def _kind_of_fasta(file: TextFile, name: str) -> str:
+    if re.search("promoter|upstream", name):
+        return "promoters"
+    if not is_nucleotides(file):
+        return "proteins"
+    first = "".join(file.head).split(">")[1]
+    return (
+        "genome"
+        if len(first) > _LONGEST_PROMOTER or re.search("genom|fna|contig", name)
+        else "promoters"
+    )
+
+
+def _kind_of_table(table: Table, name: str) -> str:
+    text = [column for column in table.columns if column not in table.numeric]
+    cells = [table.peek(column) for column in table.columns[:20]]
+    header = " ".join(table.columns[:20] if table.has_header else ()).lower().replace("_", " ")
+    linked = _first_found(_BY_WORD, header) in ("regulations", "interactions")
+    if len(table.numeric) > max(len(text), 2) and not (linked and len(text) > 1):
+        if all(column.str.fullmatch(r"-?[01](\.0)?").all() for column in cells[1:]):
+            return "regulations"
+        return "embeddings" if re.search("embed|feature|esm", name) else "expression"
+    if not linked and any(column.str.contains(r"GO:\d{7}").mean() > 0.5 for column in cells):
+        return "annotations"
+    by_header, by_name = _first_found(_BY_WORD, header), _first_found(_BY_WORD, name)
+    # "name" heads a column in every kind of table, and regulations are a network too.
+    if by_name and (by_header in ("", "genes") or by_name == "regulations"):
+        return by_name
+    if by_header or len(text) < 2:
+        return by_header or ("expression" if table.numeric else "annotations")
+    first, second = (table.peek(column) for column in text[:2])
+    if first.isin(second).any():
+        return "interactions"
+    return "genes" if first.is_unique and second.nunique() > 0.8 * len(second) else "annotations"
+
+
+def _first_found(patterns: dict[str, str], text: str) -> str:
+    return next((kind for kind, pattern in patterns.items() if re.search(pattern, text)), "")

@@ -1,0 +1,60 @@
+"""Which genes are regulators, and which make up each."""
+
+import re
+
+import pandas as pd
+
+from pucore.formats.files import File, Known, Reading, TextFile, reader
+from pucore.formats.identifiers import NO_ID, naming_share
+from pucore.formats.layout import AUTO, Layout
+from pucore.formats.lists import read_gene_list
+from pucore.formats.table import Table
+from pucore.wording import count, left_out
+
+
+@reader
+def read_regulators(
+    path: File, known: Known | None = None, layout: Layout = AUTO
+) -> Reading[pd.DataFrame]:
+    """`regulator`, the `genes` that encode it and its `aliases`, each list joined by "|".
+
+    Where no column gives them, each regulator's name stands for its genes.
+    """
+    file = TextFile(path, layout.sheet, "regulators")
+    one_line = sum(bool(line.strip()) for line in file.head) == 1 and not file.is_frame
+    if one_line or len((table := Table(file, layout, known, "regulators")).columns) == 1:
+        listed = read_gene_list(path, known, cut=None)
+        rows = pd.DataFrame(
+            {"regulator": listed.data, "genes": listed.data, "aliases": ""}, dtype="str"
+        )
+        found = f"Found {count(len(rows), 'regulator')}."
+        return Reading(rows, (found, *listed.notes[1:]))
+    named = table.find("(regulator|tf|transcriptionfactor)(name|symbol)?", "name|(gene)?symbol")
+    regulator = table.role("regulator") or named or table.columns[0]
+    aliases = table.role("aliases") or table.find("alias(es)?|synonyms?")
+    others = [column for column in table.columns if column not in (regulator, aliases)]
+    genes = table.role("genes") or table.find("genes?(ids?|names?)?|subunits?|locustags?")
+    # Beside a list of regulators there may be only their families.
+    of_genes = (c for c in others if not known or naming_share(table.peek(c), known) > 0.2)
+    genes = genes or next(of_genes, None)
+    if not table.has_header and len(others) > 1:
+        aliases = others[1]
+    cells = table.read([column for column in (regulator, genes, aliases) if column])
+    rows = pd.DataFrame(
+        {
+            "regulator": cells[regulator],
+            "genes": cells[genes].str.replace(r"\s+", "|", regex=True)
+            if genes
+            else cells[regulator],
+            "aliases": cells[aliases] if aliases else "",
+        }
+    )
+    unnamed = rows["regulator"] == ""
+    notes = left_out(rows["genes"][unnamed], "row", "with no regulator")
+    rows = rows[~unnamed].groupby("regulator", sort=False, as_index=False).agg(_joined)
+    return table.reading(rows, f"Found {count(len(rows), 'regulator')}.", *notes)
+
+
+def _joined(cells: pd.Series) -> str:
+    names = (name.strip() for name in re.split("[|,;]", "|".join(cells)))
+    return "|".join(name for name in dict.fromkeys(names) if name not in NO_ID)
