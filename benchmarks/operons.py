@@ -4,16 +4,24 @@ python -m benchmarks.operons GENOME.gff3
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
+from pucore.api.questions import predict_targets
 from pucore.datasets.building.operons import LONGEST_GAP, operon_numbers
 from pucore.datasets.catalogue import load
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.tables import TABLES
+from pucore.evaluation.held_out import held_out
 from pucore.formats.positions import read_positions
+from pucore.regulation.links import regulator_labels
 
-GAPS = sorted({0, 25, 50, LONGEST_GAP, 100, 150, 200, 300})
+GAPS = sorted({25, 50, 75, 100, LONGEST_GAP, 300})
+FEWEST_TARGETS = 30
 
 
 def scores(predicted: pd.Series, curated: pd.Series) -> dict[str, float]:
@@ -35,13 +43,28 @@ def scores(predicted: pd.Series, curated: pd.Series) -> dict[str, float]:
     }
 
 
+def held_out_with(operons: pd.Series) -> float:
+    """`auto`'s mean AP on the bundled regulators, were these the operons that are hidden whole."""
+    ecoli = load("ecoli")
+    tables = {name: ecoli.table(name) for name in TABLES if ecoli.has(name)}
+    known = operons[operons.index.isin(ecoli.genes.index)].astype("str")
+    tables["operons"] = known.rename_axis("gene").reset_index(name="operon")
+    dataset = Dataset.in_memory(replace(ecoli.manifest, name="trial"), tables)
+    sizes = regulator_labels(ecoli).sizes
+    results = (predict_targets(dataset, name) for name in sizes.index[sizes >= FEWEST_TARGETS])
+    return float(np.mean([held_out(result).ap for result in results]))
+
+
 def main(gff: Path) -> None:
     places = read_positions(gff).data
     curated = load("ecoli").table("operons").set_index("gene")["operon"]
     rules = {f"at most {gap} bases": gap for gap in GAPS} | {"strand alone": 2**62}
+    predictions = {name: operon_numbers(places, gap) for name, gap in rules.items()}
     rows = [
-        {"gap": name} | scores(operon_numbers(places, gap), curated) for name, gap in rules.items()
+        {"operons": name} | scores(operons, curated) | {"held-out AP": held_out_with(operons)}
+        for name, operons in predictions.items()
     ]
+    rows.append({"operons": "curated", "held-out AP": held_out_with(curated)})
     print(tabulate(rows, "keys", "github", floatfmt=".3f"))
     yeast = load("yeast").table("positions")
     for name, genes in (("E. coli", places), ("yeast", yeast)):

@@ -134,7 +134,8 @@ def _supports(
         groups = operon_numbers(task.dataset)
         mates = np.flatnonzero(task.positive & (groups == groups[row]))
         for mate in mates[mates != row][:1]:
-            phrase = "same operon" + PREDICTED * operon_names(task.dataset)[row].endswith(PREDICTED)
+            is_predicted = operon_names(task.dataset)[row].endswith(PREDICTED)
+            phrase = "same predicted operon" if is_predicted else "same operon"
             yield _Support(mate, float(gain), np.nan, Positions.kind, (phrase,))
 
 

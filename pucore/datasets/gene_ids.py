@@ -36,7 +36,7 @@ _FLOAT = re.compile(r"\d+\.0+|\d(?:\.\d+)?e\+0\d")
 _ISOFORM = re.compile(
     r"([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})-(?:\d{1,2}|PRO_\d+)"
     r"|([A-Za-z]\S*\d{5}[A-Za-z]?)(?:\.\d{1,2}){1,2}(?:\.p)?"
-    r"|(\S*\d\w?(?:-[A-Z])?)(?:-[RP][A-Z]|[.-][tTp]\d+|_[TP]\d\d+|_i\d+|_(?:mRNA|CDS|PAR_Y))"
+    r"|(\S*\d\w?(?:-[A-Z])?)(?:-[RP][A-Z]|[.-][tTp]\d+|_[TP]\d{2,3}|_i\d+|_(?:mRNA|CDS|PAR_Y))"
     r"|(?:gene|rna|cds)-(\S+)"
 )
 _MAX_SUGGESTED_ROWS = 40

@@ -157,7 +157,8 @@ def _terms(cells: pd.DataFrame) -> pd.Series:
     first, *others = (column for _, column in cells.items())
     joined = first.str.cat(others, sep=" ") if others else first
     found = joined.str.upper().str.findall(GO_ID)
-    named = first.mask(first.isin(MISSING), "")
+    # A cell of cross-references without a GO id names no term.
+    named = first.mask(first.isin(MISSING) | first.str.startswith("SO:"), "")
     return found.where(found.str.len() > 0, "" if others else one_spelling(named))
 
 

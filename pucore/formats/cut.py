@@ -8,7 +8,7 @@ import numpy as np
 
 from pucore.errors import InputError
 from pucore.formats.cells import parse_numbers
-from pucore.formats.statistics import change_columns, is_adjusted, significance_columns, words_of
+from pucore.formats.statistics import change_columns, is_adjusted, p_value_columns, words_of
 from pucore.formats.table import Table
 from pucore.wording import count
 
@@ -71,7 +71,7 @@ class Selection:
 
 def select(table: Table, cut: Cut) -> Selection | None:
     """None if the table has neither p-values nor fold changes."""
-    p_columns = _numeric(table, cut.p_column, "significance", significance_columns(table.columns))
+    p_columns = _numeric(table, cut.p_column, "significance", p_value_columns(table.columns))
     fc_columns = _numeric(table, cut.fc_column, "change", change_columns(table.columns))
     if not (p_columns or fc_columns):
         return None
@@ -89,13 +89,13 @@ def select(table: Table, cut: Cut) -> Selection | None:
     whole = bool((p > _CUT_ALREADY).any()) or bool(np.isnan(p).all() and len(p))
     max_p = cut.max_p or (USUAL_P if whole else 1.0)
     least = USUAL_LOG2FC * (whole and bool(fc_column)) if cut.min_log2fc is None else cut.min_log2fc
-    rules = [(p < max_p) | (max_p == 1)] if p_column else []
-    if fc_column:
+    kept = (p < max_p) | (max_p == 1) if p_column else np.ones(sum(map(len, table.blocks())), bool)
+    if fc_column and (least or cut.direction != "both"):
         change = _log2_changes(table, fc_column)
         size = {"both": np.abs(change), "up": change, "down": -change}[cut.direction]
-        rules.append(((size >= least) & (size > 0)) | (not least and cut.direction == "both"))
+        kept &= (size >= least) & (size > 0)
     used = replace(cut, max_p=max_p, min_log2fc=least, p_column=p_column, fc_column=fc_column)
-    return Selection(used, np.all(rules, axis=0), tuple(p_columns), tuple(fc_columns))
+    return Selection(used, kept, tuple(p_columns), tuple(fc_columns))
 
 
 def _numeric(table: Table, chosen: str | None, role: str, named: list[str]) -> list[str]:
@@ -108,7 +108,8 @@ def _numeric(table: Table, chosen: str | None, role: str, named: list[str]) -> l
 def _values(table: Table, column: str) -> np.ndarray:
     """A gene that one condition lacks has an infinite fold change, and <0.001 is significant."""
     cells = table.read([column])[column].str.lstrip("<~ ").str.rstrip("*")
-    values, wrong = parse_numbers(cells, table.decimal)
+    # Neither has thousands, and a spreadsheet leaves the points of a column that it took for text.
+    values, wrong = parse_numbers(cells.str.replace(",", ".", regex=False), ".")
     if len(wrong):
         raise InputError(f"{cells.iloc[wrong[0]]!r} in the column {column!r} is not a number.")
     infinite = cells.str.fullmatch(r"(?i)[-+]?inf(?:inity)?").to_numpy()

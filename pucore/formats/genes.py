@@ -41,6 +41,8 @@ _TYPE_COLUMNS = (
     "(gene|feature)?biotype|typeofgene|locusgroup",
     "(feature|gene|locus)?type|feature",
 )
+#: Cross-references to what many genes share.
+_FAMILIES = r"\|(?:GO|SO|EC|COG|KEGG|PFAM|RFAM|UniRef):[^|]*"
 _NO_NAME = sorted(MISSING - {"NA", "Nan", "nan", "Na", "na", "Nd", "nd", "Inf", "inf"})
 
 #: The column for each of gene, name, description and type; and the columns of aliases.
@@ -157,6 +159,7 @@ def _in_columns(table: Table, gene: str, columns: Roles) -> pd.DataFrame:
         rows["aliases"] += "|" + (listed.str.replace(" ", "|") if spaced else listed)
     # NCBI writes cross-references as Ensembl:ENSG00000136997.
     rows["aliases"] = rows["aliases"].str.replace(r"\|(?:Ensembl|SGD|EcoGene):", "|", regex=True)
+    rows["aliases"] = rows["aliases"].str.replace(_FAMILIES, "", regex=True)
     if roles["name"] in table.roles("names"):
         rows["name"] = rows["name"].str.replace(r"[ ;].*", "", regex=True)
     # HGNC has genes that Ensembl lacks.
@@ -175,9 +178,12 @@ def _genes_of_probes(table: Table) -> pd.DataFrame:
     """Each symbol is a gene, and its probes are aliases. A probe of several genes is ambiguous."""
     probe, symbol = table.roles("probe")[0], table.roles("gene")[0]
     title = table.role("description")
-    cells = table.read([*filter(None, [probe, symbol, title]), *table.roles("aliases")])
+    cells = table.read(
+        [probe, *table.roles("gene"), *filter(None, [title]), *table.roles("aliases")]
+    )
     probes = cells[probe].str.replace(r"^(\d+)$", rf"{SPOT}\1", regex=True)
-    symbols = cells[symbol].mask(cells[symbol].isin([*_NO_NAME, "---"]), "")
+    names = cells[table.roles("gene")]
+    symbols = names.mask(names.isin([*_NO_NAME, "---"])).bfill(axis="columns")[symbol].fillna("")
     table.notes.append(f"Genes are in {symbol!r}, and their probes in {probe!r} are aliases.")
     table.notes += left_out(cells[probe][symbols == ""], "probe", "of no gene")
     own = ~symbols.str.contains("///", regex=False)

@@ -22,6 +22,7 @@ NO_ID = ("", "-")
 #: A microarray's spots may be numbered, and their numbers must not be taken for Entrez ids.
 SPOT = "spot "
 BETWEEN_GENES = re.compile(r"\s*[,;/|]+\s*")
+_AFTER_ENSEMBL_ID = re.compile(r"^(ENS[A-Z]*\d+(?:\.\d+)?)[_:](?!PAR_Y)")
 #: A word of a sentence. Shorter ones, such as lon, are genes.
 _PROSE = re.compile("[a-z]{4,}")
 
@@ -35,7 +36,8 @@ def known_share(ids: Iterable[str], known: Known | None) -> float:
 
 def names_in(cell: str) -> list[str]:
     """The names in a cell such as `abbA ABC_00010` or `TP53|7157`. A sentence is one name."""
-    words = [word for word in re.split(r"[\s,;/|]+", cell) if word]
+    parted = _AFTER_ENSEMBL_ID.sub(r"\1|", cell)
+    words = [word for word in re.split(r"[\s,;/|]+", parted) if word]
     words = [re.sub(r"^\((.*)\)$", r"\1", word) for word in words]
     is_prose = re.search(r"\w \w", cell) and any(map(_PROSE.fullmatch, words))
     return [cell] if is_prose or not words else words

@@ -45,6 +45,8 @@ class Format:
     header_follows: bool = False
     #: Its content is a program's predictions.
     predicted: bool = False
+    #: Its values are counts, though they are not whole.
+    estimates_counts: bool = False
     #: The rows of one gene are its transcripts, whose values add up.
     sums_rows: bool = False
     #: The part of a file's name that the program writes, and so is not the sample's.

@@ -30,7 +30,7 @@ def looks_linear(frame: pd.DataFrame) -> bool:
 
 
 def on_log_scale(
-    frame: pd.DataFrame, log: bool | None, depth: bool | None
+    frame: pd.DataFrame, log: bool | None, depth: bool | None, are_counts: bool = False
 ) -> Reading[pd.DataFrame]:
     """Scaled for depth and logged, each as chosen or else as the values call for."""
     if (log or depth) and np.nanmin(frame.to_numpy(), initial=np.inf) < 0:
@@ -39,7 +39,7 @@ def on_log_scale(
     notes: list[str] = []
     scaled, wanted = frame, depth or (logged and depth is None)
     if wanted and frame.shape[1] > 1:
-        scaled, notes = _at_one_depth(frame, bool(depth))
+        scaled, notes = _at_one_depth(frame, bool(depth), are_counts)
     if not logged:
         return Reading(scaled, (*notes, "Values were not log-scaled."))
     why = " look like counts or intensities and" if log is None else ""
@@ -49,13 +49,15 @@ def on_log_scale(
     return Reading(np.log2(scaled + 1), tuple(notes), own_depth=own_depth)
 
 
-def _at_one_depth(frame: pd.DataFrame, chosen: bool) -> tuple[pd.DataFrame, list[str]]:
+def _at_one_depth(
+    frame: pd.DataFrame, chosen: bool, are_counts: bool
+) -> tuple[pd.DataFrame, list[str]]:
     if len(frame) < FEWEST_FOR_DEPTH and not chosen:
         return frame, ["There are too few genes to tell each sample's depth, so none was scaled."]
     factors, method = size_factors(frame.to_numpy())
     some, totals = _some_values(frame), frame.sum().to_numpy()
     # Of Salmon's and RSEM's estimates, many are whole too.
-    are_counts = ((some == some.round()) & (some > 0)).sum() > 0.5 * (some > 0).sum()
+    are_counts |= ((some == some.round()) & (some > 0)).sum() > 0.5 * (some > 0).sum()
     span = factors.max() / factors.min()
     uneven = span > _EVEN_DEPTH and totals.max() > _EVEN_DEPTH * totals.min()
     if not (chosen or are_counts or uneven):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pucore.formats.cells import MISSING, is_number
 from pucore.formats.files import Known
-from pucore.formats.identifiers import GENE_COLUMNS, first_name, known_share, naming_share
+from pucore.formats.identifiers import GENE_COLUMNS, UNNAMED, first_name, known_share, naming_share
 from pucore.formats.layout import letters
 from pucore.formats.table import MOST_NAMED
 from pucore.wording import Change, examples, left_out
@@ -60,6 +60,9 @@ def gene_blocks(header: Sequence[str], body: pd.DataFrame, known: Known | None) 
             same.append(at)
         elif not (named and blocks and header[at]) or repeats:
             blocks.append([at])
+    if header and header[0] in ("", UNNAMED):
+        # R's row names are the ids that the symbols beside them belong to.
+        blocks = [sorted(block, key=bool) for block in blocks]
     if len(blocks) > 1 and not named:
         # Several genes on each line, so an id that is not known is a gene too.
         blocks += [[at] for at in plain if at not in good]

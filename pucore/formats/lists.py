@@ -30,7 +30,7 @@ from pucore.formats.layout import (
     letters,
 )
 from pucore.formats.list_tables import gene_blocks, headed_as_genes, listed_cells, wordy_columns
-from pucore.formats.statistics import change_columns, significance_columns
+from pucore.formats.statistics import change_columns, p_value_columns
 from pucore.formats.table import Table
 from pucore.wording import Change, Note, count
 
@@ -105,14 +105,14 @@ def _listed(cells: list[str], known: Known | None, notes: list[str]) -> GeneList
     ids = Counter(name for cell in cells for name in _names(cell, known))
     check_genes(len(ids))
     repeated = tuple(name for name, times in ids.items() if times > 1)
-    notes = [*notes, *Change.about(repeated, "id", "Counted {} once, though listed more than once")]
+    notes = [*notes, *Change.about(repeated, "id", "Listed more than once")]
     return GeneList(list(ids), (f"Found {count(len(ids), 'id')}.", *notes), repeated=repeated)
 
 
 def _of_results(lines: list[str], known: Known | None, cut: Cut) -> GeneList | None:
     """None unless a heading speaks of p-values or fold changes."""
     top = [cell for line in lines[:MAX_HEADING_ROWS] for cell in re.split(r"[\t,;]", line[:20_000])]
-    named = cut.p_column or cut.fc_column or significance_columns(top) or change_columns(top)
+    named = cut.p_column or cut.fc_column or p_value_columns(top) or change_columns(top)
     if not named or len(lines) < 2:
         return None
     try:

@@ -17,7 +17,8 @@ from pucore.wording import Change, count, examples, left_out
 
 #: Columns of numbers that describe a gene (PCL, featureCounts, Salmon). See `Table.find`.
 _ANNOTATIONS = re.compile(
-    r"gweight|gorder|(gene)?chr(om(osome)?)?|strand|(gene|transcript|exonic|eff(ective)?)?length|width"
+    r"gweight|gorder|(gene)?chr(om(osome)?)?(name)?|strand"
+    r"|(gene|transcript|exonic|eff(ective)?)?length|width"
     r"|gc(content)?|(entrez|ncbi)(gene)?(id)?|(gene|tax|hgnc)?id|name|description|unnamed0|index"
 )
 #: These may also name the samples of a time course.

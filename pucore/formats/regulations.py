@@ -9,7 +9,7 @@ import pandas as pd
 from pucore.errors import InputError
 from pucore.formats.cells import parse_numbers
 from pucore.formats.files import File, Known, Reading, check_genes, reader
-from pucore.formats.identifiers import NO_ID, gene_column, known_share
+from pucore.formats.identifiers import NO_ID, first_name, gene_column, known_share
 from pucore.formats.interactions import format_ends, is_sif, link_table, pair_columns, sif_edges
 from pucore.formats.layout import AUTO, Layout, letters
 from pucore.formats.matrix import read_values, value_columns
@@ -70,6 +70,9 @@ def read_regulations(
     links = each_link_once(links[named], sort=False)
     if repeats := int(named.sum()) - len(links):
         notes.append(Change(f"Merged {count(repeats, 'row')} repeating a link."))
+    if column := table.role("encoded_by"):
+        cells = table.read([table.roles("regulator")[0], column])
+        links["encoded_by"] = links["regulator"].map(dict(cells.to_numpy())).fillna("")
     regulators = count(links["regulator"].nunique(), "regulator")
     notes.append(
         f"Found {count(len(links), 'link')} from {regulators} "
@@ -161,8 +164,9 @@ def _from_edge_list(
     spares = [column for column in spares if column in others and columns is None]
     cells = table.read([regulator, target, *spares])
     targets = cells[target]
-    for spare in spares:
-        targets = targets.mask(targets.isin(NO_ID), cells[spare])
+    if spares:
+        rows = cells[[target, *spares]].to_numpy().tolist()
+        targets = pd.Series([first_name(names, known) for names in rows], dtype="str")
     table.notes.append(f"Regulators are in {regulator!r} and targets in {target!r}.")
     links = _links(cells[regulator], targets, 0)
     score = _score_column(table, others)

@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from pucore.errors import InputError
 from pucore.formats.files import File, Known, Reading, TextFile, reader
 from pucore.formats.identifiers import NO_ID, naming_share
 from pucore.formats.layout import AUTO, Layout
@@ -29,6 +30,8 @@ def read_regulators(
         )
         found = f"Found {count(len(rows), 'regulator')}."
         return Reading(rows, (found, *listed.notes[1:]))
+    if table.find("(target|regulated)(gene)?s?(name|symbol|id)?"):
+        raise InputError("These are regulators with their targets. Give them as regulations.")
     named = table.find("(regulator|tf|transcriptionfactor)(name|symbol)?", "name|(gene)?symbol")
     regulator = table.role("regulator") or named or table.columns[0]
     aliases = table.role("aliases") or table.find("alias(es)?|synonyms?")

@@ -3,7 +3,11 @@
 import re
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from pucore.errors import InputError
+from pucore.formats.cells import parse_numbers
 from pucore.formats.known_formats import Format, plain_name
 from pucore.formats.statistics import statistics_among, words_of
 from pucore.formats.table import Table
@@ -44,7 +48,7 @@ def _value_column(table: Table) -> str | None:
         return table.role("value")
     cells = table.read([*table.roles("gene"), *strands])
     genes = cells[~cells.iloc[:, 0].str.startswith("N_")]
-    totals = genes[strands].apply(lambda counts: counts[counts.str.isdecimal()].astype(float).sum())
+    totals = pd.Series({c: np.nansum(parse_numbers(genes[c], table.decimal)[0]) for c in strands})
     stranded = totals.max() > _STRANDED * totals.sum()
     table.notes.append(
         f"Of the reads, {totals.max() / max(totals.sum(), 1):.0%} are on one strand, so the "

@@ -39,6 +39,11 @@ def significance_columns(columns: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(_naming(_ADJUSTED, columns) + _naming(_UNADJUSTED, columns)))
 
 
+def p_value_columns(columns: Sequence[str]) -> list[str]:
+    """In a table that is known to hold no samples, also a bare "p"."""
+    return significance_columns(columns) + [c for c in columns if words_of(c) in ("p", "q")]
+
+
 def is_adjusted(column: str) -> bool:
     return bool(_naming(_ADJUSTED, [column]))
 

@@ -103,7 +103,7 @@ class Table:
         grid = grid[:, margin:]
 
         signed = None if self.layout.header is False else format_of_header(grid[0, :MOST_NAMED])
-        self.format = self.format or signed
+        self.format = signed or self.format
         if self.file.is_frame or signed or self.layout.header is False:
             headings = int(self.layout.header is not False)
         else:

@@ -99,7 +99,8 @@ class Ranking:
         """Each candidate's kind of lead, and empty text for any other gene."""
         task = self.task
         kinds = lead_kinds(task.dataset, task.labels, [task.key], self.settings.all_sources(task))
-        return np.where(self._settled, "", LEAD_NAMES[kinds[0]])
+        # A lead points to known genes, and a regulator may have none.
+        return np.where(self._settled | ~task.positive.any(), "", LEAD_NAMES[kinds[0]])
 
     @cached_property
     def copies(self) -> dict[int, list[int]]:

@@ -48,6 +48,11 @@ def chosen_links(dataset: Dataset, whole: bool) -> pd.DataFrame:
     ready = is_ready(_all_links, dataset, labels, settings)
     predict = partial(_all_links, dataset, labels, settings)
     links = compute("Predicting all regulators' targets", predict, queue, ready)
+    if settings.method.supervised and not dataset.has("regulations"):
+        st.caption(
+            f"There are no known links for {settings.method.title} to learn from, so these are "
+            "CLR's predictions from expression alone. They have not been tested."
+        )
     least: float | None
     with cut_controls:
         if links["match"].notna().any():

@@ -64,6 +64,11 @@ PER_SAMPLE = {
     "{}.csv": lambda s: lines("{0},{1}", s, "gene,count\n"),
     "{}_ReadsPerGene.out.tab": lambda s: lines("{0}→{1}→{1}→{1}", s, STAR_TOP),
     "{}/ReadsPerGene.out.tab": lambda s: lines("{0}→7→{3}→{1}", s, STAR_TOP),
+    "{}.rna_seq.augmented_star_gene_counts.tsv": lambda s: lines(
+        "{0}→name{0}→{1}→{3}→{3}",
+        s,
+        "gene_id→gene_name→unstranded→stranded_first→stranded_second\nN_unmapped→→90→90→90\n",
+    ),
     "{}/abundance.tsv": lambda s: lines(
         "{0}→900→750.5→{1}→{2}", s, "target_id→length→eff_length→est_counts→tpm\n"
     ),
@@ -225,3 +230,9 @@ def test_without_anndata_the_extra_is_named(tmp_path, monkeypatch):
     (tmp_path / "a.h5ad").write_bytes(b"\x89HDF\r\n\x1a\n")
     with pytest.raises(InputError, match=r"needs anndata.*\[h5ad\]"):
         pucore.make_dataset(expression=tmp_path / "a.h5ad")
+
+
+def test_a_programs_estimates_are_scaled_however_alike_their_depths(drafted):
+    raw = counts((1, 1.3, 1)) + 0.37
+    draft = drafted(expression={f"{n}/quant.sf": PER_SAMPLE["{}/quant.sf"](raw[n]) for n in raw})
+    assert np.ptp(table(draft)[20:].mean()) < 0.03

@@ -229,3 +229,12 @@ def test_from_a_genome_counts_and_regulators_to_targets(tmp_path, run_cli, monke
         assert best.isin(LOCI[:20]).all(), method
     code, out, _ = run_cli("targets", "mine", "--top", 2)
     assert [line.split("\t")[0] for line in out.splitlines()[1:]] == ["abc0"] * 2 + ["abc12"] * 2
+
+
+def test_every_evidence_code_of_a_qualifier_is_kept(made):
+    dataset = made(genome={"g.gb": flat("genbank").replace("Evidence IEA", "Evidence IEA,IMP")})
+    assert dataset.table("annotations")["evidence"].value_counts().to_dict() == {
+        "IEA": 60,
+        "IMP": 60,
+    }
+    assert not dataset.manifest.labels_from_sequence

@@ -31,6 +31,7 @@ SPELLINGS = {
         "P12345-2",
         "ENSG00000000001.4_PAR_Y",
         "ABC1|500",
+        "ENSG00000000009_ABC1",
         "ABC1 (500)",
         "sp|P12345|ABC1_HUMAN",
     ],
@@ -165,3 +166,17 @@ def test_uniprot_names_link_its_entries_to_locus_tags(made):
         ["B_2", "A pump"],
     ]
     assert gene_matcher(dataset).report(["abcA", "old", "Q3"]).genes == ["Q1"]
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        "1)regulatorName→3)RegulatorGeneName→5)regulatedName→6)function\nIHF→ihfA, ihfB→fepA→+\n",
+        "source→target→is_stimulation→is_inhibition\nCOMPLEX:ihfA_ihfB→fepA→1→0\n",
+    ],
+)
+def test_a_complex_has_the_genes_that_its_file_gives(made, links):
+    dataset = made(
+        expression={"e.tsv": levels(["ihfA", "ihfB", "fepA"])}, regulations={"r.tsv": links}
+    )
+    assert dataset.table("regulators")["genes"].tolist() == ["ihfA|ihfB"]

@@ -225,7 +225,10 @@ SIGNED = {
 @pytest.mark.parametrize("writer", SIGNED)
 def test_signs_come_from_wherever_the_format_has_them(file, writer, guide):
     expected = [("R1", "EFB1", 0), ("R1", "TFC3", 1), ("R1", "VPS8", -1)]
-    assert rows(read_regulations(file(SIGNED[writer]), guide)) == expected
+    assert (
+        rows(read_regulations(file(SIGNED[writer]), guide), "regulator", "target", "sign")
+        == expected
+    )
 
 
 def ranking(header, order=lambda at: at, targets=lambda at: at):

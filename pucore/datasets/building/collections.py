@@ -68,7 +68,9 @@ class Collections:
             ]
         else:
             others = ", ".join(map(repr, self.of_release))
-            notes = [f"These are offered beside {others}, not as a release of it."] * bool(others)
+            notes = [f"These are offered beside {others}, and are no release of those."] * bool(
+                others
+            )
             self.of_release[name] = name if others else ""
             rows, renaming = self._named_apart(rows, name)
             notes += renaming

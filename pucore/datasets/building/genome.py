@@ -24,7 +24,7 @@ _PREDICTED = "Predicted from strand and distance, not found by experiment."
 _USUAL_CODES = (11, 4)
 #: With more of its proteins cut short by a stop, the DNA is not that of the annotation.
 _MOST_BROKEN = 0.2
-_GO_TERM = re.compile(r"(GO:\d{7})(?:(?:(?!GO:\d)[^;])*\[Evidence ([A-Z]{2,3}))?")
+_GO_TERM = re.compile(r"(GO:\d{7})(?:(?:(?!GO:\d)[^;])*\[Evidence ([A-Z, ]+))?")
 
 Parts = Sequence[tuple[Input, GenomePart]]
 
@@ -107,7 +107,7 @@ def _sequences(found: Mapping[str, str], genes: pd.Series, noun: str) -> Reading
         return Reading(frame, (f"There are no {noun}s. For those, add the genome's FASTA.",))
     how = f", as the {PROMOTER_LENGTH} bases before each gene" * (noun == "promoter")
     lacking = Change.about(genes[~genes.isin(found)], "gene", f"Found no {noun} for {{}}")
-    return Reading(frame, (f"Took {count(len(found), noun)}{how}.", *lacking))
+    return Reading(frame, (f"Found {count(len(found), noun)}{how}.", *lacking))
 
 
 def proteins(features: pd.DataFrame, dna: Mapping[str, str]) -> dict[str, str]:
@@ -175,12 +175,13 @@ def _terms(features: pd.DataFrame) -> Reading[pd.DataFrame]:
     """Electronic, unless the file gives another evidence code."""
     texts = features["terms"] + ";" + features["references"]
     stated = [
-        (gene, term, evidence or "IEA")
+        (gene, term, evidence)
         for gene, text in zip(features["locus"], texts, strict=True)
-        for term, evidence in _GO_TERM.findall(text)
+        for term, codes in _GO_TERM.findall(text)
+        for evidence in re.findall("[A-Z]+", codes) or ["IEA"]
     ]
     rows = pd.DataFrame(stated, columns=["gene", "term", "evidence"], dtype="str").drop_duplicates()
-    note = f"Took {count(len(rows), 'GO annotation')} of {count(rows['gene'].nunique(), 'gene')}."
+    note = f"Found {count(len(rows), 'GO annotation')} of {count(rows['gene'].nunique(), 'gene')}."
     none = (
         "It has no GO terms. For those, add a GAF, or the output of eggNOG-mapper or InterProScan."
     )

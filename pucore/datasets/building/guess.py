@@ -45,7 +45,8 @@ def guess_kind(path: Path) -> str:
                 if re.search(r"regulators?\b|\btfs?\b(?!.*target)|tfs\b", name)
                 else GENE_LIST
             )
-        if table.format and _usual(table.format) != GENE_LIST:
+        # Results may stand beside the counts that they were made from.
+        if table.format and not {GENE_LIST, "expression"} <= set(table.format.kinds):
             return _usual(table.format)
         if tests := significance_columns(table.numeric):
             samples = set(table.numeric) - {*statistics_among(table, table.numeric), *tests}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -236,7 +236,7 @@ def _other_spellings(gene: str) -> str:
     if symbols := symbols_behind_date(gene):
         return symbols[0] if len(symbols) == 1 else ""
     # Spaces also stand inside a name, as in "Gene 12".
-    names = names_in(gene) if re.search(r"[|;(]|///", gene) else []
+    names = names_in(gene) if re.search(r"[|;(]|///|^ENS", gene) else []
     return "|".join(names) if len(names) > 1 else ""
 
 
@@ -268,18 +268,21 @@ def _doubts(report: MatchReport, new: Collection[str]) -> dict[str, str]:
 
 
 def name_regulators(
-    written: Iterable[str], regulators: pd.DataFrame, universe: GeneUniverse
+    written: Mapping[str, str], regulators: pd.DataFrame, universe: GeneUniverse
 ) -> tuple[dict[str, str], pd.DataFrame]:
-    """The regulator that each text stands for, and the regulator table with new ones added."""
+    """The regulator that each text stands for, and the regulator table with new ones added.
+
+    `written` gives for each text the names of its genes, if the file has them.
+    """
     listed = GeneMatcher(regulators.assign(gene=regulators["regulator"], name=""))
     rows = {name: [genes, aliases] for name, genes, aliases in regulators.to_numpy()}
     encoded_by = {genes: name for name, (genes, _) in rows.items() if genes}
     spelled: dict[str, str] = {}
     names = {}
-    for text in written:
+    for text, stated in written.items():
         name = listed.match(text).gene
         if not name:
-            genes = encoding_genes(text, universe)
+            genes = joined_ids(names_in(stated), universe) or encoding_genes(text, universe)
             if genes:
                 name = encoded_by.setdefault(genes, text)
             else:
@@ -294,7 +297,7 @@ def name_regulators(
 
 def encoding_genes(text: str, universe: GeneUniverse) -> str:
     """The gene of that name, or else the subunits of a complex written like flhD;flhC or FlhDC."""
-    parts = _BETWEEN_SUBUNITS.split(text)
+    parts = _BETWEEN_SUBUNITS.split(text.removeprefix("COMPLEX:"))
     if joined := _SHARED_STEM.fullmatch(text):
         parts = [joined[1] + letter for letter in joined[2]]
     is_complex = not universe.matcher.knows(text) and all(map(universe.matcher.knows, parts))

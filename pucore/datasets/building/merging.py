@@ -204,7 +204,8 @@ class Merger:
         return [f"The network {given.name!r} gets {count(len(pairs), 'pair')}.", *notes]
 
     def _add_regulations(self, given: Input, frame: pd.DataFrame) -> list[str]:
-        written = frame["regulator"].unique()
+        stated = frame["encoded_by"] if "encoded_by" in frame else [""] * len(frame)
+        written = dict(zip(frame["regulator"], stated, strict=True))
         names, regulators = name_regulators(written, self._table("regulators"), self.universe)
         links = frame.assign(regulator=frame["regulator"].map(names))
         self._tables["regulators"] = regulators

@@ -8,10 +8,11 @@ from pucore.datasets.tables import PREDICTED
 from pucore.formats.files import Reading
 from pucore.wording import count
 
-#: Neighbours on one strand are joined over at most so many bases. See benchmarks/operons.py.
-LONGEST_GAP = 75
-#: In bacteria and archaea over half of such neighbours are that close, and in yeast hardly any.
-_FEWEST_JOINED = 0.15
+#: Neighbours on one strand are joined over at most so many bases. Half of it is right a little
+#: more often, but splits true operons, whose halves then give each other away in held-out tests.
+LONGEST_GAP = 150
+#: In bacteria and archaea over half of such neighbours are that close, and in yeast few.
+_FEWEST_JOINED = 0.2
 
 
 def operon_numbers(places: pd.DataFrame, longest_gap: int = LONGEST_GAP) -> pd.Series:

@@ -61,11 +61,13 @@ class Series:
             else:
                 pool.append((given, sample))
                 yield given, [f"The sample is named {name}."]
+        estimated = {g.place for g, r in self._waiting if r.format and r.format.estimates_counts}
         for pool in pools.values():
             first, table = pool[0][0], pd.concat([sample for _, sample in pool], axis="columns")
             try:
                 check_samples(len(pool))
-                levels = on_log_scale(table, *map(first.options.get, ("log", "depth")))
+                log, depth = map(first.options.get, ("log", "depth"))
+                levels = on_log_scale(table, log, depth, any(g.place in estimated for g, _ in pool))
                 notes = Note.about(
                     table.columns, "sample", "Joined the files into one table of {}"
                 ) * (len(pool) > 1)

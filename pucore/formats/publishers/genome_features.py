@@ -128,7 +128,12 @@ def _flat_rows(record: SeqRecord) -> Iterator[dict[str, object]]:
 def _with_tags(rows: pd.DataFrame) -> pd.DataFrame:
     text = pa.array(rows["tags"], pa.large_string())
 
+    # Most files have few of the tags, and a search of each row for each is the slow part.
+    whole = "".join(rows["tags"].tolist())
+
     def tag(key: str) -> pd.Series:
+        if key not in whole:
+            return pd.Series("", rows.index, dtype="str")
         found = pc.extract_regex(text, rf'(?:^|;) ?{key}(?:=| +")(?P<value>[^;]*)')
         values = pd.Series(pc.struct_field(found, "value").fill_null(""), dtype="str")
         if (coded := values.str.contains("%", regex=False)).any():

@@ -78,6 +78,8 @@ def _show_table(result: Result, columns: Mapping[str, Any]) -> None:
         )
         shown["name"] += marks.reindex(shown.index, fill_value="")
     shown["lead"] = shown["lead"].map(LEAD_TITLES).astype("category")
+    if not result.task.positive.any():
+        shown = shown.drop(columns="lead")
     if "sign" in shown:
         shown["sign"] = shown["sign"].map(SIGN_WORDS)
     text = shown["description"]

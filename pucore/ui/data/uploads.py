@@ -47,6 +47,7 @@ _MOST_COLUMNS = 400
 _MOST_DOUBTS = 300
 #: On the card itself. Its fold has every note.
 _MOST_CHANGES = 8
+_HEADLINES = ("The format", "Found", "Predicted", "Joined the files")
 
 
 def uploads() -> dict[str, Input]:
@@ -130,7 +131,9 @@ def file_report(key: str, report: FileReport) -> None:
     if report.error:
         st.warning(plain(report.error.removeprefix(f"{report.given.path.name}: ")))
     else:
-        found = " ".join(note for note in report.notes if note.startswith(("The format", "Found")))
+        found = " ".join(
+            n for n in report.notes if n.startswith(_HEADLINES) and n not in report.changes
+        )
         matched = report.matches.summary() if report.matches else ""
         doubts = f"{count(len(report.doubts), 'id')} to look at." if report.doubts else ""
         icon = ":orange[:material/warning:]" if doubts else ":green[:material/check:]"
