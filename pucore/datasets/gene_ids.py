@@ -37,7 +37,7 @@ _ISOFORM = re.compile(
     r"([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})-(?:\d{1,2}|PRO_\d+)"
     r"|([A-Za-z]\S*\d{5}[A-Za-z]?)(?:\.\d{1,2}){1,2}(?:\.p)?"
     r"|(\S*\d\w?(?:-[A-Z])?)(?:-[RP][A-Z]|[.-][tTp]\d+|_[TP]\d{2,3}|_i\d+|_(?:mRNA|CDS|PAR_Y))"
-    r"|(?:gene|rna|cds)-(\S+)"
+    r"|(?:gene|rna|cds)-(\D\S*)"
 )
 _MAX_SUGGESTED_ROWS = 40
 
@@ -106,8 +106,9 @@ class GeneMatcher:
         """Of a cell with several names, the first that gives exactly one gene wins."""
         if (whole := self.match(text)).outcome != "unknown" or len(names := names_in(text)) < 2:
             return whole
-        # The 2 of "ABC 2" is no Entrez id.
-        names = [name for name in names if not name.isdecimal() or len(name) > 3 or "|" in text]
+        # No Entrez ids: the numbers of "ARG5,6", "plate 1024" and "1/2/2019".
+        if not re.search(r"[|;]|///|, |\(\d{4}", text):
+            names = [name for name in names if not name.isdecimal()]
         gene = next(filter(None, (self.match(name).gene for name in names)), "")
         return Match(text, gene, "alias") if gene else whole
 

@@ -74,7 +74,7 @@ def _versions_of(dataset: Dataset, aspect: str) -> tuple[str, ...]:
     if len(collections) > 1:
         rows = dataset.table("annotations").drop_duplicates(["release", "term"])
         aspects = rows["term"].map(dataset.table("ontology").set_index("term")["aspect"])
-        having = set(rows["release"][aspects.fillna(rows["aspect"]) == aspect])
+        having = set(rows["release"][aspects.astype("str").fillna(rows["aspect"]) == aspect])
         collections = [versions for versions in collections if having.intersection(versions)]
     # Gene sets are all fitted together, and one collection's record is not true of another.
     if not aspect and len(collections) > 1:

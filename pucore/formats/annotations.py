@@ -59,11 +59,8 @@ def read_annotations(
     notes += left_out(rows["term"][no_gene], "row", "with no gene")
     stated = rows.loc[~no_gene & ~no_term, ["gene", "term", *defaults]]
     if stated.empty:
-        advice = (
-            " Run it again with --goterms."
-            if read.format and read.format.key == "interproscan"
-            else ""
-        )
+        is_scan = read.format is not None and read.format.key == "interproscan"
+        advice = " Run it again with --goterms." * is_scan
         raise InputError(f"No row has both a gene and a term.{advice}")
     rows = stated.drop_duplicates(ignore_index=True)
     if repeats := len(stated) - len(rows):
@@ -169,9 +166,8 @@ def _genes(table: Table, cells: pd.DataFrame, known: Known | None) -> pd.Series:
         if table.is_a("uniprot") and not (known and len(known(row[0])) == 1):
             # Genes with one protein share an entry. Each gene's names stand before a semicolon.
             each = zip_longest(*(cell.split(";") for cell in row[1:]), fillvalue="")
-            return [first_name(" ".join(names).split(), known) or row[0] for names in each] or [
-                row[0]
-            ]
+            firsts = [first_name(" ".join(names).split(), known) for names in each]
+            return [name or row[0] for name in firsts or [""]]
         found = [genes for cell in row if (genes := genes_in_cell(cell, known))]
         exact = (genes for genes in found if known and any(len(known(g)) == 1 for g in genes))
         return next(exact, found[0] if found else [])
@@ -215,7 +211,7 @@ def _genes_and_terms(
 
 
 def _is_gmt(file: TextFile, known: Known | None) -> bool:
-    rows = [row for row in _gmt_rows("".join(file.head[:50]), file) if len(row) > 2]
+    rows = [row for row in _gmt_rows("".join(file.head[:50]), file)[0] if len(row) > 2]
     if not rows or any(map(is_header_word, rows[0][2:3])) or max(map(len, rows)) < 4:
         return False
     names = [row[0] for row in rows]
@@ -230,7 +226,7 @@ def _is_gmt(file: TextFile, known: Known | None) -> bool:
 
 def _read_gmt(file: TextFile, known: Known | None) -> Reading[pd.DataFrame]:
     with file.open() as stream:
-        rows = _gmt_rows(stream.read(), file)
+        rows, comments = _gmt_rows(stream.read(), file)
     described = _are_described(rows, known)
     members, names = [row[1 + described :] for row in rows], [row[0] for row in rows]
     frame = pd.DataFrame({"gene": members, "term": names}).explode("gene").fillna("").astype("str")
@@ -238,6 +234,7 @@ def _read_gmt(file: TextFile, known: Known | None) -> Reading[pd.DataFrame]:
     frame["gene"] = frame["gene"].str.replace(r",\d\.\d+$", "", regex=True)
     fields = "name, description, genes" if described else "name, genes"
     notes = (*file.notes, f"Each line is a gene set (GMT): {fields}.")
+    notes += tuple(Note.about(comments, "comment", "Skipped {}", 2))
     return Reading(frame, notes, format=file.format)
 
 
@@ -285,9 +282,8 @@ def _are_described(rows: list[list[str]], known: Known | None) -> bool:
     return known_share(cells, known) <= 0.5
 
 
-def _gmt_rows(text: str, file: TextFile) -> list[list[str]]:
-    """Without comments, and without the empty cells that a spreadsheet pads lines with."""
+def _gmt_rows(text: str, file: TextFile) -> tuple[list[list[str]], list[str]]:
+    """The sets, without the empty cells that a spreadsheet pads lines with, and the comments."""
     rows = Cells.split(text, "\t" if file.is_workbook else find_separator(file.head)).rows()
-    return [
-        row[:2] + list(filter(None, row[2:])) for row in rows if any(row) and not is_comment(row)
-    ]
+    rows = [row[:2] + list(filter(None, row[2:])) for row in rows if any(row)]
+    return [row for row in rows if not is_comment(row)], [row[0] for row in rows if is_comment(row)]

@@ -81,9 +81,8 @@ def read_expression(
         frame, reading = levels.data, replace(reading, own_depth=levels.own_depth)
         notes += levels.notes
     elif reading.format and reading.format.sums_rows:
-        notes += Change.about(
-            frame.index[frame.index.duplicated()], "row", "Added up {} of one gene"
-        )
+        again = frame.index[frame.index.duplicated()]
+        notes += Change.about(again, "row", "Added up {} of one gene")
         frame = frame.groupby(level=0, sort=False).sum()
     return _finished(replace(reading, data=frame, notes=(*reading.notes, *notes)), "sample")
 
@@ -156,10 +155,8 @@ def _read(
         # A DataFrame is asked for as genes by samples, however few its genes.
         genes_in, why = find_gene_axis(id_column, rows, columns, known, not table.file.is_frame)
     else:
-        genes_in, why = (
-            "rows",
-            "as in this format" if table.format else "since the columns have no names",
-        )
+        genes_in = "rows"
+        why = "as in this format" if table.format else "since the columns have no names"
     table.notes.append((Note if genes_in == "rows" else Change)(f"Genes are in {genes_in}, {why}."))
     if genes_in == "columns":
         check_samples(len(rows))

@@ -130,6 +130,9 @@ def _of_results(lines: list[str], known: Known | None, cut: Cut) -> GeneList | N
     blocks = gene_blocks(header, body, known) or ([[0]] if header else [])
     if not blocks:
         raise InputError("The table has no column of genes.")
+    if not named_columns and not _has_gene(body[:200].stack().tolist(), known):
+        # With nothing to tell them by, the other columns are remarks.
+        blocks = blocks[:1]
     if len(blocks) > 1 and not selection.kept.all():
         raise InputError(
             "Several tables of results stand side by side, so one cut cannot serve them. Give one "

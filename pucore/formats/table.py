@@ -186,7 +186,8 @@ class Table:
                     text += line
                     if line.count('"') % 2:
                         break
-                text, ended, _ = text.partition(SEQUENCES_FOLLOW)
+                ended = self.is_a("gff") and re.search(f"(?m)^{SEQUENCES_FOLLOW}", text)
+                text = text[: ended.start()] if ended else text
                 rows = self._data_rows(Cells.split(text, self.separator)[to_skip:], self._skipped)
                 self._row_count += len(rows)
                 yield rows

@@ -57,7 +57,7 @@ def lines(form, sample, header=""):
     )
 
 
-STAR_TOP = "".join(f"N_{kind}→9000→9000→90000\n" for kind in ("unmapped", "noFeature"))
+STAR_TOP = "N_unmapped→9000→9000→9000\nN_noFeature→9000→9000→90000\n"
 PER_SAMPLE = {
     "{}.counts": lambda s: lines("{0}→{1}", s) + "__no_feature→90000\n__ambiguous→5\n",
     "{}_htseq.txt": lambda s: lines("{0}→name{0}→{1}", s),

@@ -35,7 +35,7 @@ SPELLINGS = {
         "ABC1 (500)",
         "sp|P12345|ABC1_HUMAN",
     ],
-    "HGNC:104": ["1e+05", "42", "NCBIGene:42", "nothing;ABC2", "ABC2 /// ABC1"],
+    "HGNC:104": ["1e+05", "42", "NCBIGene:42", "nothing;ABC2", "7 /// 42", "ABC2 /// ABC1"],
     "AT1G01010": ["AT1G01010.1", "gene-AT1G01010"],
     "YAL001C": ["YAL001C_mRNA", "SHARED TFC3", "xyzA YAL001C"],
     "g7": ["g7.t1", "g7-RA"],
@@ -52,6 +52,9 @@ SPELLINGS = {
         "YAL001C-A",
         "targets of TFC3",
         "Gene 42",
+        "gene-42",
+        "plate 100000",
+        "1/2/100000",
     ],
 }
 
@@ -180,3 +183,17 @@ def test_a_complex_has_the_genes_that_its_file_gives(made, links):
         expression={"e.tsv": levels(["ihfA", "ihfB", "fepA"])}, regulations={"r.tsv": links}
     )
     assert dataset.table("regulators")["genes"].tolist() == ["ihfA|ihfB"]
+
+
+def test_a_list_of_regulators_adds_no_second_spelling(made):
+    genes = {"g.tsv": "gene→name\nb1→fur\nb2→fepA\nb3→lexA\n"}
+    base = made(
+        genes=genes,
+        expression={"e.tsv": levels(["b1", "b2", "b3"])},
+        regulations={"r.tsv": "regulator→target\nFur→fepA\n"},
+    )
+    more = made(base=base, regulators={"tfs.txt": "fur\nb1\nlexA\nb3\n"})
+    assert more.table("regulators")[["regulator", "genes"]].to_numpy().tolist() == [
+        ["Fur", "b1"],
+        ["lexA", "b3"],
+    ]

@@ -57,6 +57,10 @@ def test_a_chosen_cut(cut, kept):
     assert parse_gene_list(DESEQ, known, cut).data == [IDS[at] for at in kept]
 
 
+def test_without_a_dataset_the_first_column_is_cut():
+    assert parse_gene_list("a,b,padj\nA1,B1,0.5\nA2,B2,0.01").data == ["A2"]
+
+
 def test_a_table_that_was_cut_already_is_kept_whole():
     assert parse_gene_list("\n".join(DESEQ.splitlines()[:4]), known).data == IDS[:3]
 

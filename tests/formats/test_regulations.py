@@ -7,6 +7,7 @@ from pucore.formats.regulators import read_regulators
 from tests.formats.samples import knowing, rows, said
 
 LINKS = [("CRP-cAMP", "araB", 1), ("CRP-cAMP", "lacZ", 1), ("Fur", "fepA", -1)]
+COLUMNS = ("regulator", "target", "sign")
 known = knowing("araB", "lacZ", "fepA", "fur", "crp")
 MATRIX = pd.DataFrame({"CRP-cAMP": [1, 1, 0], "Fur": [0, 0, -1]}, ["araB", "lacZ", "fepA"])
 
@@ -41,7 +42,7 @@ SAVED = {
 @pytest.mark.parametrize("guide", [None, known])
 @pytest.mark.parametrize("name", SAVED)
 def test_every_form_gives_the_same_signed_links(file, name, guide):
-    assert rows(read_regulations(file(SAVED[name], name), guide)) == LINKS
+    assert rows(read_regulations(file(SAVED[name], name), guide), *COLUMNS) == LINKS
 
 
 def test_targets_are_in_rows_unless_the_ids_or_the_user_say_otherwise(file):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pucore.errors import InputError
 from pucore.formats.cells import Cells
 from pucore.formats.layout import Layout
+from pucore.formats.table import Table
 from tests.formats.samples import read_table, rows, said
 
 PAIRS = [("YAL001C", "TFC3"), ("YAL002W", "VPS8"), ("YAL003W", "EFB1")]
@@ -100,3 +101,8 @@ def test_cells_are_split_as_the_csv_module_joined_them(table, separator, quoting
     csv.writer(text, delimiter=separator, quoting=quoting, lineterminator="\n").writerows(table)
     cells = Cells.split(text.getvalue(), separator)
     assert cells.rows() == [[c.strip() for c in r] for r in table]
+
+
+def test_only_a_gff_file_ends_where_its_sequences_begin(file):
+    table = Table(file("gene→remark\nA1→see ##FASTA\nB1→none\n"))
+    assert table.read(["gene"])["gene"].tolist() == ["A1", "B1"]

@@ -68,9 +68,8 @@ class Collections:
             ]
         else:
             others = ", ".join(map(repr, self.of_release))
-            notes = [f"These are offered beside {others}, and are no release of those."] * bool(
-                others
-            )
+            beside = f"These are offered beside {others}, and are no release of those."
+            notes = [beside] if others else []
             self.of_release[name] = name if others else ""
             rows, renaming = self._named_apart(rows, name)
             notes += renaming
@@ -130,10 +129,8 @@ class Collections:
         if self._ontology.empty and terms.str.fullmatch(r"GO:\d{7}").any():
             bundled = bundled_with("ontology")[0]
             credit = next(s for s in bundled.manifest.sources if s.kind == "ontology")
-            self._ontology, self.borrowed = (
-                bundled.table("ontology"),
-                replace(credit, note=_BORROWED),
-            )
+            self._ontology = bundled.table("ontology")
+            self.borrowed = replace(credit, note=_BORROWED)
             notes.append(
                 f"The bundled Gene Ontology of {credit.release.partition(',')[0]} names the terms, "
                 "and passes each annotation up to the terms above it."

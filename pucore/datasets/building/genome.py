@@ -50,11 +50,10 @@ def genome_inputs(parts: Parts, plan: Plan) -> list[Input]:
             reading = Reading(
                 reading.data[:0], (f"The {title} of their own file are used instead.",)
             )
-        note = _PREDICTED if kind == "operons" else ""
-        source = (
-            replace(origin.source or Source(kind, origin.path.name), note=note) if note else None
-        )
-        inputs.append(replace(origin, kind=kind, ready=reading, source=source or origin.source))
+        source = origin.source
+        if kind == "operons":
+            source = replace(source or Source(kind, origin.path.name), note=_PREDICTED)
+        inputs.append(replace(origin, kind=kind, ready=reading, source=source))
     for given, part in parts:
         if part.features is None and not part.dna:
             unused = Change("These proteins are not used, since the genome gives them.")
@@ -154,10 +153,8 @@ def promoters(places: pd.DataFrame, dna: Mapping[str, str], rings: set[str]) -> 
     for gene in places.itertuples():
         first = gene.start - 1 - PROMOTER_LENGTH if gene.strand == "+" else gene.end
         chromosome, is_ring = dna.get(gene.chromosome, ""), gene.chromosome in rings
-        bases = re.sub(
-            "[^ACGT]", "N", _stretch(chromosome, first, first + PROMOTER_LENGTH, is_ring)
-        )
-        if bases:
+        upstream = _stretch(chromosome, first, first + PROMOTER_LENGTH, is_ring)
+        if bases := re.sub("[^ACGT]", "N", upstream):
             found[gene.gene] = bases if gene.strand == "+" else reverse_complement(bases)
     return found
 

@@ -16,6 +16,7 @@ GENE_LIST = "gene list"
 #: Promoters are shorter than this, and the first contig of a genome is longer.
 _LONGEST_PROMOTER = 10_000
 _OF_PAIRS = ("regulations", "interactions", "annotations")
+_OF_REGULATORS = r"regulators?\b|\btfs?\b(?!.*target)|tfs\b"
 #: Sought in a table's column names and then in its file name, in this order.
 _BY_WORD = {
     "regulations": r"regul|\btfs?\b|\btrn\b|transcription.factor",
@@ -36,15 +37,9 @@ def guess_kind(path: Path) -> str:
         file = TextFile(path)
         if file.format:
             return _kind_of_fasta(file, name) if file.format.key == "fasta" else _usual(file.format)
-        if (
-            sum(bool(line.strip()) for line in file.head) == 1
-            or len((table := Table(file)).columns) == 1
-        ):
-            return (
-                "regulators"
-                if re.search(r"regulators?\b|\btfs?\b(?!.*target)|tfs\b", name)
-                else GENE_LIST
-            )
+        one_line = sum(bool(line.strip()) for line in file.head) == 1
+        if one_line or len((table := Table(file)).columns) == 1:
+            return "regulators" if re.search(_OF_REGULATORS, name) else GENE_LIST
         # Results may stand beside the counts that they were made from.
         if table.format and not {GENE_LIST, "expression"} <= set(table.format.kinds):
             return _usual(table.format)
@@ -67,11 +62,8 @@ def _kind_of_fasta(file: TextFile, name: str) -> str:
     if not is_nucleotides(file):
         return "proteins"
     first = "".join(file.head).split(">")[1]
-    return (
-        "genome"
-        if len(first) > _LONGEST_PROMOTER or re.search("genom|fna|contig", name)
-        else "promoters"
-    )
+    is_genome = len(first) > _LONGEST_PROMOTER or re.search("genom|fna|contig", name)
+    return "genome" if is_genome else "promoters"
 
 
 def _kind_of_table(table: Table, name: str) -> str:

@@ -94,16 +94,10 @@ class Merger:
         yield from self.series.pool_samples()
         yield from self.collections.on_evidence()
         absent = self.universe.absent()
+        genes, coding = absent["gene"], absent["coding"]
         for given in self._plan.of_kind("genes")[:1]:
-            yield (
-                given,
-                [
-                    *Note.about(absent["gene"][absent["coding"]], "gene", "No file has data on {}"),
-                    *left_out(
-                        absent["gene"][~absent["coding"]], "feature", "not listed as protein-coding"
-                    ),
-                ],
-            )
+            notes = Note.about(genes[coding], "gene", "No file has data on {}")
+            yield given, notes + left_out(genes[~coding], "feature", "not listed as protein-coding")
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The dataset's tables. `hits` is missing if the proteins are yet to be aligned."""
@@ -146,10 +140,18 @@ class Merger:
                 f"{given.path.name}: None of its regulators ({examples(frame['regulator'], 4)}) is "
                 f"among the genes, which look like {examples(sorted(self.universe.members)[:4])}."
             )
-        self._put_first("regulators", frame.assign(genes=genes), ["regulator"])
-        lacking = frame["regulator"][[not listed for listed in genes]]
+        # A bare name may be another spelling of a regulator that is here already.
+        bare = (frame["genes"] == frame["regulator"]) & (frame["aliases"] == "")
+        self._put_first("regulators", frame.assign(genes=genes)[~bare], ["regulator"])
+        written = dict.fromkeys(frame["regulator"][bare], "")
+        names, table = name_regulators(written, self._table("regulators"), self.universe)
+        self._tables["regulators"] = table
+        named = frame["regulator"].replace(names)
+        lacking = frame["regulator"][named.isin(table["regulator"][table["genes"] == ""])]
         form = "Found no gene here for {}, of which only those with known targets are kept"
-        return Matching(notes=tuple(Change.about(lacking, "regulator", form)))
+        return Matching(
+            notes=(*Change.about(lacking, "regulator", form), *_merged_ids(names, "regulator"))
+        )
 
     def _add_embeddings(self, given: Input, frame: pd.DataFrame) -> list[str]:
         tables, table = feature_tables(self._table("embeddings")), frame.groupby(level=0).mean()
@@ -230,7 +232,7 @@ def _translated(kind: str, frame: pd.DataFrame, genes: dict[str, str]) -> pd.Dat
     return translated.dropna(subset=columns)
 
 
-def _merged_ids(genes: dict[str, str]) -> list[str]:
+def _merged_ids(genes: dict[str, str], noun: str = "gene") -> list[str]:
     texts = pd.Series(list(genes), index=list(genes.values()), dtype=object)
     shared = texts[texts.index.duplicated(keep=False)].groupby(level=0).agg(" = ".join)
-    return Change.about(shared, "gene", "Merged the ids of {} named twice")
+    return Change.about(shared, noun, "Merged the ids of {} named twice")

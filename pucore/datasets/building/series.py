@@ -54,10 +54,8 @@ class Series:
             sample = (by_gene.sum() if scale == "linear" else by_gene.mean()).rename(name)
             pool = pools.setdefault((scale, *map(given.options.get, ("log", "depth"))), [])
             if twin := next((other.name for _, other in pool if other.equals(sample)), None):
-                yield (
-                    given,
-                    [Change(f"Left out this sample, which has the values of {twin}.", [name])],
-                )
+                note = Change(f"Left out this sample, which has the values of {twin}.", [name])
+                yield given, [note]
             else:
                 pool.append((given, sample))
                 yield given, [f"The sample is named {name}."]
@@ -68,18 +66,13 @@ class Series:
                 check_samples(len(pool))
                 log, depth = map(first.options.get, ("log", "depth"))
                 levels = on_log_scale(table, log, depth, any(g.place in estimated for g, _ in pool))
-                notes = Note.about(
-                    table.columns, "sample", "Joined the files into one table of {}"
-                ) * (len(pool) > 1)
-                name = table.columns[0] if len(pool) == 1 else f"{table.columns[0]} and others"
-                yield (
-                    first,
-                    [
-                        *notes,
-                        *levels.notes,
-                        *self._join(first, name, levels.data, levels.own_depth),
-                    ],
-                )
+                name, notes = table.columns[0], []
+                if len(pool) > 1:
+                    name += " and others"
+                    form = "Joined the files into one table of {}"
+                    notes = Note.about(table.columns, "sample", form)
+                joining = self._join(first, name, levels.data, levels.own_depth)
+                yield first, [*notes, *levels.notes, *joining]
             except InputError as error:
                 yield first, error
 
