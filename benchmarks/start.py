@@ -1,13 +1,22 @@
-"""From typing `pucore` to candidates on the screen, in Chromium."""
+"""From typing `pucore` to candidates on the screen, in Chromium, and to a command's answer."""
 
+import os
+import shlex
+import subprocess
+import sys
 import tempfile
 import time
+from functools import partial
+from pathlib import Path
+from statistics import median
 
 import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.measuring import print_table, watching_memory
+from benchmarks.measuring import print_table, timed, watching_memory
 from tests.browser.driving import PATIENCE_MS, find_chromium, running_server
+
+COMMANDS = ("pucore --help", "pucore function yeast --term autophagy", "python -c 'import pandas'")
 
 
 def start(browser: Browser, cache: str, link: str) -> dict[str, float]:
@@ -25,6 +34,15 @@ def start(browser: Browser, cache: str, link: str) -> dict[str, float]:
     return {"First paint (s)": painted - began, "Answer (s)": answered - began, "Peak GB": max(gb)}
 
 
+def command_seconds(command: str, cache: str) -> float:
+    """The median of five runs, after one that fills the cache."""
+    program, *arguments = shlex.split(command)
+    words, env = [Path(sys.executable).with_name(program), *arguments], {"PUCORE_CACHE": cache}
+    run = partial(subprocess.run, words, check=True, capture_output=True, env=os.environ | env)
+    run()
+    return median(timed(run)[0] for _ in range(5))
+
+
 def main() -> None:
     rows = []
     with sync_playwright() as driver, tempfile.TemporaryDirectory() as folder:
@@ -34,7 +52,9 @@ def main() -> None:
                 measured = start(browser, f"{folder}/{method}", f"gene_function?method={method}")
                 rows.append({"Start": f"{method}, {when}", **measured})
         rows.append({"Start": "Home page alone (baseline)", **start(browser, folder, "")})
+        commands = [(f"`{line}`", command_seconds(line, f"{folder}/auto")) for line in COMMANDS]
     print_table("Start to protein kinase candidates", pd.DataFrame(rows), 1)
+    print_table("Commands", pd.DataFrame(commands, columns=["Command", "Seconds"]), 2)
 
 
 if __name__ == "__main__":

@@ -9,11 +9,16 @@ from pucore.cli.progress_bars import progress_bars
 from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.installation import VERSION
 
-#: By command, the module of this package that defines it. It is imported only when asked for.
+#: By command, its module and its line in --help. The modules take seconds to import.
 COMMANDS = {
-    **dict.fromkeys(("function", "targets", "rank", "assign"), "ranking"),
-    "evaluate": "evaluate",
-    **dict.fromkeys(("build", "embed", "fetch"), "datasets"),
+    "function": ("ranking", "Find more genes for GO terms or gene sets."),
+    "targets": ("ranking", "Find more targets of regulators."),
+    "rank": ("ranking", "Find more genes like those in your list."),
+    "assign": ("ranking", "List the likeliest new GO terms of all genes."),
+    "evaluate": ("evaluate", "Test methods, or rerun a published experiment."),
+    "build": ("datasets", "Build a dataset from your files."),
+    "embed": ("datasets", "Add protein embeddings to a dataset."),
+    "fetch": ("datasets", "Download current data, and build a dataset of it."),
 }
 
 
@@ -24,7 +29,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        return getattr(import_module(f".{COMMANDS[cmd_name]}", __package__), f"{cmd_name}_command")
+        module, _ = COMMANDS[cmd_name]
+        return getattr(import_module(f".{module}", __package__), f"{cmd_name}_command")
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
 
 @click.group(cls=_Commands, invoke_without_command=True)

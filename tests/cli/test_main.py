@@ -44,9 +44,15 @@ def test_the_first_paint_needs_no_heavy_library():
     }
 
 
+def test_the_commands_are_listed_without_loading_them():
+    printed = loaded_by("pucore.cli.main as cli; cli.pucore(['--help'], standalone_mode=False)")
+    assert printed >= set(COMMANDS)
+    assert not printed & {"numpy", "pandas"}
+
+
 def test_optional_libraries_load_only_when_used():
     modules = ", ".join(
-        [*(f"pucore.cli.{name}" for name in COMMANDS.values()), "pucore.datasets.build"]
+        [*(f"pucore.cli.{name}" for name, _ in COMMANDS.values()), "pucore.datasets.build"]
     )
     assert not loaded_by(f"{modules}, pucore.ui.answer.tabs") & {"pyopal", "torch", "distributed"}
 
