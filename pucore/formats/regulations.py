@@ -211,8 +211,8 @@ def _trusted(table: Table, score: str, lowest: float | None) -> pd.Series:
     if lowest is None:
         what = f"Its format is {table.format.name}" if table.format else "This looks like a ranking"
         raise InputError(
-            f"{what}: {count(len(sizes), 'pair')} scored by {score!r}, from {sizes.min():.3g} to "
-            f"{sizes.max():.3g}. These are predictions, not known links. Give links from a "
+            f"{what}: {count(len(sizes), 'pair')} scored by {score!r}, from {sizes.min():,.4g} to "
+            f"{sizes.max():,.4g}. These are predictions, not known links. Give links from a "
             "database or an experiment, or only a list of regulators. To learn from the best "
             "predictions all the same, give a lowest score (--min-score)."
         )

@@ -149,3 +149,9 @@ def test_samples_of_one_file_name_are_joined_and_can_be_named():
     labelled(app.text_input, "Name of the sample").set_value("liver").run()
     built(app, "three")
     assert load("three").table("expression").columns.tolist() == ["liver", "quant", "quant (2)"]
+
+
+def test_a_card_names_no_option_of_the_command_line():
+    ranking = b"TF,target,importance\nA1,B1,9.5\nA1,C1,0.2\n"
+    app = dropped("adjacencies.csv", ranking, dropped("counts.csv", TABLE))
+    assert words(app.warning).endswith("give a lowest score.")

@@ -129,7 +129,9 @@ def file_report(key: str, report: FileReport) -> None:
         controls = _Controls(key, uploads()[key])
         controls.menu("Sum the cells by", "sum_by", groupings, placeholder="Choose a column")
     if report.error:
-        st.warning(plain(report.error.removeprefix(f"{report.given.path.name}: ")))
+        # The card has a control for each option that a message names.
+        error = re.sub(r" \(--[a-z-]+\)", "", report.error)
+        st.warning(plain(error.removeprefix(f"{report.given.path.name}: ")))
     else:
         found = " ".join(
             n for n in report.notes if n.startswith(_HEADLINES) and n not in report.changes
