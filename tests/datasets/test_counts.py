@@ -107,6 +107,16 @@ def test_a_genes_transcripts_add_up(drafted):
     )
 
 
+def test_transcripts_add_up_in_a_table_of_many_samples_too(drafted):
+    minor = counts() // 4
+    split = pd.concat([minor.add_prefix("T1", 0), (counts() - minor).add_prefix("T2", 0)])
+    genes = "gene_id→transcript_id\n" + "".join(f"{g}→T{n}{g}\n" for g in LOCI for n in (1, 2))
+    whole = table(drafted(expression={"all.tsv": as_text(counts())}))
+    summed = table(drafted(genes={"t.tsv": genes}, expression={"tx.tsv": as_text(split)}))
+    # The depths are estimated from other rows.
+    np.testing.assert_allclose(summed, whole, atol=0.05)
+
+
 @pytest.mark.parametrize("first", [3, 5])
 def test_counts_added_later_join_at_the_depth_of_the_earlier(made, first):
     raw = counts((1, 1, 1, 9, 9, 9))

@@ -41,9 +41,7 @@ class Series:
         if reading.data.shape[1] == 1:
             self._waiting.append((given, reading))
             return []
-        return self._join(
-            given, given.name, reading.data.groupby(level=0).mean(), reading.own_depth
-        )
+        return self._join(given, given.name, _by_gene(reading), reading.own_depth)
 
     def pool_samples(self) -> Iterator[tuple[Input, list[str] | InputError]]:
         """Make a series of the single samples on each scale. Its first file has the notes."""
@@ -124,6 +122,15 @@ class Series:
             raise InputError(f"{given.path.name}: {error}") from error
         self._series.append((name, table))
         return notes + [note for note in joining if note not in earlier]
+
+
+def _by_gene(reading: Reading[pd.DataFrame]) -> pd.DataFrame:
+    """The counts of a gene's transcripts add up. Other values, and an array's, are averaged."""
+    rows = reading.data
+    is_array = reading.format is not None and reading.format.key == "geo-series"
+    if not reading.own_depth or is_array or rows.index.is_unique:
+        return rows.groupby(level=0).mean()
+    return np.log2((2**rows - 1).groupby(level=0).sum(min_count=1) + 1)
 
 
 def _scale_of(sample: pd.DataFrame) -> str:
