@@ -107,7 +107,7 @@ class GeneMatcher:
         if (whole := self.match(text)).outcome != "unknown" or len(names := names_in(text)) < 2:
             return whole
         # No Entrez ids: the numbers of "ARG5,6", "plate 1024" and "1/2/2019".
-        if not re.search(r"[|;]|///|, |\(\d{4}", text):
+        if not re.search(r"[|;]|///|, |\(\d{4}|\d{4},", text):
             names = [name for name in names if not name.isdecimal()]
         gene = next(filter(None, (self.match(name).gene for name in names)), "")
         return Match(text, gene, "alias") if gene else whole
