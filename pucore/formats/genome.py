@@ -9,8 +9,9 @@ from pucore.formats.files import File, Reading, TextFile, reader
 from pucore.formats.layout import AUTO, Layout
 from pucore.formats.publishers import fasta
 from pucore.formats.publishers.genome_features import (
+    flat_features,
+    gff_features,
     is_flat_file,
-    read_features,
     records,
     with_genes,
 )
@@ -33,15 +34,14 @@ def read_genome_part(path: File, layout: Layout = AUTO) -> Reading[GenomePart]:
     if file.format and file.format.key == "fasta":
         dna = _dna(file) if fasta.is_nucleotides(file) else {}
         return Reading(GenomePart(dna=dna), _found(dna), format=file.format)
-    reading = read_features(file, layout)
-    if isinstance(reading, Table):
-        if reading.format:
-            reading.format.check("genome")
-        raise InputError("A genome is a GenBank or EMBL file, or GFF or GTF with its FASTA.")
     if is_flat_file(file):
-        dna = {str(r.id): str(r.seq).upper() for r in records(file) if r.seq and r.seq.defined}
+        parsed = records(file)
+        reading = flat_features(file, parsed)
+        dna = {str(r.id): str(r.seq).upper() for r in parsed if r.seq and r.seq.defined}
+    elif (table := Table(file, layout, kind="genome")).is_a("gff"):
+        reading, dna = gff_features(table), _dna(file)
     else:
-        dna = _dna(file)
+        raise InputError("A genome is a GenBank or EMBL file, or GFF or GTF with its FASTA.")
     part = GenomePart(with_genes(reading.data), dna)
     return Reading(part, (*reading.notes, *_found(dna)), format=reading.format)
 

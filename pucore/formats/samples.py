@@ -29,7 +29,7 @@ def sample_columns(table: Table, values: list[str]) -> list[str]:
     if not table.has_header:
         return values
     statistics = statistics_among(table, values)
-    if not (samples := [column for column in values if column not in set(statistics)]):
+    if not (samples := pd.Index(values).drop(statistics).tolist()):
         what = f"These are {table.format.name}" if table.format else "These are a test's results"
         raise InputError(
             f"{what} ({examples(statistics, 8)}), not measurements of samples. Give the counts "
@@ -39,7 +39,7 @@ def sample_columns(table: Table, values: list[str]) -> list[str]:
     table.set_aside(statistics, "of test statistics, which are not measurements")
     repeats = _in_other_units(samples)
     table.set_aside(repeats, "with the same samples in another unit")
-    return [column for column in samples if column not in set(repeats)]
+    return pd.Index(samples).drop(repeats).tolist()
 
 
 def _value_column(table: Table) -> str | None:

@@ -48,33 +48,38 @@ def annotated_genes(
     file: TextFile, layout: Layout, known: Known | None = None
 ) -> Reading[pd.DataFrame] | Table:
     """The genes of a genome's annotation, with names and positions. Any other file is a table."""
-    features = read_features(file, layout, known)
-    if isinstance(features, Table):
-        return features
+    if is_flat_file(file):
+        features = flat_features(file, records(file))
+    elif (table := Table(file, layout, known)).is_a("gff"):
+        features = gff_features(table)
+    else:
+        return table
     genes = genes_of(with_genes(features.data, known))
     return Reading(genes, features.notes, format=features.format)
 
 
-def read_features(
-    file: TextFile, layout: Layout, known: Known | None = None
-) -> Reading[pd.DataFrame] | Table:
+def flat_features(file: TextFile, parsed: list[SeqRecord]) -> Reading[pd.DataFrame]:
     """A row for each stretch of each feature of a gene, with the columns of `_TAGS`."""
-    if is_flat_file(file):
-        assert file.format
-        rows = pd.DataFrame(row for record in records(file) for row in _flat_rows(record))
-        if rows.empty:
-            raise InputError("It has no features. Download the version with the annotation.")
-        reading = Reading(rows, (f"The format is {file.format.name}.",), format=file.format)
-        others = rows["feature"][:0]
-    elif (table := Table(file, layout, known)).is_a("gff"):
-        parts, counted = [], []
-        for part in table.frames(table.fields):
-            counted.append(part["feature"][skipped := part["feature"].str.fullmatch(_PARTS)])
-            parts.append(_with_tags(part[~skipped]))
-        rows, others = pd.concat(parts, ignore_index=True), pd.concat(counted)
-        reading = table.reading(rows)
-    else:
-        return table
+    assert file.format
+    rows = pd.DataFrame(row for record in parsed for row in _flat_rows(record))
+    if rows.empty:
+        raise InputError("It has no features. Download the version with the annotation.")
+    reading = Reading(rows, (f"The format is {file.format.name}.",), format=file.format)
+    return _of_genes(reading, rows["feature"][:0])
+
+
+def gff_features(table: Table) -> Reading[pd.DataFrame]:
+    """As `flat_features`."""
+    parts, counted = [], []
+    for part in table.frames(table.fields):
+        counted.append(part["feature"][skipped := part["feature"].str.fullmatch(_PARTS)])
+        parts.append(_with_tags(part[~skipped]))
+    return _of_genes(table.reading(pd.concat(parts, ignore_index=True)), pd.concat(counted))
+
+
+def _of_genes(reading: Reading[pd.DataFrame], others: pd.Series) -> Reading[pd.DataFrame]:
+    """`others` are the kinds of the features that were skipped already."""
+    rows = reading.data
     # A ring is marked on the row of its whole sequence.
     rings = rows["chromosome"][rows["circular"].str.lower() == "true"]
     of_genes = rows["feature"].str.fullmatch(_OF_GENES)
