@@ -90,8 +90,12 @@ class Draft:
         ]
         return pd.DataFrame(rows, columns=["file", "note", "name"], dtype="str")
 
+    @property
+    def needs_aligning(self) -> bool:
+        return "proteins" in self.tables and "hits" not in self.tables
+
     def aligned_tables(self) -> dict[str, pd.DataFrame]:
-        if "proteins" in self.tables and "hits" not in self.tables:
+        if self.needs_aligning:
             return self.tables | {"hits": protein_hits(self.tables["proteins"])}
         return self.tables
 

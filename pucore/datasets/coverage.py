@@ -37,14 +37,8 @@ def _source_rows(dataset: Dataset, kind: str) -> list[tuple[str, int, str]]:
         return [] if dataset.has("regulations") else [row]
     if kind == "annotations":
         return [_release_row(dataset, release) for release in dataset.manifest.releases]
-    predicted = kind == "operons" and table["operon"].str.endswith(PREDICTED).any()
-    return [
-        (
-            kind.capitalize() + PREDICTED * bool(predicted),
-            len(genes_in(kind, table)),
-            _detail(kind, table),
-        )
-    ]
+    label = PREDICTED if kind == "operons" and dataset.has_predicted_operons else ""
+    return [(kind.capitalize() + label, len(genes_in(kind, table)), _detail(kind, table))]
 
 
 def _release_row(dataset: Dataset, release: str) -> tuple[str, int, str]:

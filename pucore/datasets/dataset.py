@@ -20,6 +20,7 @@ from pucore.datasets.ontology import (
     term_labels,
 )
 from pucore.datasets.tables import (
+    PREDICTED,
     decode_table,
     empty_table,
     encode_table,
@@ -161,6 +162,10 @@ class Dataset:
     def default_excluded_evidence(self) -> tuple[str, ...]:
         """Nothing where all labels are predictions anyway: the filter would leave none."""
         return () if self.manifest.labels_from_sequence else DEFAULT_EXCLUDED_EVIDENCE
+
+    @property
+    def has_predicted_operons(self) -> bool:
+        return bool(self.table("operons")["operon"].str.endswith(PREDICTED).any())
 
     def term_labels(
         self, release: str | None = None, excluded_evidence: Collection[str] | None = None

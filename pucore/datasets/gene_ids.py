@@ -17,6 +17,7 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.spreadsheet_dates import symbols_behind_date
 from pucore.errors import InputError
+from pucore.formats.cut import Selection
 from pucore.formats.identifiers import names_in
 from pucore.formats.lists import GeneList
 from pucore.wording import count
@@ -219,6 +220,11 @@ class MatchReport:
     matcher: GeneMatcher
     #: How the texts were read from a list, if they were.
     listed: GeneList | None = None
+
+    @property
+    def selection(self) -> Selection | None:
+        """How the rows were chosen, if the list was a table of test results."""
+        return self.listed.selection if self.listed else None
 
     @property
     def genes(self) -> list[str]:

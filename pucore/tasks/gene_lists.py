@@ -90,8 +90,7 @@ def _check_matched(dataset: Dataset, report: MatchReport, what: str, fewest: int
         return
     lost = [match.text for match in report.matches if not match.gene]
     if not lost:
-        selection = report.listed.selection if report.listed else None
-        cut = f" {selection.summary} Try a looser cut." if selection else ""
+        cut = f" {report.selection.summary} Try a looser cut." if report.selection else ""
         raise InputError(
             f"The {what} has {count(found, 'gene')}; learning needs {fewest} or more.{cut}"
         )

@@ -61,8 +61,8 @@ def pick_list(dataset: Dataset) -> tuple[MatchReport, ...]:
     if text or negatives:
         shell.make_page_private()
     genes = _matched(dataset, text or example.names, USUAL_CUT)
-    if genes.listed and (usual := genes.listed.selection):
-        genes = _with_cut(dataset, text, usual)
+    if genes.selection:
+        genes = _with_cut(dataset, text, genes.selection)
     reports = {GENES: genes, _NEGATIVES: _matched(dataset, negatives, None)}
     leads = {GENES: "" if text else f"Showing an example: {example.about}."}
     for key, report in reports.items():
@@ -110,7 +110,7 @@ def _take_upload(dataset: Dataset, key: str) -> list[str]:
     except InputError as error:
         state["list_upload_problem"] = f"{name}: {error}"
         return []
-    selection = report.listed.selection if report.listed else None
+    selection = report.selection
     if selection and (selection.p_columns or len(report.matches) > len(dataset) / 10):
         state[_TABLE], state[key] = upload, ""
         return []
@@ -138,17 +138,17 @@ def _with_cut(dataset: Dataset, text: str, usual: Selection) -> MatchReport:
             if usual.fc_columns:
                 cut = _change_controls(dataset, text, cut, usual, key)
         report = _matched(dataset, text, cut)
-        assert report.listed and report.listed.selection
+        assert report.selection
         name = st.session_state.get(_TABLE, ("",))[0]
-        st.markdown(plain(f"{name}: " * bool(name) + report.listed.selection.summary))
+        st.markdown(plain(f"{name}: " * bool(name) + report.selection.summary))
     return report
 
 
 def _change_controls(dataset: Dataset, text: str, cut: Cut, usual: Selection, key: str) -> Cut:
-    listed = _matched(dataset, text, Cut(p_column=cut.p_column)).listed
-    assert listed and listed.selection
+    selection = _matched(dataset, text, Cut(p_column=cut.p_column)).selection
+    assert selection
     # It follows the p-value to another contrast.
-    paired = usual.fc_columns.index(str(listed.selection.cut.fc_column))
+    paired = usual.fc_columns.index(str(selection.cut.fc_column))
     column = st.selectbox(
         "Fold change",
         usual.fc_columns,
@@ -181,7 +181,7 @@ def _change_controls(dataset: Dataset, text: str, cut: Cut, usual: Selection, ke
 
 def _show_report(key: str, report: MatchReport, lead: str) -> None:
     problems = report.problems
-    selection = report.listed.selection if report.listed else None
+    selection = report.selection
     notes = [note for note in list_changes(report) if not selection or note != selection.summary]
     # A table of results always has columns to spare.
     urgent = bool(problems or (notes and not selection))

@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 
 from pucore.api.result import Result
-from pucore.datasets.tables import PREDICTED
 from pucore.figures.expression import MOST_ROWS, expression_figure
 from pucore.learners.posonly import LabelFrequency
 from pucore.regulation.links import withheld_targets
@@ -47,10 +46,7 @@ def show_targets(result: Result) -> None:
         views["motifs"] = ("Motifs", partial(_motifs, result, model))
     without_operons = () if task.dataset.has("operons") else ("operon",)
     columns = {name: column for name, column in _COLUMNS.items() if name not in without_operons}
-    if (
-        "operon" in columns
-        and task.dataset.table("operons")["operon"].str.endswith(PREDICTED).any()
-    ):
+    if task.dataset.has_predicted_operons:
         about = "Predicted from strand and distance."
         columns["operon"] = _columns.TextColumn("Likely operon", width=150, help=about)
     show_answer(result, columns, views)

@@ -15,6 +15,7 @@ from pucore.datasets.manifest import Source
 from pucore.datasets.ontology import DEFAULT_EXCLUDED_EVIDENCE, ELECTRONIC, Ontology
 from pucore.datasets.releases import ONTOLOGY_ID, are_versions
 from pucore.datasets.tables import empty_table
+from pucore.formats.annotations import GO_ID
 from pucore.formats.files import Reading
 from pucore.wording import Change, Note, left_out
 
@@ -126,7 +127,7 @@ class Collections:
 
     def _on_terms(self, terms: pd.Series) -> list[str]:
         notes: list[str] = []
-        if self._ontology.empty and terms.str.fullmatch(r"GO:\d{7}").any():
+        if self._ontology.empty and terms.str.fullmatch(GO_ID).any():
             bundled = bundled_with("ontology")[0]
             credit = next(s for s in bundled.manifest.sources if s.kind == "ontology")
             self._ontology = bundled.table("ontology")

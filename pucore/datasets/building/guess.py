@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pucore.errors import InputError
+from pucore.formats.annotations import GO_ID
 from pucore.formats.files import TextFile, binary_format
 from pucore.formats.known_formats import Format
 from pucore.formats.publishers.fasta import is_nucleotides
@@ -75,7 +76,7 @@ def _kind_of_table(table: Table, name: str) -> str:
         if all(column.str.fullmatch(r"-?[01](\.0)?").all() for column in cells[1:]):
             return "regulations"
         return "embeddings" if re.search("embed|feature|esm", name) else "expression"
-    if not linked and any(column.str.contains(r"GO:\d{7}").mean() > 0.5 for column in cells):
+    if not linked and any(column.str.contains(GO_ID).mean() > 0.5 for column in cells):
         return "annotations"
     by_header, by_name = _first_found(_BY_WORD, header), _first_found(_BY_WORD, name)
     # "name" heads a column in every kind of table, and regulations are a network too.

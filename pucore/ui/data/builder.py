@@ -118,7 +118,7 @@ def _save(plan: Plan, draft: Draft, suggestion: str) -> None:
     with left:
         folder = pick_destination(free_name(suggestion), f"build_name {suggestion}")
     organism = right.text_input("Organism (optional)", draft.manifest.organism, max_chars=80)
-    if _needs_aligning(draft):
+    if draft.needs_aligning:
         st.caption("Aligning new proteins takes minutes for a microbe, longer for an animal.")
     broken = [report.given.path.name for report in draft.reports if report.error]
     if broken:
@@ -136,7 +136,3 @@ def _queue(plan: Plan) -> Queue:
     size = sum(given.path.stat().st_size for given in plan.inputs)
     has_proteins = plan.of_kind("proteins") or plan.of_kind("genome")
     return ANSWERS if size < _SMALL_BYTES and not has_proteins else LONG_JOBS
-
-
-def _needs_aligning(draft: Draft) -> bool:
-    return "proteins" in draft.tables and "hits" not in draft.tables
