@@ -124,6 +124,11 @@ def show_term_graph(dataset: Dataset, row: int) -> None:
 
 
 def show_regulators(dataset: Dataset, row: int) -> None:
+    gene = dataset.genes.index[row]
+    if not dataset.has("regulations"):
+        st.info("There are no known links to learn from, so this gene's regulators are not ranked.")
+        link_to("networks", "See what expression alone suggests", regulators="", gene=gene)
+        return
     labels = regulator_labels(dataset)
     with st.sidebar:
         hide_mates = operon_toggle(dataset)
@@ -145,7 +150,6 @@ def show_regulators(dataset: Dataset, row: int) -> None:
         ),
     }
     _known_and_predicted(dataset, labels, settings, row, table.drop(columns="aspect"), columns)
-    gene = dataset.genes.index[row]
     link_to("networks", "See them as a network", regulators="", gene=gene, cut=least)
 
 

@@ -6,7 +6,7 @@ from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
 from pucore.errors import InputError
 from tests.apps import open_page, words
-from tests.simulated import simulated_tables
+from tests.simulated import simulated_tables, write_simulated
 
 pytestmark = pytest.mark.usefixtures("saved_toy")
 
@@ -22,6 +22,13 @@ def test_an_unannotated_gene_gets_its_modules_term_and_regulator_with_reasons():
     assert "What counts most" in words(app.markdown)
     regulator = page("G070", view="regulators", least=0.01).dataframe[0].value.iloc[0]
     assert (regulator["name"], regulator["effect"]) == ("Reg2", "represses")
+
+
+def test_without_known_links_no_limit_is_blamed_for_the_lack_of_regulators(tmp_path):
+    write_simulated(tmp_path / "saved" / "toy", without=("regulations",))
+    app = page("G070", view="regulators")
+    assert "no known links" in words(app.info)
+    assert "Lower the limit" not in words(app.caption)
 
 
 def test_a_known_term_comes_with_its_evidence_code():
