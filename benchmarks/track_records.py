@@ -13,11 +13,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.discovery import mean_ap
+from benchmarks.discovery import term_aps
 from benchmarks.measuring import print_table
 from pucore import load
 from pucore.auto.calibration import fit_offsets
-from pucore.auto.discovery import matching_model, measure_record, record_path
+from pucore.auto.discovery import match_rows, measure_record, record_path
 from pucore.auto.scoring import AUTO, family_of
 from pucore.datasets.catalogue import BUNDLED
 from pucore.datasets.dataset import Dataset
@@ -40,7 +40,7 @@ def main(regulondb: Path) -> None:
         labels = dataset.term_labels()
         for aspect, terms in usable_terms(labels).groupby("aspect"):
             if pair := hindsight(dataset, labels, aspect):
-                _store(Task(dataset, pair.later, terms.index[0]), pair, with_genes=True)
+                _store(Task(dataset, labels, terms.index[0]), pair, with_genes=True)
     ecoli = load("ecoli")
     now = regulator_labels(ecoli)
     pair = Hindsight(earlier_links(ecoli, regulondb), now, ("2008 (RegulonDB 6.2)", "2019"))
@@ -65,9 +65,9 @@ def _print_regulators(ecoli: Dataset, pair: Hindsight) -> None:
     """Their top lists, and what the kinds of lead add when their record is that of others."""
     family = family_of(Task(ecoli, pair.earlier, pair.earlier.classes.index[0]), Settings(AUTO))
     assert family
-    model = matching_model(family)
-    assert model
-    keys, scores, leads = model.keys, model.score, family.leads(model.keys)
+    every = family.hierarchy.at_once(family.hierarchy.under())
+    keys, leads = family.keys[every.classes], family.leads(every.classes)
+    scores = match_rows(family, every)["score"]
     record = pair.record(ecoli, keys, scores, leads)
     top = record.tally(record.known >= FEWEST_TARGETS)
     print(
@@ -81,11 +81,8 @@ def _print_regulators(ecoli: Dataset, pair: Hindsight) -> None:
         parts = (part[seen] for part in (scores, record.known, leads, candidates, gained))
         corrected[~seen] += fit_offsets(*parts)[1:][leads[~seen]]
     for name, ranking in (("Uncorrected", scores), ("Corrected", corrected)):
-        print(
-            "{}: mean AP {:.3f} over {} regulators".format(
-                name, *mean_ap(ranking, gained, candidates)
-            )
-        )
+        aps = term_aps(ranking, gained, candidates)
+        print(f"{name}: mean AP {np.mean(aps):.3f} over {len(aps)} regulators")
 
 
 def _store(task: Task, pair: Hindsight, with_genes: bool) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pucore.ui import gene
+from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.widgets import url
 from pucore.ui.widgets.pickers import pick_dataset
 
@@ -20,3 +21,4 @@ views["neighbours"] = ("Neighbours", gene.show_neighbours)
 view, tab = url.open_tab({key: title for key, (title, _) in views.items()})
 with tab:
     views[view][1](dataset, row)
+prepare_in_background(dataset)

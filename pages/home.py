@@ -31,6 +31,16 @@ with boundary:
         view="learning",
     )
 
+phenotype, myc, _ = st.columns(3)
+with phenotype.container(border=True, height="stretch"):
+    st.markdown(
+        "**Find disease genes**\n\nWhich other human genes may cause dilated cardiomyopathy?"
+    )
+    link_to("gene_function", "Dilated cardiomyopathy", dataset="human", term="HP:0001644")
+with myc.container(border=True, height="stretch"):
+    st.markdown("**Predict targets in human**\n\nWhat else may the oncogene MYC control?")
+    link_to("regulation", "Targets of MYC", dataset="human", regulator="MYC")
+
 st.subheader("Or bring your own question", anchor=False)
 QUESTIONS = (
     {

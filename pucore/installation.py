@@ -1,11 +1,15 @@
 """This copy of pucore: its version, its own and the user's folders, and its optional libraries."""
 
+import gc
 import json
 import os
 import sys
+from importlib import import_module
 from importlib.metadata import distributions
 from importlib.util import find_spec
 from pathlib import Path
+from threading import RLock
+from types import ModuleType
 
 import platformdirs
 
@@ -13,10 +17,12 @@ from pucore.errors import InputError
 
 VERSION = "0.1.0"
 
+_importing = RLock()
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries app.py, pages/ and data/ inside the package; a checkout has them beside it.
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 BUNDLED_FOLDER = APP_FOLDER / "data"
+BUNDLED = ("yeast", "ecoli", "human")
 
 
 def cache_folder() -> Path:
@@ -27,6 +33,30 @@ def cache_folder() -> Path:
 def saved_folder() -> Path:
     """Datasets saved from the dashboard. `PUCORE_DATA` moves it."""
     return Path(os.environ.get("PUCORE_DATA") or platformdirs.user_data_path("pucore") / "datasets")
+
+
+def reference_of(folder: Path) -> str:
+    """A dataset folder's name, marked if a bundled dataset would otherwise hide a saved one."""
+    hidden = folder.name in BUNDLED and folder.parent.resolve() == saved_folder().resolve()
+    return f"{folder.name} (saved)" if hidden else folder.name
+
+
+def imported(module: str) -> ModuleType:
+    """A module that takes long to load, for those who may not need it.
+
+    One thread at a time: scikit-learn fails if two start to import it by different modules.
+    """
+    with _importing:
+        if module in sys.modules:
+            return import_module(module)
+        # Collecting garbage among all that is being loaded would take a fifth of the time.
+        was_on = gc.isenabled()
+        gc.disable()
+        try:
+            return import_module(module)
+        finally:
+            if was_on:
+                gc.enable()
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:

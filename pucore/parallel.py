@@ -3,10 +3,10 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from threading import Event, Lock
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from pucore import progress
@@ -83,6 +83,8 @@ def on_threads(
 
     Each job calls `between_steps` whenever it reports progress. That may pause it, or raise.
     """
+    from joblib import Parallel, delayed
+
     over, owner = Event(), current_owner()
 
     def check(*_: object) -> None:
@@ -106,11 +108,19 @@ def blocks(count: int, size: int = 256) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
+def row_blocks(rows: int, columns: int, cells: int) -> list[slice]:
+    """Blocks of a matrix's rows, each of about so many `cells`."""
+    return blocks(rows, max(1, cells // max(columns, 1)))
+
+
 def each(work: Callable[[Item], Answer], items: Sequence[Item], step: str) -> list[Answer]:
     """`work` on each item, on this machine's cores."""
     if len(items) < 2:
         return list(map(work, items))
-    with spreading_with(on_threads):
+    # The caller's own way of using this machine's cores stands; a cluster is not used.
+    chosen = _spreader.get()
+    local = isinstance(chosen, partial) and chosen.func is on_threads
+    with spreading_with(chosen if chosen and local else on_threads):
         return list(parallel_map(work, items, step))
 
 

@@ -30,6 +30,18 @@ def listening(listener: Listener | None) -> Iterator[None]:
         _listener.reset(token)
 
 
+def overheard(second: Listener) -> AbstractContextManager[None]:
+    """Send the reports made inside the block to `second` as well."""
+    first = _listener.get()
+
+    def both(step: str, done: int, total: int) -> None:
+        second(step, done, total)
+        if first is not None:
+            first(step, done, total)
+
+    return listening(both)
+
+
 def as_part_of(step: str, done: int, total: int) -> AbstractContextManager[None]:
     """Report all inner steps as this outer one: the bar holds still, yet the run can be stopped."""
     outer = _listener.get()

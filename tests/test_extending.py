@@ -41,7 +41,7 @@ class Sparing(TwoClass):
     def _choose_negatives(self, problem):
         return problem.unlabeled[::2]
 '''
-ROW = '_learner("sparing", "Sparing SVM", "Spares half.", "Half will do.", "A toy", Sparing, C),'
+ROW = '_learner("sparing", "Sparing SVM", "Spares half.", "Enough.", "Toy", "sparing:Sparing", C),'
 
 
 @pytest.fixture
@@ -107,8 +107,7 @@ found = {{
 
 def test_a_method_is_one_file_and_one_row_also_in_the_playground(copy):
     (copy / "pucore/learners/sparing.py").write_text(LEARNER)
-    imported = "from pucore.learners.sparing import Sparing"
-    edit(copy / "pucore/methods/table.py", "_ROWS = (", f"{imported}\n_ROWS = ({ROW}")
+    edit(copy / "pucore/methods/table.py", "_ROWS = (", f"_ROWS = ({ROW}")
     write_simulated(copy / "saved/toy")
     found = found_by(
         copy,

@@ -1,4 +1,4 @@
-"""Build the bundled datasets: `python -m data.recipe SCRATCH [yeast] [ecoli]`."""
+"""Build the bundled datasets: `python -m data.recipe SCRATCH [yeast] [ecoli] [human]`."""
 
 import subprocess
 import sys
@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from data.recipe import ecoli, yeast
+from data.recipe import ecoli, human, yeast
 from data.recipe.packages import Packages
 
 RECIPE = Path(__file__).resolve().parent
-ORGANISMS = {"yeast": yeast.extract, "ecoli": ecoli.extract}
+ORGANISMS = {"yeast": yeast.extract, "ecoli": ecoli.extract, "human": human.extract}
 
 
 def pucore(*arguments: str | Path) -> None:
@@ -28,7 +28,7 @@ def main(scratch: Path, names: tuple[str, ...], embed: bool) -> None:
         files.mkdir(parents=True, exist_ok=True)
         options = ORGANISMS[name](Packages(scratch), files)
         pucore("build", dataset, "--sources", RECIPE / f"{name}.toml", *options)
-        if embed:
+        if embed and "--proteins" in options:
             pucore("embed", dataset)
 
 

@@ -5,22 +5,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, special
 
-from pucore.auto.scoring import score_all
-from pucore.cache.decorator import cached
+from pucore.auto.scoring import likely_pairs
+from pucore.auto.survey import LOWEST_PROBABILITY, Likely
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.formats.export import cafa_bytes
 from pucore.methods.table import settings_for
-from pucore.tasks.leads import LEAD_NAMES, checked_leads, lead_kinds
+from pucore.tasks.leads import LEAD_NAMES, checked_leads
 from pucore.tasks.method import SHARES, Settings, strength_of
 from pucore.tasks.own_terms import ancestry
-from pucore.tasks.task import Task
 
-LOWEST_PROBABILITY = 0.01
 #: What an assignment must reach unless a limit is given.
 USUAL_PROBABILITY, USUAL_MATCH = 0.2, 0.5
 
@@ -51,12 +49,16 @@ class AssignmentFilters:
                     f"The lowest {name} must be from {LOWEST_PROBABILITY} to 1, not {least}."
                 )
 
-    def strong_enough(self, pairs: pd.DataFrame) -> pd.Series:
-        least: float | np.ndarray = self.min_probability or 0.0
-        if not (self.min_probability or self.min_match):
-            least = np.where(pairs["probability"].isna(), USUAL_MATCH, USUAL_PROBABILITY)
-        unlike = pairs["match"] < np.float32(self.min_match or 0)
-        return ~(unlike | (strength_of(pairs) < np.float32(least)))
+    def strong_enough(self, found: Likely) -> np.ndarray:
+        score = found.pairs["score"]
+        if "match" not in found.pairs:
+            return np.ones(len(score), bool)
+        usual = USUAL_MATCH if found.chances is None else USUAL_PROBABILITY
+        least = self.min_probability or (0 if self.min_match else usual)
+        strong = special.expit(score) >= np.float32(least)
+        if self.min_match:
+            strong &= special.expit(found.pairs["match"]) >= np.float32(self.min_match)
+        return strong
 
 
 def assign_terms(
@@ -77,19 +79,14 @@ def assignments(
     dataset: Dataset, labels: Labels, settings: Settings, filters: AssignmentFilters
 ) -> pd.DataFrame:
     aspect = filters.aspect and _aspect_named(labels, filters.aspect)
-    pairs = _new_pairs(dataset, labels, settings)
     wanted = np.ones(len(labels.classes), bool)
     if aspect:
         wanted &= (labels.classes["aspect"] == aspect).to_numpy()
     if filters.max_term_size is not None:
         wanted &= labels.sizes.to_numpy() <= filters.max_term_size
-    likely = filters.strong_enough(pairs)
-    pairs = pairs[likely & wanted[pairs["column"]] & (pairs["unknown"] >= filters.unknown_only)]
-    if filters.lead:
-        pairs = pairs[np.isin(LEAD_NAMES, filters.lead)[pairs["lead"]]]
-    if filters.most_specific:
-        columns, rows = pairs["column"].to_numpy(), pairs["row"].to_numpy()
-        pairs = pairs[most_specific(dataset, labels.classes.index, columns, rows)]
+    found = likely_pairs(dataset, labels, settings)
+    pairs = pd.concat(_new_pairs(dataset, labels, part, wanted, filters) for part in found)
+    pairs = pairs.sort_values(["probability", "match", "score"], ascending=False)
     genes, terms = dataset.genes.iloc[pairs["row"]], labels.classes.iloc[pairs["column"]]
     return pd.DataFrame(
         {
@@ -126,30 +123,25 @@ def _aspect_named(labels: Labels, name: str) -> str:
     raise InputError(f"There is no aspect {name!r}; {offer}.")
 
 
-@cached(keep=3)
-def _new_pairs(dataset: Dataset, labels: Labels, settings: Settings) -> pd.DataFrame:
-    """Gene `row` and term `column` of all that a filter could let through, best first."""
-    scores = score_all(dataset, labels, settings)
-    absent = np.broadcast_to(np.float32(np.nan), scores.score.shape)
-    probability, match = (absent if m is None else m for m in (scores.probability, scores.match))
-    strongest = np.fmax(probability, match)
-    kept = np.where(np.isnan(match), scores.predicted, strongest >= LOWEST_PROBABILITY)
-    columns = labels.classes.index.get_indexer(scores.keys)
-    places, rows = (kept & ~labels.settled(scores.keys)).nonzero()
-    aspects = labels.classes["aspect"].to_numpy()[columns]
-    annotated = np.array([labels.annotated(aspect) for aspect in aspects])
-    sources = settings.all_sources(Task(dataset, labels, scores.keys[0]))
-    pairs = {
-        "lead": lead_kinds(dataset, labels, scores.keys, sources)[places, rows],
-        "row": rows,
-        "column": columns[places],
-        "probability": probability[places, rows],
-        "gain": probability[places, rows] / scores.chance[places],
-        "match": match[places, rows],
-        "score": scores.score[places, rows],
-        "unknown": ~annotated[places, rows],
-    }
-    return pd.DataFrame(pairs).sort_values(["probability", "match", "score"], ascending=False)
+def _new_pairs(
+    dataset: Dataset,
+    labels: Labels,
+    found: Likely,
+    wanted: np.ndarray,
+    filters: AssignmentFilters,
+) -> pd.DataFrame:
+    """Those of one aspect that pass the filters, each with its term's `column` in the labels."""
+    columns, pairs = labels.classes.index.get_indexer(found.keys), found.pairs
+    unknown = ~labels.annotated(labels.classes["aspect"].iloc[columns[0]])
+    at = np.flatnonzero(filters.strong_enough(found) & wanted[columns][pairs["place"]])
+    at = at[unknown[pairs["row"][at]] >= filters.unknown_only]
+    if filters.lead:
+        at = at[np.isin(LEAD_NAMES, filters.lead)[pairs["lead"][at]]]
+    rows, columns = pairs["row"][at].astype(int), columns[pairs["place"][at]]
+    new = ~(labels.positive + labels.negative)[rows, columns] if len(at) else at > 0
+    if filters.most_specific:
+        new[new] = most_specific(dataset, labels.classes.index, columns[new], rows[new])
+    return found.table(at[new]).assign(column=columns[new], unknown=unknown[rows[new]])
 
 
 def most_specific(

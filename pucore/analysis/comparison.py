@@ -20,7 +20,7 @@ def described(result: Ranking) -> dict[str, str]:
     for name, value in task.labels.origin.items():
         choices[name.replace("_", " ").capitalize()] = _in_words(value)
     if result.filters.chosen:
-        choices["Filters"] = result.filters.in_words()
+        choices["Filters"] = result.filters.in_words(result.task)
     return choices | {"Known genes": str(task.positive.sum()), "Seed": str(settings.seed)}
 
 

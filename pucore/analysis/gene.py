@@ -6,7 +6,7 @@ import pandas as pd
 
 from pucore.analysis.assignments import most_specific
 from pucore.analysis.graph import Role, new_graph, present
-from pucore.auto.scoring import score_gene
+from pucore.auto.scoring import likely_pairs
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.ontology import NO_DATA
@@ -18,6 +18,8 @@ from pucore.tasks.terms import usable_terms
 
 _EFFECTS = {1: "activates", -1: "represses", 0: "unknown"}
 _MOST_REGULATORS = 30
+#: To predict a broader term, such as "Phenotypic abnormality", says next to nothing.
+MOST_GENES = 2000
 _BANDS = (0.3, 0.6)
 
 #: Of the known terms, and again of the predicted ones.
@@ -32,16 +34,17 @@ def gene_terms(
 ) -> pd.DataFrame:
     """By term, the known ones and those with a probability, or else a match, of `least` or more.
 
-    A term is `specific` if no narrower one is likewise known, or about as likely, and
-    `learnable` if it has enough genes to be predicted.
+    A term is `specific` if no narrower one is likewise known, or about as likely, unless it
+    is predicted and has over `MOST_GENES`. It is `learnable` with enough genes to be predicted.
     """
     usable = usable_terms(labels).index
     table = _known_and_predicted(dataset, labels, row, least, settings, scored=len(usable) > 0)
     columns = labels.classes.index.get_indexer(table.index)
     # A long shot must not hide its likely parent, so terms compete only within a band.
     bands = np.where(table["known"], 0, 1 + np.digitize(table["match"], _BANDS))
+    vague = ~table["known"] & (table["genes"] > MOST_GENES)
     return table.assign(
-        specific=most_specific(dataset, labels.classes.index, columns, bands),
+        specific=most_specific(dataset, labels.classes.index, columns, bands) & ~vague,
         learnable=table.index.isin(usable),
     )
 
@@ -69,7 +72,9 @@ def evidence_codes(task: Task, row: int) -> list[str]:
     dataset, origin = task.dataset, task.labels.origin
     rows = dataset.table("annotations")
     rows = rows[rows["gene"] == dataset.genes.index[row]]
-    rows = rows[(rows["release"] == origin["release"]) & ~rows["negated"]]
+    rows = rows[
+        rows["release"].isin(dataset.manifest.releases_with(origin["release"])) & ~rows["negated"]
+    ]
     codes = {
         code
         for term, code in zip(rows["term"], rows["evidence"], strict=True)
@@ -93,9 +98,9 @@ def _known_and_predicted(
     table = labels.classes.assign(genes=labels.sizes, known=known, **dict.fromkeys(numbers, np.nan))
     likely = np.zeros(len(table), bool)
     if scored:
-        scores = score_gene(dataset, labels, row, settings).reindex(table.index)
-        table[numbers] = scores[numbers]
-        above_cut = scores["match"].isna() & scores["predicted"].eq(True)
+        found = pd.concat(part.of_gene(row) for part in likely_pairs(dataset, labels, settings))
+        table[numbers] = scores = found.set_index("key")[numbers].reindex(table.index)
+        above_cut = scores["match"].isna() & scores["score"].notna()
         likely = ((strength_of(scores) >= least) | above_cut).to_numpy()
     predicted = table[likely & ~known & ~denied]
     return pd.concat(

@@ -1,7 +1,7 @@
 """Regulators and their known and predicted targets, as one table of links and as a network."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import networkx as nx
@@ -37,7 +37,7 @@ def regulator_ids(dataset: Dataset) -> dict[str, str]:
 
 
 def link_table(
-    dataset: Dataset, labels: Labels, candidates: Mapping[Ranking, np.ndarray]
+    dataset: Dataset, labels: Labels, candidates: Iterable[tuple[Ranking, np.ndarray]]
 ) -> pd.DataFrame:
     """All links known to `labels`, then for each result those to the genes in the rows given.
 
@@ -54,7 +54,7 @@ def link_table(
         **{"rank": 0, "predicted": 0, "shares_operon": 0},
         **dict.fromkeys(("score", *SHARES), np.nan),
     }
-    predicted = (_predicted(result, rows) for result, rows in candidates.items())
+    predicted = (_predicted(result, rows) for result, rows in candidates)
     links = pd.concat([pd.DataFrame(known), *predicted], ignore_index=True)
     rows = links.pop("row").to_numpy()
     return links.assign(

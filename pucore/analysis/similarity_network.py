@@ -84,11 +84,14 @@ def neighbour_table(dataset: Dataset, gene: str, count: int = 10) -> pd.DataFram
     rows = dataset.rows([gene])
     found = [
         {"source": source.name, "evidence": source.describe(rows[0], other)}
+        | {"papers": source.papers(rows[0], other)}
         | gene_attributes(dataset, dataset.genes.index[other])
         for source in _by_directness(dataset, available_sources(dataset))
         for other in nearest(source.neighbours(rows)[0], count)
     ]
-    return pd.DataFrame(found, columns=["gene", "name", "source", "evidence", "description"])
+    return pd.DataFrame(
+        found, columns=["gene", "name", "source", "evidence", "papers", "description"]
+    )
 
 
 def _by_directness(dataset: Dataset, names: Iterable[str]) -> list[DataSource]:

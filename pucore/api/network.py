@@ -1,12 +1,12 @@
 """Every regulator's predictions, merged into one network."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from pucore.api.result import Result
 from pucore.cache.decorator import cached
@@ -19,6 +19,8 @@ from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task
 
 _ARRAYS = ("score", "predicted", "match", "took_as_negative")
+#: Of the smallest regulons, as many as show what their scores are like.
+_MOST_TYPICAL = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,36 +49,57 @@ class PredictedNetwork:
         return merged.sort_values("score", ascending=False, kind="stable", ignore_index=True)
 
 
+@dataclass(frozen=True, eq=False)
+class _Results(Mapping[str, Result]):
+    """Those of `auto` are made when asked for: a thousand of them would fill the memory."""
+
+    plan: dict[str, tuple[Task, Settings]]
+    kept: dict[str, Scores]
+
+    def __getitem__(self, regulator: str) -> Result:
+        task, used = self.plan[regulator]
+        return Result(task, used, self.kept.get(regulator) or method_scores(used, task))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.plan)
+
+    def __len__(self) -> int:
+        return len(self.plan)
+
+
 @cached(keep=3)
 def rank_network(dataset: Dataset, labels: Labels, settings: Settings) -> PredictedNetwork:
     """The network learned from `labels`. It reports progress."""
-    plan: dict[Task, Settings] = {}
-    notes = {}
+    plan, notes = {}, {}
     for regulator in labels.classes.index:
         task = Task(dataset, labels, regulator)
         try:
-            plan[task], notes[regulator] = usable_settings(task, settings)
+            used, notes[regulator] = usable_settings(task, settings)
+            plan[regulator] = task, used
         except InputError as error:
             notes[regulator] = str(error)
     if not plan:
         raise InputError(f"No regulator of {dataset.name} has a known target or a profile.")
-    scores: dict[Task, Scores] = {}
-    for used in dict.fromkeys(plan.values()):
-        tasks = [task for task in plan if plan[task] == used]
-        scores.update(zip(tasks, _scores(tasks, used), strict=True))
-    own = sorted((task for task in plan if plan[task] == settings), key=lambda t: t.positive.sum())
-    if own and (stood_in := [task for task in plan if plan[task] != settings]):
-        smallest = own[: max(1, len(own) // 4)]
-        typical = np.concatenate([scores[task].score[~task.positive] for task in smallest])
-        rescaled = _on_scale_of(typical, np.array([scores[task].score for task in stood_in]))
-        for task, score in zip(stood_in, rescaled, strict=True):
-            scores[task] = replace(scores[task], score=score)
-    results = {task.key: Result(task, used, scores[task]) for task, used in plan.items()}
+    results = _Results(plan, kept := dict[str, Scores]())
+    for method in dict.fromkeys(used for _, used in plan.values()):
+        if not method.method.fits_all_classes:
+            tasks = [task for task, used in plan.values() if used == method]
+            kept.update(zip((task.key for task in tasks), _scores(tasks, method), strict=True))
+    own = sorted((key for key in plan if plan[key][1] == settings), key=labels.sizes.get)
+    if own and (stood_in := [key for key in plan if plan[key][1] != settings]):
+        smallest = map(results.__getitem__, own[: min(max(1, len(own) // 4), _MOST_TYPICAL)])
+        typical = np.concatenate([one.scores.score[~one.task.positive] for one in smallest])
+        rescaled = _on_scale_of(typical, np.array([results[key].scores.score for key in stood_in]))
+        for key, score in zip(stood_in, rescaled, strict=True):
+            kept[key] = replace(results[key].scores, score=score)
+    elif own:
+        # Whatever would be refused is refused now.
+        results[own[0]]
     return PredictedNetwork(settings, results, {key: note for key, note in notes.items() if note})
 
 
 def _scores(tasks: list[Task], settings: Settings) -> list[Scores]:
-    if settings.method.fits_all_classes or not settings.method.supervised:
+    if not settings.method.supervised:
         return list(map(partial(method_scores, settings), tasks))
     stored = _stored_scores(tasks, settings)
     return [
@@ -106,7 +129,9 @@ def _on_scale_of(typical: np.ndarray, scores: np.ndarray) -> np.ndarray:
     A stand-in method has another scale, on which its guesses might top the merged network.
     """
     levels = np.unique(typical)
-    level_shares = stats.rankdata(typical)[np.unique(typical, return_index=True)[1]] / len(typical)
-    shares = stats.rankdata(scores).reshape(scores.shape) / scores.size
+    level_shares = scipy.stats.rankdata(typical)[np.unique(typical, return_index=True)[1]] / len(
+        typical
+    )
+    shares = scipy.stats.rankdata(scores).reshape(scores.shape) / scores.size
     span = np.ptp(levels) or 1.0
     return np.interp(shares, [0, *level_shares], [levels[0] - span * 1e-3, *levels])

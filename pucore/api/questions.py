@@ -2,9 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Iterable
-from typing import Any
-
-from sklearn.base import BaseEstimator
+from typing import TYPE_CHECKING, Any
 
 from pucore.api.network import PredictedNetwork, rank_network
 from pucore.api.result import Result, rank
@@ -16,11 +14,14 @@ from pucore.regulation.regulators import regulator_task
 from pucore.tasks.gene_lists import list_changes, list_task, match_list, report_lines
 from pucore.tasks.terms import term_task
 
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
 
 def predict_function(
     dataset: DatasetLike,
     term: str,
-    method: str | BaseEstimator = DEFAULT_METHOD,
+    method: "str | BaseEstimator" = DEFAULT_METHOD,
     *,
     release: str | None = None,
     excluded_evidence: Collection[str] | None = None,
@@ -39,7 +40,7 @@ def predict_function(
 def predict_targets(
     dataset: DatasetLike,
     regulator: str,
-    method: str | BaseEstimator = DEFAULT_METHOD,
+    method: "str | BaseEstimator" = DEFAULT_METHOD,
     *,
     known_share: float = 1.0,
     **settings: Any,
@@ -59,7 +60,7 @@ def predict_targets(
 def rank_genes(
     dataset: DatasetLike,
     genes: str | Iterable[str],
-    method: str | BaseEstimator = DEFAULT_METHOD,
+    method: "str | BaseEstimator" = DEFAULT_METHOD,
     *,
     negatives: str | Iterable[str] = (),
     cut: Cut = USUAL_CUT,
@@ -84,7 +85,7 @@ def rank_genes(
 
 def predict_network(
     dataset: DatasetLike,
-    method: str | BaseEstimator = DEFAULT_METHOD,
+    method: "str | BaseEstimator" = DEFAULT_METHOD,
     *,
     known_share: float = 1.0,
     **settings: Any,

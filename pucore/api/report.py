@@ -81,7 +81,7 @@ def result_report(result: Result) -> str:
 def _listed_in_words(result: Result) -> str:
     total = len(result.candidates)
     listed = f"{f'The best {TOP} of' if total > TOP else 'All'} {count(total, 'candidate')}"
-    filters = result.filters.in_words()
+    filters = result.filters.in_words(result.task)
     return f"{listed}, after these filters: {filters}." if filters else f"{listed}."
 
 

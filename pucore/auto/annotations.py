@@ -6,18 +6,18 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.preprocessing import normalize
 
 from pucore.auto.ridge import Training, local_influence, weighted_kernel
 from pucore.auto.weights import prior_weights
 from pucore.cache.decorator import cached
+from pucore.cache.shipped import rounded
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
-from pucore.parallel import blocks, each, serial_blas
+from pucore.installation import imported
+from pucore.parallel import each, row_blocks, serial_blas
 from pucore.sources.registry import sequence_hits, views_of
 from pucore.sources.sequence import LARGEST_EVALUE, SequenceHits
-from pucore.sources.vectors import View, unit
+from pucore.sources.vectors import View, product, unit
 from pucore.tasks.method import ANNOTATIONS
 from pucore.tasks.own_terms import own_terms
 
@@ -40,6 +40,8 @@ _RIDGE = 0.5
 _BROAD = 0.1
 #: Ridge scores this near 0 are on a linear scale, and larger ones on a logarithmic one.
 _FAINT = 0.05
+#: Pulls are rounded to this, well below what is faint.
+_STEP = 2**-8
 #: The letters of a word that count, so that "ribosome" meets "ribosomal". An id stays whole.
 _STEM = 6
 
@@ -51,8 +53,7 @@ class AnnotationFeatures:
         self._dataset, self._labels, self._sources = dataset, labels, sources
         self._terms = own_terms(dataset, labels)
         self._alike = _influence(dataset, labels, sources)["influence"]
-        names = TfidfVectorizer(analyzer=_stems, binary=True, dtype=np.float32)
-        self._names = sparse.csr_array(names.fit_transform(labels.classes["name"]))
+        self._names = _name_vectors(labels)["words"]
         self._words = unit(self._terms.narrowest @ self._names)
 
     def strength(self, columns: np.ndarray, data: np.ndarray) -> np.ndarray:
@@ -63,7 +64,11 @@ class AnnotationFeatures:
             features = self.of(columns[block], data[block])
             total[block] = sum(WEIGHTS[name] * values for name, values in features)
 
-        each(fill, blocks(len(columns), 64), "Reading each gene's other annotations")
+        each(
+            fill,
+            row_blocks(len(data), data.shape[1], 300_000),
+            "Reading each gene's other annotations",
+        )
         return total
 
     def of(self, columns: np.ndarray, data: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
@@ -71,13 +76,13 @@ class AnnotationFeatures:
         known = sparse.csr_array(labels.positive[:, columns].T, dtype=np.float32)
         electronic = labels.electronic[:, columns].T
         yield "data", data
-        yield "alike", np.arcsinh((known.maximum(electronic) @ self._alike).toarray() / _FAINT)
+        yield "alike", np.arcsinh(product(known.maximum(electronic), self._alike) / _FAINT)
         if SequenceHits.kind in self._sources:
             yield "homologues", np.sqrt((known @ self._homologues).toarray())
         yield "electronic", electronic.toarray()
         broader, related = terms.shares(columns)
         yield "broader", np.sqrt(terms.strongest(broader))
-        yield "related", np.sqrt(terms.strongest(related, 2))
+        yield "related", np.sqrt(terms.strongest(related, 1))
         names = (self._names[columns] @ self._names.T).toarray()
         yield "name", terms.strongest(names * ~terms.implying(columns))
         yield "words", (self._words @ unit((known @ self._words).toarray()).T).T
@@ -86,8 +91,22 @@ class AnnotationFeatures:
 
     @cached_property
     def _homologues(self) -> sparse.csr_array:
-        hits = sequence_hits(self._dataset).hits_within(LARGEST_EVALUE).log1p()
-        return sparse.csr_array(normalize(hits.power(3), "l1").T, dtype=np.float32)
+        hits = sequence_hits(self._dataset).hits_within(LARGEST_EVALUE).log1p().power(3)
+        return sparse.csr_array(hits.T / hits.sum(axis=1).clip(min=1e-9), dtype=np.float32)
+
+
+@cached(keep=6)
+def annotation_features(
+    dataset: Dataset, labels: Labels, sources: tuple[str, ...]
+) -> AnnotationFeatures:
+    return AnnotationFeatures(dataset, labels, sources)
+
+
+@cached(keep=1, on_disk=True)
+def _name_vectors(labels: Labels) -> dict[str, sparse.csr_array]:
+    vectorizer = imported("sklearn.feature_extraction.text").TfidfVectorizer
+    words = vectorizer(analyzer=_stems, binary=True, dtype=np.float32)
+    return {"words": sparse.csr_array(words.fit_transform(labels.classes["name"]))}
 
 
 def _stems(name: str) -> list[str]:
@@ -95,7 +114,7 @@ def _stems(name: str) -> list[str]:
     return [word[:_STEM] if word.isalpha() else word for word in words]
 
 
-@cached(keep=2, on_disk=True)
+@cached(keep=1, on_disk=True, shipped=True)
 @serial_blas()
 def _influence(
     dataset: Dataset, labels: Labels, sources: tuple[str, ...]
@@ -110,4 +129,5 @@ def _influence(
     everyone = Training.of(np.ones(len(dataset), bool), dataset.operon_groups)
     views = [*views, View(ANNOTATIONS, unit(vectors), sharpness=1, prior=1)]
     kernel = weighted_kernel(views, weights, everyone.rows)
-    return {"influence": sparse.csr_array(local_influence(kernel, _RIDGE, everyone).T)}
+    influence = rounded(local_influence(kernel, _RIDGE, everyone), _STEP)
+    return {"influence": sparse.csr_array(influence.T)}

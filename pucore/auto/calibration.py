@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, special
-from sklearn.linear_model import LogisticRegression
+import scipy
+from scipy import special
 
-from pucore.auto.features import Hierarchy
+from pucore.installation import imported
+from pucore.parallel import each, row_blocks
 from pucore.tasks.leads import LEADS
 
 #: A larger class counts no more than one of this size.
@@ -31,8 +32,10 @@ class Calibration(NamedTuple):
 
 def through(knots: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """The log odds at `scores`, which are overwritten."""
-    for row in scores:
-        row[:] = np.interp(row, *knots)
+    parts = row_blocks(len(scores), scores.shape[1], 500_000)
+    each(
+        lambda at: np.copyto(scores[at], np.interp(scores[at], *knots)), parts, "Scoring every gene"
+    )
     return scores
 
 
@@ -76,7 +79,7 @@ def _rising_curve(
 
     bounds = [(None, None), *((_LEAST_SLOPE * span, None) for span in spans)]
     start = np.append(0, _LEAST_SLOPE * spans)
-    top, *falls = optimize.minimize(cost, start, jac=True, bounds=bounds, tol=1e-12).x
+    top, *falls = scipy.optimize.minimize(cost, start, jac=True, bounds=bounds, tol=1e-12).x
     return top - np.append(np.cumsum(falls[::-1])[::-1], 0)
 
 
@@ -84,14 +87,12 @@ def with_offsets(
     offsets: np.ndarray,
     scores: np.ndarray,
     sizes: np.ndarray,
-    hierarchy: Hierarchy,
     leads: np.ndarray | None,
 ) -> np.ndarray:
     offsets = offsets.astype(np.float32)
     moved = scores + offsets[0] * _log_sizes(sizes)[:, None]
     for row, kinds in zip(moved, () if leads is None else leads, strict=False):
-        row += offsets[1:][kinds]
-    hierarchy.lift(moved)
+        row += offsets[1:].take(kinds)
     return moved
 
 
@@ -113,7 +114,9 @@ def fit_offsets(
     design = np.column_stack([scores[at], _log_sizes(sizes)[at[0]], kinds])
     if len(np.unique(hits[at])) < 2:
         return np.zeros(1 + len(LEADS))
-    regression = LogisticRegression(C=0.05, solver="newton-cholesky")
+    regression = imported("sklearn.linear_model").LogisticRegression(
+        C=0.05, solver="newton-cholesky"
+    )
     slope, *others = regression.fit(design, hits[at], _HEAD / depths[at[0]]).coef_[0]
     # A score that says next to nothing must not blow the offsets up.
     return np.array(others) / max(slope, 0.3)

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from pucore import progress
 from pucore.auto.features import SIZE, STRENGTH, Features
+from pucore.installation import imported
 from pucore.parallel import blocks, each
 
-CLASSES_AT_ONCE = 8
-_FOLDS = 4
+#: Of a class and a gene. Their features then stay in the processor's cache.
+PAIRS_AT_ONCE = 160_000
+_FOLDS, _CLASSES_DRAWN = 4, 8
 _MOST_CLASSES = 500
 #: Known pairs drawn in all, and the fewest that a class may be limited to.
 _POSITIVES, _LEAST_QUOTA = 10_000, 25
@@ -48,13 +49,20 @@ class Combiner:
     slopes: np.ndarray
     intercepts: np.ndarray
 
+    @classmethod
+    def of(cls, slopes: np.ndarray, intercepts: np.ndarray, folds: np.ndarray) -> "Combiner":
+        """From each fold's regression, and each gene's fold."""
+        by_gene = np.ascontiguousarray(slopes[folds].transpose(1, 2, 0), np.float32)
+        return cls(by_gene, intercepts[folds].astype(np.float32))
+
     def log_odds(self, features: np.ndarray) -> np.ndarray:
         """Classes by genes, from features by classes by genes."""
         plain, by_size, by_strength = np.einsum("kfg,fcg->kcg", self.slopes, features)
         return plain + by_size * features[SIZE] + by_strength * features[STRENGTH] + self.intercepts
 
 
-def fit_combiner(features: Features, rng: np.random.Generator) -> Combiner:
+def fit_combiner(features: Features, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    """The arguments of `Combiner.of`."""
     caution = _FOR_REGULATORS if features.regulators else _FOR_TERMS
     sample = _draw(features, caution, rng)
     gates = np.column_stack([np.ones_like(sample.weights), sample.features[:, [SIZE, STRENGTH]]])
@@ -67,7 +75,7 @@ def fit_combiner(features: Features, rng: np.random.Generator) -> Combiner:
 
     groups = features.training.groups
     folds = _folds(groups, sample.genes[sample.truth], rng)
-    regression = LogisticRegression(
+    regression = imported("sklearn.linear_model").LogisticRegression(
         C=1 / caution.penalty, solver="newton-cholesky", warm_start=True
     )
     slopes, intercepts = np.zeros((_FOLDS + 1, design.shape[1])), np.zeros(_FOLDS + 1)
@@ -82,8 +90,7 @@ def fit_combiner(features: Features, rng: np.random.Generator) -> Combiner:
     slopes = slopes.reshape(_FOLDS + 1, 3, -1)
     slopes[:, 0] -= middle @ slopes
     folds[np.setdiff1d(np.arange(len(groups)), features.training.rows)] = _FOLDS
-    by_gene = np.ascontiguousarray(slopes[folds].transpose(1, 2, 0), np.float32)
-    return Combiner(by_gene, intercepts[folds].astype(np.float32))
+    return {"slopes": slopes, "intercepts": intercepts, "folds": folds.astype(np.int8)}
 
 
 def _folds(groups: np.ndarray, known: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -109,7 +116,7 @@ def _draw(features: Features, caution: _Caution, rng: np.random.Generator) -> _S
         classes = chosen[block]
         truth, sizes = features.known[classes].toarray() > 0, features.sizes[classes, None]
         counted = np.minimum(1, quota / sizes)
-        hardness = features.ridge.scores[classes][:, rows].clip(0, 1) ** 1.5 * ~truth
+        hardness = features.ridge.of(classes)[:, rows].clip(0, 1) ** 1.5 * ~truth
         hardness /= hardness.sum(axis=1, keepdims=True) + 1e-9
         negatives = (1.5 * counted * sizes + quota) * (
             caution.hard * hardness + caution.easy / len(rows)
@@ -119,5 +126,5 @@ def _draw(features: Features, caution: _Caution, rng: np.random.Generator) -> _S
         values = features.of(classes)[:, at[0], rows[at[1]]].T
         return _Sample(values, truth[at], (counted / chance)[at] / operon_sizes[at[1]], rows[at[1]])
 
-    parts = each(draw, blocks(len(chosen), CLASSES_AT_ONCE), _STEP)
+    parts = each(draw, blocks(len(chosen), _CLASSES_DRAWN), _STEP)
     return _Sample(*map(np.concatenate, zip(*parts, strict=True)))

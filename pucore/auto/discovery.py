@@ -1,141 +1,126 @@
 """From what the data say to what is likely to be confirmed: annotations, then the track record."""
 
-from dataclasses import asdict, fields, replace
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from pucore.auto.all_classes import can_calibrate, family_model
-from pucore.auto.annotations import AnnotationFeatures
+from pucore import progress
+from pucore.auto.all_classes import data_rows
+from pucore.auto.annotations import annotation_features
 from pucore.auto.calibration import Calibration, fit_knots, fit_offsets, through, with_offsets
-from pucore.auto.features import Hierarchy
-from pucore.auto.model import LEAST_PROBABILITY, Model, expected_cut, place_known
-from pucore.auto.ridge import MOST_EXACT
+from pucore.auto.family import Family, Rows, joined
+from pucore.auto.hierarchy import Batch
+from pucore.auto.model import place_known
 from pucore.cache.decorator import cached
 from pucore.cache.keys import digest
 from pucore.datasets.catalogue import BUNDLED
-from pucore.datasets.dataset import Dataset
-from pucore.datasets.labels import Labels
 from pucore.installation import BUNDLED_FOLDER
 from pucore.parallel import serial_blas
-from pucore.tasks.leads import lead_kinds
-from pucore.tasks.method import ANNOTATIONS
 from pucore.tasks.track_record import Hindsight, TrackRecord, hindsight, releases_for
 
 #: A record is thin with fewer confirmations at the top of its lists, or in fewer of them.
 _FEWEST_CONFIRMED, _FEWEST_LISTS = 50, 10
+_PAIRS_AT_ONCE = 4_000_000
 
 
-class Family(NamedTuple):
-    """The classes of one aspect with at least `fewest` known genes, and how to rank for them."""
+def walk(
+    family: Family, classes: np.ndarray, rows_of: Callable[[Family, Batch], Rows]
+) -> Iterator[Rows]:
+    """The rows of `classes`, which are in the order of `Hierarchy.under`, a batch at a time.
 
-    dataset: Dataset
-    labels: Labels
-    aspect: str
-    fewest: int
-    sources: tuple[str, ...]
-    #: Whether they are the default sources. Only then may the kinds of lead, which draw on all
-    #: of them, correct the ranking.
-    complete: bool
-    seed: int
-
-    @property
-    def keys(self) -> pd.Index:
-        classes = self.labels.classes
-        return classes.index[
-            (classes["aspect"] == self.aspect) & (self.labels.sizes >= self.fewest)
-        ]
-
-    @property
-    def compared_by(self) -> tuple[str, ...]:
-        return tuple(source for source in self.sources if source != ANNOTATIONS)
-
-    def hierarchy(self, keys: pd.Index) -> Hierarchy:
-        return Hierarchy(self.dataset.ontology if self.labels.kind == "term" else None, keys)
-
-    def leads(self, keys: pd.Index) -> np.ndarray:
-        return lead_kinds(self.dataset, self.labels, keys, self.sources)
+    Each batch says which `classes` it has.
+    """
+    size = max(1, _PAIRS_AT_ONCE // len(family.dataset))
+    for done, batch in enumerate(family.hierarchy.walk(classes, size)):
+        # The first batch shows the progress of whatever must be fitted for it.
+        steady = progress.as_part_of("Scoring every gene", done * size, len(classes))
+        with serial_blas(), steady if done else nullcontext():
+            rows = rows_of(family, batch)
+        yield rows | {"classes": batch.classes}
 
 
-@cached(keep=12)
-def discovery_model(family: Family) -> Model | None:
-    """None if the classes are too few to be fitted together."""
-    if not (model := matching_model(family)):
-        return None
+def match_rows(family: Family, batch: Batch) -> Rows:
+    """From one release alone."""
+    if not family.reads_annotations:
+        return data_rows(family, batch)
+    calibration = Calibration(**_match_calibration(family._replace(complete=False)))
+    rows, strength, known = _strength(family, batch)
+    sizes = family.sizes[batch.classes]
+    strength = with_offsets(calibration.offsets, strength, sizes, None)
+    batch.lift("match", strength)
+    place_known(strength, rows["tested"], known)
+    return rows | {"data_score": rows["score"], "score": through(calibration.knots, strength)}
+
+
+def discovery_rows(family: Family, batch: Batch) -> Rows:
+    """With the `leads` too, if they were needed."""
+    record, calibration = correction(family)
+    rows = match_rows(family, batch)
+    if not record or not calibration:
+        return rows
+    return corrected(family, batch, rows, calibration, int(record.known.max()))
+
+
+def corrected(
+    family: Family, batch: Batch, rows: Rows, calibration: Calibration, largest: int
+) -> Rows:
+    """A class larger than any in the record is treated as the `largest` there."""
+    leads = {"leads": family.leads(batch.classes)} if family.complete else {}
+    sizes = family.sizes[batch.classes].clip(max=largest)
+    score = with_offsets(calibration.offsets, rows["score"], sizes, leads.get("leads"))
+    batch.lift("corrected", score)
+    place_known(score, rows["tested"], family.members(batch.classes))
+    return rows | leads | {"match": rows["score"], "score": through(calibration.knots, score)}
+
+
+@cached(keep=24)
+def correction(family: Family) -> tuple[TrackRecord | None, Calibration | None]:
+    """The family's record and calibration, if its ranking may learn from them."""
     names = releases_for(family.dataset, family.labels, family.aspect)
     # A ranking never learns from a release later than its own.
     if names and names[0] in family.dataset.manifest.releases_with(family.labels.origin["release"]):
-        return model
-    record, calibration = family_record(family)
-    if not record or not calibration:
-        return model
-    sizes = family.labels.sizes[model.keys]
-    overall = record.chance(record.known > 0)
-    chances = sizes.map({size: record.chance(record.like(size)) or overall for size in set(sizes)})
-    corrected = _corrected(family, calibration, int(record.known.max()))
-    return replace(model, match=model.score, chances=chances.to_numpy(), **corrected)
+        return None, None
+    return family_record(family)
 
 
-@cached(keep=6)
-def matching_model(family: Family) -> Model | None:
-    """From one release alone."""
-    dataset, labels, keys = family.dataset, family.labels, family.keys
-    if not can_calibrate(dataset, labels, keys):
-        return None
-    model = _data_model(family)
-    # Held-out genes have no annotations to read, and a test compares only them.
-    if ANNOTATIONS not in family.sources or labels.hidden.any():
-        return model
-    return replace(model, data_score=model.score, **_with_annotations(family))
+def _strength(family: Family, batch: Batch) -> tuple[Rows, np.ndarray, np.ndarray]:
+    """The data's rows, the strength with each candidate's annotations, and the known genes."""
+    rows, labels = data_rows(family, batch), family.labels
+    features = annotation_features(family.dataset, labels, family.compared_by)
+    columns = labels.classes.index.get_indexer(family.keys[batch.classes])
+    strength, known = features.strength(columns, rows["score"]), family.members(batch.classes)
+    place_known(strength, rows["tested"], known)
+    return rows, strength, known
 
 
-def _data_model(family: Family) -> Model:
-    dataset, sources = family.dataset, family.compared_by
-    exact = len(dataset) <= MOST_EXACT
-    return family_model(dataset, family.labels, family.keys, sources, family.seed, exact=exact)
+@cached(keep=24, on_disk=True, shipped=True)
+def _match_calibration(family: Family) -> dict[str, np.ndarray]:
+    def needed(family: Family, batch: Batch) -> Rows:
+        rows, strength, known = _strength(family, batch)
+        return {"strength": strength, "tested": rows["tested"], "known": known}
+
+    rows = joined(list(walk(family, family.sample, needed)))
+    known, sizes = rows["known"], family.sizes[rows["classes"]]
+    everyone = np.broadcast_to(True, known.shape)
+    with serial_blas():
+        offsets = fit_offsets(rows["strength"], sizes, None, everyone, known)
+    strength = with_offsets(offsets, rows.pop("strength"), sizes, None)
+    family.hierarchy.at_once(rows["classes"]).lift("match", strength)
+    place_known(strength, rows["tested"], known)
+    return {"offsets": offsets, "knots": fit_knots(strength, sizes, everyone, known)}
 
 
-@cached(keep=1, on_disk=True)
-@serial_blas()
-def _with_annotations(family: Family) -> dict[str, Any]:
-    labels, model = family.labels, _data_model(family)
-    features = AnnotationFeatures(family.dataset, labels, family.compared_by)
-    strength = features.strength(labels.classes.index.get_indexer(model.keys), model.score)
-    known, hierarchy = labels.members(model.keys), family.hierarchy(model.keys)
-    sizes, everyone = known.sum(axis=1), np.broadcast_to(True, known.shape)
-    place_known(strength, model.tested, known)
-    offsets = fit_offsets(strength, sizes, None, everyone, known)
-    strength = with_offsets(offsets, strength, sizes, hierarchy, None)
-    place_known(strength, model.tested, known)
-    score = through(fit_knots(strength, sizes, everyone, known), strength)
-    return {"score": score, "cuts": np.array(list(map(expected_cut, score)))}
-
-
-@cached(keep=1, on_disk=True)
-@serial_blas()
-def _corrected(family: Family, calibration: Calibration, largest: int) -> dict[str, Any]:
-    """A class larger than any in the record is treated as the `largest` there."""
-    model = matching_model(family)
-    assert model
-    known = family.labels.members(model.keys)
-    leads = family.leads(model.keys) if family.complete else None
-    sizes, hierarchy = known.sum(axis=1).clip(max=largest), family.hierarchy(model.keys)
-    score = with_offsets(calibration.offsets, model.score, sizes, hierarchy, leads)
-    place_known(score, model.tested, known)
-    score = through(calibration.knots, score)
-    rows = zip(score, ~family.labels.settled(model.keys), strict=True)
-    cuts = [expected_cut(row[candidates], LEAST_PROBABILITY) for row, candidates in rows]
-    return {"score": score, "cuts": np.array(cuts)}
-
-
-@cached(keep=12)
+@cached(keep=24)
 def family_record(family: Family) -> tuple[TrackRecord | None, Calibration | None]:
     """The family's track record and, unless that is thin, the calibration that follows from it."""
     dataset, labels = family.dataset, family.labels
-    if names := releases_for(dataset, labels, family.aspect):
-        labels = dataset.term_labels(names[1], labels.origin["excluded_evidence"])
+    names = releases_for(dataset, labels, family.aspect)
+    if names and names[1] not in dataset.manifest.releases_with(labels.origin["release"]):
+        later = dataset.term_labels(names[1], labels.origin["excluded_evidence"])
+        labels = later.read_for(family.aspect)
     family = family._replace(seed=0, labels=labels)
     if not (arrays := _stored(family)) and (pair := hindsight(dataset, labels, family.aspect)):
         arrays = _kept_record(family, pair)
@@ -150,19 +135,32 @@ def measure_record(family: Family, pair: Hindsight) -> dict[str, np.ndarray]:
     """Rank from the earlier labels, and judge by the later. These arrays are all that is stored."""
     arrays = {"made_for": np.array([_identity(family)])}
     then = family._replace(labels=pair.earlier)
-    if not (model := matching_model(then)) or not (judged := pair.judged(model.keys)).any():
+    if not then.can_calibrate:
         return arrays
-    keys, scores = model.keys[judged], model.score[judged]
-    leads = then.leads(keys)
-    record = pair.record(family.dataset, keys, scores, leads)
+    records, sampled, sample = [], [], then.sample
+    for rows in walk(then, then.hierarchy.under(), match_rows):
+        if (judged := pair.judged(then.keys[rows["classes"]])).any():
+            classes, scores = rows["classes"][judged], rows["score"][judged]
+            part = {"classes": classes, "score": scores, "leads": then.leads(classes)}
+            records.append(pair.record(family.dataset, then.keys[classes], scores, part["leads"]))
+            sampled.append({name: of[np.isin(classes, sample)] for name, of in part.items()})
+    if not records:
+        return arrays
+    record = TrackRecord.joined(records)
     confirmed = record.outcomes > 0
     if confirmed.sum() >= _FEWEST_CONFIRMED and confirmed.any(axis=1).sum() >= _FEWEST_LISTS:
-        kinds = leads if family.complete else None
-        counted, hits = pair.candidates(keys), pair.later.members(keys)
-        offsets = fit_offsets(scores, record.known, kinds, counted, hits)
-        moved = with_offsets(offsets, scores, record.known, then.hierarchy(keys), kinds)
-        arrays |= {"offsets": offsets, "knots": fit_knots(moved, record.known, counted, hits)}
+        arrays |= _calibration(then, pair, joined(sampled))._asdict()
     return arrays | asdict(record)
+
+
+def _calibration(then: Family, pair: Hindsight, rows: Rows) -> Calibration:
+    keys, sizes = then.keys[rows["classes"]], then.sizes[rows["classes"]]
+    kinds = rows["leads"] if then.complete else None
+    counted, hits = pair.candidates(keys), pair.later.members(keys)
+    offsets = fit_offsets(rows["score"], sizes, kinds, counted, hits)
+    moved = with_offsets(offsets, rows["score"], sizes, kinds)
+    then.hierarchy.at_once(rows["classes"]).lift("corrected", moved)
+    return Calibration(offsets, fit_knots(moved, sizes, counted, hits))
 
 
 _kept_record = cached(keep=1, on_disk=True)(measure_record)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -53,10 +54,19 @@ class _Support(NamedTuple):
 
 
 def evidence(result: Ranking, row: int, top: int = 5) -> pd.DataFrame:
-    """The genes that speak most for the one in `row`, each once, with `Reason`'s columns."""
-    return pd.DataFrame(
-        _reasons(result.task, result.scores.model, [row], top)[0], columns=Reason._fields
-    )
+    """The genes that speak most for the one in `row`, each once, with `Reason`'s columns.
+
+    `papers` holds the PubMed ids of a link that the `detail` names, joined by "|".
+    """
+    task, model = result.task, result.scores.model
+    reasons = pd.DataFrame(_reasons(task, model, [row], top)[0], columns=Reason._fields)
+    sources = [one for name, one in sources_of(task.dataset).items() if name in model.sources]
+
+    def cited(other: int, detail: str) -> str:
+        found = ((one, one.papers(row, other)) for one in sources)
+        return "|".join(ids for one, ids in found if ids and one.describe(row, other) in detail)
+
+    return reasons.assign(papers=list(map(cited, reasons["row"], reasons["detail"])))
 
 
 def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]:
@@ -116,7 +126,7 @@ def _supports(
     others, pulls = model.pulls.indices[span], model.pulls.data[span]
     helping = task.positive[others] & (pulls > 0)
     others, pulls = others[helping], pulls[helping].astype(float)
-    gain, *direct = [1.0] if model.gains is None else model.gains[:, at, row].tolist()
+    gain, *direct = [1.0] if model.gains is None else model.gains[at, :, row].tolist()
     if model.calibrated and model.gains is None:
         # For a term, all that the data add to the odds of any gene comes from its known genes.
         gain = float(model.tested[at, row] - special.logit(task.positive.mean()))
@@ -143,6 +153,7 @@ class _OwnAnnotations:
     """For one term, the annotation of each candidate that says most for it."""
 
     def __init__(self, task: Task) -> None:
+        task = replace(task, labels=task.labels.read_for(task.aspect))
         terms = own_terms(task.dataset, task.labels)
         self._narrowest, self._names = terms.narrowest, task.labels.classes["name"].array
         self._electronic = task.labels.electronic[:, [task.column]].toarray()[:, 0]

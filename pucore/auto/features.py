@@ -3,26 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
+from pucore.auto.hierarchy import Hierarchy
 from pucore.auto.regulator_features import RegulatorFeatures
 from pucore.auto.ridge import Ridge, Training
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.ontology import Ontology
 from pucore.sources.neighbours import nearest_genes
 from pucore.sources.positions import membership
 from pucore.sources.registry import sources_of
-from pucore.sources.vectors import View
+from pucore.sources.vectors import View, compressed, product
 
 #: The first two features. The combiner lets them change the weight of all others.
 SIZE, STRENGTH = 0, 1
-#: A class with more than this share of the genes says little about what else a gene could be.
-_SPECIFIC = 0.05
 #: Ridge scores this near 0 are on a linear scale, and larger ones on a logarithmic one.
 _FAINT = 0.02
 #: What a feature rests on, if not on one source's link between regulator and gene.
@@ -43,7 +39,7 @@ class Neighbours(NamedTuple):
 
     def of(self, known: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
         """Classes by genes: the nearness of the known neighbours, and their share of the vote."""
-        won = (known @ self.strengths).toarray()
+        won = product(known, self.strengths)
         return np.sqrt(np.sqrt(won)), np.sqrt(won / self.total)
 
 
@@ -54,35 +50,8 @@ def source_neighbours(
     neighbours = []
     for source in dict.fromkeys(view.source for view in reversed(views)):
         strengths = nearest_genes(dataset, sources_of(dataset)[source])[:, training.rows].power(4)
-        neighbours.append(Neighbours(sparse.csr_array(strengths.T), strengths.sum(axis=1) + 1e-6))
+        neighbours.append(Neighbours(compressed(strengths.T), strengths.sum(axis=1) + 1e-6))
     return neighbours
-
-
-class Hierarchy:
-    """Each class's `parents` and `children`, as places in `keys`."""
-
-    def __init__(self, ontology: Ontology | None, keys: pd.Index) -> None:
-        place = {key: at for at, key in enumerate(keys)}
-        self.parents = [
-            [
-                place[parent]
-                for parent in ontology.parents(key)
-                if parent in place and ontology.is_below(key, parent)
-            ]
-            if ontology and key in ontology
-            else []
-            for key in place
-        ]
-        self.children: list[list[int]] = [[] for _ in place]
-        for child, parents in enumerate(self.parents):
-            for parent in parents:
-                self.children[parent].append(child)
-
-    def lift(self, scores: np.ndarray) -> None:
-        """Raise each class's row of `scores` to at least its descendants'."""
-        for term in TopologicalSorter(dict(enumerate(self.children))).static_order():
-            for parent in self.parents[term]:
-                np.maximum(scores[parent], scores[term], out=scores[parent])
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +85,7 @@ class Features:
         return np.stack(values, dtype=np.float32)
 
     def _listed(self, classes: np.ndarray) -> list[tuple[str, np.ndarray]]:
-        ridge, known = self.ridge.scores[classes], self.known[classes]
+        ridge, known = self.ridge.of(classes), self.known[classes]
         spread = ridge.std(axis=1, keepdims=True) + 1e-6
         of_known = [_stretched(ridge), ridge, np.arcsinh(ridge / spread)]
         of_known += [value for near in self.neighbours for value in near.of(known)]
@@ -135,11 +104,9 @@ class Features:
     @cached_property
     def of_genes(self) -> list[np.ndarray]:
         """How well a gene fits some other class, all classes, and the data as a whole."""
-        scores, genes = self.ridge.scores, len(self.training.rows)
-        specific = self.sizes <= max(_SPECIFIC * genes, np.median(self.sizes))
         return [
-            scores.max(axis=0, where=specific[:, None], initial=0),
-            scores.sum(axis=0) * genes / self.sizes.sum(),
+            self.ridge.best,
+            self.ridge.total * len(self.training.rows) / self.sizes.sum(),
             self.ridge.reach,
             *(near.crowding for near in self.neighbours),
             *(self.regulators.of_genes() if self.regulators else ()),
@@ -148,10 +115,12 @@ class Features:
     def _related(
         self, relatives: list[list[int]], reduce: Callable[..., object], otherwise: float
     ) -> np.ndarray:
-        found = np.full((len(relatives), self.ridge.scores.shape[1]), otherwise, np.float32)
-        for row, terms in zip(found, relatives, strict=True):
-            if terms:
-                reduce(self.ridge.scores[terms], axis=0, out=row)
+        found = np.full((len(relatives), len(self.ridge.reach)), otherwise, np.float32)
+        terms = np.array(sorted({term for some in relatives for term in some}), int)
+        scores = self.ridge.of(terms)
+        for row, some in zip(found, relatives, strict=True):
+            if some:
+                reduce(scores[terms.searchsorted(some)], axis=0, out=row)
         return found
 
 

@@ -1,10 +1,12 @@
 """What `auto` has learned, a known gene's place in it, and the cut."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
+
+from pucore.parallel import each, row_blocks
 
 #: However poorly a class is predicted, nothing below these is called a member.
 LEAST_MATCH, LEAST_PROBABILITY = 0.1, 0.05
@@ -29,8 +31,8 @@ class Model:
     weights: np.ndarray
     #: Genes by genes: what a known gene (column) adds to a gene's ridge score. Neighbours only.
     pulls: sparse.csr_array
-    #: For regulators, classes by genes: the log odds gained from the known targets, and then from
-    #: each source's direct link between regulator and gene.
+    #: For regulators, classes by origins by genes: the log odds gained from the known targets,
+    #: and then from each source's direct link between regulator and gene.
     gains: np.ndarray | None = None
     #: `score` before the candidates' own annotations were read, if they were.
     data_score: np.ndarray | None = None
@@ -43,34 +45,24 @@ class Model:
     def match_score(self) -> np.ndarray:
         return self.score if self.match is None else self.match
 
-    def of(self, key: str) -> "Model":
-        """Just this class, so that a pickled result does not carry thousands."""
-        at = self.keys.get_loc(key)
-        own = slice(at, at + 1)
-        by_class = (
-            "keys",
-            "score",
-            "cuts",
-            "tested",
-            "tested_cuts",
-            "data_score",
-            "match",
-            "chances",
-        )
-        parts = {name: part[own] for name in by_class if (part := getattr(self, name)) is not None}
-        return replace(self, gains=None if self.gains is None else self.gains[:, own], **parts)
-
 
 def place_known(scores: np.ndarray, tested: np.ndarray, known: np.ndarray) -> None:
     """Give each known gene, in place, the rank among the others that it has in `tested`.
 
     Its own annotations, such as the term's relatives or its IEA copy, then count for nothing.
     """
-    for row, blind, own in zip(scores, tested, known, strict=True):
-        if not own.all():
-            others = np.sort(blind[~own])
-            beyond = blind[own] - blind[own].clip(others[0], others[-1])
-            row[own] = np.interp(blind[own], others, np.sort(row[~own])) + beyond
+
+    def place(block: slice) -> None:
+        # With the known genes sorted to the end, all rows of a block are sorted at once.
+        own = known[block]
+        blind, seen = (np.sort(np.where(own, np.inf, rows[block])) for rows in (tested, scores))
+        for at, rows in enumerate(map(np.flatnonzero, own)):
+            if others := own.shape[1] - len(rows):
+                values, ranked = tested[block][at, rows], blind[at, :others]
+                beyond = values - values.clip(ranked[0], ranked[-1])
+                scores[block][at, rows] = np.interp(values, ranked, seen[at, :others]) + beyond
+
+    each(place, row_blocks(len(scores), scores.shape[1], 500_000), "Scoring every gene")
 
 
 def expected_cut(log_odds: np.ndarray, least: float = LEAST_MATCH) -> float:

@@ -1,23 +1,24 @@
 """The answers of `auto`: for one class, or for all of them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from pucore.auto.discovery import Family, discovery_model
 from pucore.auto.evidence import evidence_lines
+from pucore.auto.family import MOST_PAIRS, Family, joined
 from pucore.auto.model import Model
 from pucore.auto.promoters import PROMOTERS
 from pucore.auto.single_class import single_model
+from pucore.auto.survey import Likely, all_rows, chances, class_model, likely
 from pucore.cache.decorator import cached
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.sources.registry import chosen_sources, sources_of, views_of
+from pucore.tasks.leads import lead_kinds
 from pucore.tasks.method import ANNOTATIONS, Method, Scores, Settings
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
@@ -51,11 +52,10 @@ class Cut:
 
 
 def auto_scores(task: Task, settings: Settings) -> Scores:
-    whole = _model(task, settings)
-    model = whole.of(task.key)
+    model, family = _model(task, settings), family_of(task, settings)
     # Genes that no source tells apart get an arbitrary order, the same for every class.
     order = 1e-10 * np.random.default_rng(settings.seed).random(len(task.dataset))
-    honest = not whole.calibrated or len(whole.keys) >= _CLASSES_TO_TEST_ITSELF
+    honest = not (family and model.calibrated) or len(family.keys) >= _CLASSES_TO_TEST_ITSELF
 
     def scores_from(score: np.ndarray, match: np.ndarray, cuts: np.ndarray) -> Scores:
         share = special.expit(match[0] + order) if model.calibrated else None
@@ -84,34 +84,46 @@ AUTO = Method(
 
 def score_all(dataset: DatasetLike, labels: Labels, settings: Settings | None = None) -> AllScores:
     """Every usable term, or every regulator. What only some classes have is NaN for the rest."""
-    return _gathered(_models(load(dataset), labels, settings), slice(None))
+    return _gathered(load(dataset), labels, settings, 0, None)
 
 
 def score_gene(
     dataset: DatasetLike, labels: Labels, row: int, settings: Settings | None = None
 ) -> pd.DataFrame:
     """One gene's `score`, `match`, `probability`, `gain`, `predicted` and `known`, by class."""
-    found = _gathered(_models(load(dataset), labels, settings), slice(row, row + 1))
+    # The genes around it cost no more, and are likely to be asked for next.
+    width = max(1, MOST_PAIRS // len(labels.classes))
+    start, at = row - row % width, row % width
+    found = _kept_gathered(load(dataset), labels, settings, start, start + width)
     known = labels.positive[[row]].toarray()[0]
     match, probability = (
-        np.nan if m is None else m[:, 0] for m in (found.match, found.probability)
+        np.nan if m is None else m[:, at] for m in (found.match, found.probability)
     )
     columns = {
-        "score": found.score[:, 0],
+        "score": found.score[:, at],
         "match": match,
         "probability": probability,
         "gain": probability / found.chance,
-        "predicted": found.predicted[:, 0],
+        "predicted": found.predicted[:, at],
         "known": known[labels.classes.index.get_indexer(found.keys)],
     }
     return pd.DataFrame(columns, found.keys)
 
 
+@cached(keep=8)
+def likely_pairs(dataset: Dataset, labels: Labels, settings: Settings | None) -> list[Likely]:
+    """Of every usable term, or every regulator. It fits them all."""
+    return [
+        likely(part) if isinstance(part, Family) else _above_cut(part, settings or Settings(AUTO))
+        for part in _parts(dataset, labels, settings)
+    ]
+
+
 def gives_probabilities(dataset: Dataset, labels: Labels, settings: Settings) -> bool:
     """Whether any class has a track record to take them from. It fits them all."""
     usable = labels.kind != "term" or len(usable_terms(labels))
-    models = _models(dataset, labels, settings) if usable and labels.positive.nnz else []
-    return any(model.chances is not None for model in models)
+    found = likely_pairs(dataset, labels, settings) if usable and labels.positive.nnz else []
+    return any(part.chances is not None for part in found)
 
 
 def source_weights(result: Ranking) -> dict[str, float]:
@@ -128,44 +140,65 @@ def suggested_cut(result: Ranking) -> Cut:
     return Cut(float(cut), *((None, share) if model.match is None else (share, None)))
 
 
-def _gathered(models: list[Model], genes: slice) -> AllScores:
-    def joined(of: Callable[[Model], np.ndarray]) -> np.ndarray:
-        return np.concatenate([of(model) for model in models])
-
-    def shares(log_odds: np.ndarray, has: np.ndarray) -> np.ndarray | None:
-        return np.where(has[:, None], special.expit(log_odds), np.nan) if has.any() else None
-
-    scores = joined(lambda model: model.score[:, genes])
-    calibrated = joined(lambda model: np.full(len(model.keys), model.calibrated))
-    chances = joined(lambda m: np.full(len(m.keys), np.nan) if m.chances is None else m.chances)
+def _gathered(
+    dataset: Dataset, labels: Labels, settings: Settings | None, start: int, stop: int | None
+) -> AllScores:
+    keys, parts, genes = [], [], slice(start, stop)
+    for part in _parts(dataset, labels, settings):
+        if isinstance(part, Family):
+            keys.append(part.keys)
+            rows, chance = all_rows(part, genes), chances(part, np.arange(len(part.keys)))
+            rows.setdefault("match", rows["score"])
+        else:
+            keys.append(pd.Index([part.key]))
+            model, chance = _model(part, settings or Settings(AUTO)), None
+            rows = {"score": model.score[:, genes], "cuts": model.cuts}
+            rows["match"] = rows["score"] * np.nan
+        rows["chance"] = rows["cuts"] * np.nan if chance is None else chance
+        parts.append({name: rows[name] for name in ("score", "match", "cuts", "chance")})
+    score, match, cuts, chance = joined(parts).values()
+    has = ~np.isnan(chance)
     return AllScores(
-        models[0].keys.append([model.keys for model in models[1:]]),
-        scores,
-        shares(joined(lambda model: model.match_score[:, genes]), calibrated),
-        shares(scores, ~np.isnan(chances)),
-        scores >= joined(lambda model: model.cuts)[:, None],
-        chances,
+        keys[0].append(keys[1:]),
+        score,
+        None if np.isnan(match[:, 0]).all() else special.expit(match, out=match),
+        np.where(has[:, None], special.expit(score), np.nan) if has.any() else None,
+        score >= cuts[:, None],
+        chance,
     )
 
 
-def _models(dataset: Dataset, labels: Labels, settings: Settings | None) -> list[Model]:
-    settings = settings or Settings(AUTO)
+_kept_gathered = cached(keep=2)(_gathered)
+
+
+def _parts(dataset: Dataset, labels: Labels, settings: Settings | None) -> list[Family | Task]:
+    """Each aspect's family or, where the classes are too few for one, each of them."""
     classes = usable_terms(labels) if labels.kind == "term" else labels.classes
-    models = []
-    for _, part in classes.groupby("aspect"):
-        if shared := _shared_model(Task(dataset, labels, part.index[0]), settings):
-            models.append(shared)
+    parts: list[Family | Task] = []
+    for _, some in classes.groupby("aspect"):
+        family = family_of(Task(dataset, labels, some.index[0]), settings or Settings(AUTO))
+        if family and family.can_calibrate:
+            parts.append(family)
         else:
-            keys = part.index[labels.sizes[part.index] > 0]
-            models += [_model(Task(dataset, labels, key), settings) for key in keys]
-    if not models:
+            parts += [
+                Task(dataset, labels, key) for key in some.index[labels.sizes[some.index] > 0]
+            ]
+    if not parts:
         raise InputError(f"{dataset.name} has no {labels.kind} with enough known genes.")
-    return models
+    return parts
+
+
+def _above_cut(task: Task, settings: Settings) -> Likely:
+    model = _model(task, settings)
+    rows = np.flatnonzero((model.score[0] >= model.cuts[0]) | task.positive)
+    leads = lead_kinds(task.dataset, task.labels, model.keys, settings.all_sources(task))
+    pairs = {"row": rows, "place": 0 * rows, "score": model.score[0, rows], "lead": leads[0, rows]}
+    return Likely(model.keys, None, pairs)
 
 
 def _model(task: Task, settings: Settings) -> Model:
-    if shared := _shared_model(task, settings):
-        return shared
+    if (family := family_of(task, settings)) and family.can_calibrate:
+        return class_model(family, task.key)
     sources = tuple(s for s in _sources(task, settings)[0] if s not in (PROMOTERS, ANNOTATIONS))
     fit = single_model if task.kind == "list" else _kept_single_model
     return fit(task, sources, settings.seed)
@@ -174,12 +207,6 @@ def _model(task: Task, settings: Settings) -> Model:
 @cached(keep=64)
 def _kept_single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model:
     return single_model(task, sources, seed)
-
-
-def _shared_model(task: Task, settings: Settings) -> Model | None:
-    """The model that the task's class is part of, if there are classes enough for one."""
-    family = family_of(task, settings)
-    return discovery_model(family) if family else None
 
 
 def family_of(task: Task, settings: Settings) -> Family | None:
@@ -193,7 +220,9 @@ def family_of(task: Task, settings: Settings) -> Family | None:
     if labels.sizes[task.key] < fewest:
         return None
     sources, complete = _sources(task, settings)
-    return Family(task.dataset, labels, task.aspect, fewest, sources, complete, settings.seed)
+    dataset, labels = task.dataset, labels.read_for(task.aspect)
+    exact = not dataset.is_large
+    return Family(dataset, labels, task.aspect, fewest, sources, complete, settings.seed, exact)
 
 
 def _sources(task: Task, settings: Settings) -> tuple[tuple[str, ...], bool]:

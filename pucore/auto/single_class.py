@@ -1,7 +1,7 @@
 """Fitting one class alone: a gene list, or one of too few terms or regulators to calibrate.
 
-There is a ridge regression on all sources and one on each. They need no labels and are cached, so
-a list only has to choose how to mix them. Nothing about the list is stored.
+There is a ridge regression on all sources and a vote in each. They need no labels and are cached,
+so a list only has to choose how to mix them. Nothing about the list is stored.
 """
 
 from typing import Any
@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse, special
 
 from pucore.auto.model import Model, best_cut
-from pucore.auto.ridge import MOST_EXACT, Compact, Training, compact_influence, weighted_kernel
+from pucore.auto.ridge import Compact, Training, compact_influence, weighted_kernel
 from pucore.auto.weights import prior_weights
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
@@ -24,7 +24,7 @@ from pucore.tasks.task import Task
 #: Far more than for terms: a list names only some of its kind, so its labels are noisy.
 _RIDGE = 1.0
 _MIXES = 100
-#: How much the mixes that are tried lean to the regression on all sources, and to one on a single.
+#: How much the mixes that are tried lean to the regression on all sources, and to a single vote.
 _FOR_ALL, _FOR_ONE = 1.5, 0.3
 _FOLDS = 5
 #: No more genes are predicted than this many times the known ones.
@@ -41,8 +41,7 @@ def single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model:
         raise InputError(f"{task.title} has no known gene to learn from.")
     rng = np.random.default_rng(seed)
     training = Training.of(~task.labels.hidden, task.groups)
-    parts = _parts(sources)
-    regressions = [Compact(**_regression(dataset, part, training)) for part in parts]
+    parts, regressions = zip(*_scorers(dataset, sources, training), strict=True)
     # Stated negatives push genes away, but in all no harder than the known genes pull.
     push = min(1, positive.sum() / max(task.known_negative.sum(), 1))
     labels = (positive - push * task.known_negative).astype(np.float32)
@@ -90,24 +89,37 @@ def single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model:
 
 def prepare(dataset: Dataset) -> None:
     """Do now what the first gene list would wait for, if that would be long."""
-    if len(dataset) > MOST_EXACT:
+    if dataset.is_large:
         everyone = Training.of(np.ones(len(dataset), bool), dataset.operon_groups)
-        for part in _parts(tuple(sorted(available_sources(dataset)))):
-            _regression(dataset, part, everyone)
-        for name in available_sources(dataset):
-            nearest_genes(dataset, sources_of(dataset)[name])
+        _scorers(dataset, tuple(sorted(available_sources(dataset))), everyone)
 
 
-def _parts(sources: tuple[str, ...]) -> list[tuple[str, ...]]:
-    return list(dict.fromkeys([sources, *zip(sources)]))
+@cached(keep=6)
+def _scorers(
+    dataset: Dataset, sources: tuple[str, ...], training: Training
+) -> list[tuple[tuple[str, ...], Compact]]:
+    """Each with its sources: the regression on all, and if there are several, the vote of each."""
+    whole = Compact(**_list_regression(dataset, sources, training))
+    votes = (((source,), _vote(dataset, source, training)) for source in sources)
+    return [(sources, whole), *(votes if len(sources) > 1 else ())]
 
 
-@cached(keep=12, on_disk=True)
+def _vote(dataset: Dataset, source: str, training: Training) -> Compact:
+    """Among each gene's nearest, on the scale of a ridge regression on them."""
+    near = nearest_genes(dataset, sources_of(dataset)[source])[:, training.rows]
+    views_of(dataset, [source])[0].similarity(near.data)
+    shares = sparse.csr_array(near / (_RIDGE + near.sum(axis=1))[:, None], dtype=np.float32)
+    return Compact(shares, *(np.zeros((size, 1), np.float32) for size in shares.shape))
+
+
+@cached(keep=1, on_disk=True)
 @serial_blas()
-def _regression(dataset: Dataset, sources: tuple[str, ...], training: Training) -> dict[str, Any]:
+def _list_regression(
+    dataset: Dataset, sources: tuple[str, ...], training: Training
+) -> dict[str, Any]:
     views = views_of(dataset, sources)
     kernel = weighted_kernel(views, prior_weights(views), training.rows)
-    return compact_influence(kernel, _RIDGE, training)._asdict()
+    return compact_influence(kernel, _RIDGE, training).arrays()
 
 
 def _mix(

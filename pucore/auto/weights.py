@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize, sparse, special
+import scipy
+from scipy import sparse, special
 
 from pucore.auto.ridge import RIDGE, Training, invert
 from pucore.parallel import each
@@ -55,7 +56,7 @@ def learn_weights(
         slope = weights * (sum(slopes) - weights @ sum(slopes))
         return sum(errors) + search.doubt * moves @ moves, slope + 2 * search.doubt * moves
 
-    found = optimize.minimize(
+    found = scipy.optimize.minimize(
         cost, np.zeros(len(views)), jac=True, method="L-BFGS-B", options={"maxfun": search.tries}
     )
     return special.softmax(start + found.x)

@@ -1,6 +1,7 @@
 """`@cached`, and the bounded store in memory behind it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial, wraps
 from inspect import signature
 from pathlib import Path
@@ -10,7 +11,9 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from cachetools import LRUCache
 
+from pucore import progress
 from pucore.cache import disk, keys
+from pucore.cache import shipped as derived
 from pucore.cache.owner import current_owner
 
 Arguments = ParamSpec("Arguments")
@@ -18,13 +21,13 @@ T = TypeVar("T")
 
 
 def cached(
-    keep: int, *, on_disk: bool = False
+    keep: int, *, on_disk: bool = False, shipped: bool = False
 ) -> Callable[[Callable[Arguments, T]], Callable[Arguments, T]]:
     """Keep a function's `keep` most recently used answers. They are shared: do not change them.
 
     The answer must follow from the arguments alone. With `on_disk` it must be an array or a dict
     of arrays, and it outlasts the process until the code or a numerical library changes. Nothing
-    is kept for arguments that hold a user's own code.
+    is kept for arguments that hold a user's own code. A `shipped` answer may come with pucore.
     """
 
     def decorate(function: Callable[Arguments, T]) -> Callable[Arguments, T]:
@@ -41,7 +44,11 @@ def cached(
                 return compute()
 
             def from_disk() -> T:
-                return disk.read_or_compute(entry_name(function, *call.arguments.values()), compute)
+                arguments = tuple(call.arguments.values())
+                stored = partial(disk.read_or_compute, entry_name(function, *arguments), compute)
+                if not shipped:
+                    return stored()
+                return derived.read_or_compute(_name(function, arguments), stored)
 
             return store.get(key, from_disk if on_disk else compute)
 
@@ -54,7 +61,12 @@ def cached(
 
 def entry_name(function: Callable[..., object], *arguments: object) -> str:
     """What the answer to a call is stored as on disk. Raises `NoKey` if it must not be."""
-    call = (keys.CODE_DIGEST, keys.LIBRARY_VERSIONS, function.__module__, arguments)
+    return _name(
+        function, (keys.CODE_DIGEST, keys.LIBRARY_VERSIONS, function.__module__, arguments)
+    )
+
+
+def _name(function: Callable[..., object], call: object) -> str:
     return f"{function.__qualname__.strip('_')}-{keys.key_of(call, in_memory=False)}"
 
 
@@ -62,6 +74,11 @@ def is_ready(function: Callable[..., object], *arguments: object) -> bool:
     """Whether a cached function would answer from memory. Give it all of its arguments."""
     named = signature(function).bind(*arguments).arguments
     return keys.key_of(named, in_memory=True) in _stores[function].entries
+
+
+def is_stored(function: Callable[..., object], *arguments: object) -> bool:
+    """Whether its answer has a file on disk."""
+    return disk.has(entry_name(function, *arguments))
 
 
 def forget(owner: Path | None) -> None:
@@ -72,18 +89,41 @@ def forget(owner: Path | None) -> None:
                 del store.owners[key], store.entries[key]
 
 
+class _Turn:
+    """The right to compute one answer. Those who wait for it hear how the work is going."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._latest = ("Waiting for work that is under way", 0, 0)
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        while not self._lock.acquire(timeout=0.2):
+            progress.report(*self._latest)
+        try:
+            with progress.overheard(self._note):
+                yield
+        finally:
+            self._lock.release()
+
+    def _note(self, step: str, done: int, total: int) -> None:
+        self._latest = step, done, total
+
+
 class _Store:
     """Threads asking for one key compute it once."""
 
     def __init__(self, size: int) -> None:
         self.entries: LRUCache[str, Any] = LRUCache(size)
         self.owners: dict[str, Path | None] = {}
-        self._key_locks: WeakValueDictionary[str, Lock] = WeakValueDictionary()
+        self._turns: WeakValueDictionary[str, _Turn] = WeakValueDictionary()
 
     def get(self, key: str, compute: Callable[[], T]) -> T:
         with _lock:
-            key_lock = self._key_locks.setdefault(key, Lock())
-        with key_lock:
+            if key in self.entries:
+                return self.entries[key]
+            turn = self._turns.setdefault(key, _Turn())
+        with turn.taken():
             with _lock:
                 if key in self.entries:
                     return self.entries[key]

@@ -1,13 +1,16 @@
 """Derived arrays on disk. Losing, damaging or being unable to write them only costs time."""
 
+import ctypes
+import io
 import logging
 import os
 import re
+import sys
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from filelock import FileLock
@@ -43,8 +46,13 @@ def read_or_compute(name: str, compute: Callable[[], Any]) -> Any:
                 stack.enter_context(FileLock(_own_path(name).with_suffix(".lock")))
             if (value := read(name)) is None:
                 value = write(name, compute())
+                _give_back_memory()
     _used.add(_shared_path(name))
     return value
+
+
+def has(name: str) -> bool:
+    return _shared_path(name).is_file() or _own_path(name).is_file()
 
 
 def read(name: str) -> Any:
@@ -52,24 +60,22 @@ def read(name: str) -> Any:
     for path in dict.fromkeys([_shared_path(name), _own_path(name)]):
         # numpy raises many kinds of error on a damaged header, and each means the same here.
         with suppress(Exception), path.open("rb") as file:
-            array = _load(path)
-            file.seek(-4, os.SEEK_END)
-            if file.read() == _checksum(array):
+            if _checksum(file, os.fstat(file.fileno()).st_size - 4) == file.read():
                 with suppress(OSError):
                     os.utime(path)
-                return _unpacked(array)
+                return _unpacked(_load(path))
     return None
 
 
 def write(name: str, value: np.ndarray | Mapping[str, Any]) -> Any:
     """Store the value if that can be done, and give it back as `read` would."""
-    array, path = _packed(value), _own_path(name)
+    path = _own_path(name)
     partial = path.with_suffix(".partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
-            np.save(file, array, allow_pickle=False)
-            file.write(_checksum(array))
+        with partial.open("w+b") as file:
+            _save(file, value)
+            file.write(_checksum(file, file.tell()))
         partial.replace(path)
         _trim(path)
         return _unpacked(_load(path))
@@ -77,6 +83,11 @@ def write(name: str, value: np.ndarray | Mapping[str, Any]) -> Any:
         _log.warning("Cannot write to the cache in %s (%s).", path.parent, error)
         with suppress(OSError):
             partial.unlink()
+        if isinstance(value, np.ndarray):
+            array = np.ascontiguousarray(value)
+        else:
+            _save(memory := io.BytesIO(), value)
+            array = np.load(io.BytesIO(memory.getbuffer()))
         array.flags.writeable = False
         return _unpacked(array)
 
@@ -95,6 +106,12 @@ def files_in_use() -> list[Path]:
     return sorted(p for p in _used.copy() if p.is_relative_to(cache_folder()) and p.is_file())
 
 
+def _give_back_memory() -> None:
+    """glibc keeps what each thread of a fit has freed, which comes to over half a gigabyte."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.malloc_trim(0)
+
+
 def _shared_path(name: str) -> Path:
     return cache_folder() / "arrays" / f"{name}.npy"
 
@@ -109,28 +126,38 @@ def _load(path: Path) -> np.ndarray:
     return array
 
 
-def _checksum(array: np.ndarray) -> bytes:
-    header = zlib.crc32(f"{array.dtype}{array.shape}{array.flags.c_contiguous}".encode())
-    return zlib.crc32(array.reshape(-1).view(np.uint8).data, header).to_bytes(4)
+def _checksum(file: BinaryIO, size: int) -> bytes:
+    """Of the file's first bytes. Read through a mapping, they would all stay in memory."""
+    file.seek(0)
+    checksum = 0
+    for start in range(0, size, _MAPPED_BYTES):
+        checksum = zlib.crc32(file.read(min(_MAPPED_BYTES, size - start)), checksum)
+    return checksum.to_bytes(4)
 
 
-def _packed(value: np.ndarray | Mapping[str, Any]) -> np.ndarray:
+def _save(file: BinaryIO, value: np.ndarray | Mapping[str, Any]) -> None:
     """A dict becomes one record, with a field "label/part" for each part of each array."""
     if isinstance(value, np.ndarray):
-        return np.ascontiguousarray(value)
+        np.save(file, np.ascontiguousarray(value), allow_pickle=False)
+        return
     arrays: dict[str, np.ndarray] = {}
     for label, item in value.items():
         if sparse.issparse(item):
             rows = sparse.csr_array(item)
-            arrays |= {f"{label}/{p}": np.asarray(getattr(rows, p)) for p in _SPARSE_PARTS}
+            parts = rows.data, *sparse.safely_cast_index_arrays(rows), np.array(rows.shape)
+            arrays |= {f"{label}/{p}": part for p, part in zip(_SPARSE_PARTS, parts, strict=True)}
         else:
             arrays[f"{label}/dense"] = np.asarray(item)
-    layout = [(field, array.dtype, array.shape) for field, array in arrays.items()]
     # The widest types come first, which keeps every field aligned.
-    record = np.zeros(1, sorted(layout, key=lambda field: -field[1].alignment))
-    for field, array in arrays.items():
-        record[field][0] = array
-    return record
+    fields = sorted(arrays, key=lambda field: -arrays[field].dtype.alignment)
+    record = np.dtype([(field, arrays[field].dtype, arrays[field].shape) for field in fields])
+    if record.hasobject:
+        raise TypeError("Only numbers and text are stored.")
+    header = {"descr": np.lib.format.dtype_to_descr(record), "fortran_order": False, "shape": (1,)}
+    np.lib.format.write_array_header_2_0(file, header)
+    # Field by field, since a copy of the whole would double the memory.
+    for field in fields:
+        file.write(np.ascontiguousarray(arrays[field]).reshape(-1).view(np.uint8).data)
 
 
 def _unpacked(array: np.ndarray) -> Any:

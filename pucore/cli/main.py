@@ -1,13 +1,12 @@
 """The `pucore` command: finds the subcommand, and turns bad input into one message."""
 
 import sys
-from importlib import import_module
 
 import click
 
 from pucore.cli.progress_bars import progress_bars
 from pucore.errors import OUT_OF_MEMORY, InputError
-from pucore.installation import VERSION
+from pucore.installation import VERSION, imported
 
 #: By command, its module and its line in --help. The modules take seconds to import.
 COMMANDS = {
@@ -30,7 +29,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module, _ = COMMANDS[cmd_name]
-        return getattr(import_module(f".{module}", __package__), f"{cmd_name}_command")
+        return getattr(imported(f"{__package__}.{module}"), f"{cmd_name}_command")
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

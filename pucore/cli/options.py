@@ -115,6 +115,11 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
             help="Leave out evidence, leads and the tests of trust, for speed.",
         ),
         click.option("--above-cut", is_flag=True, help="Only genes above the method's cut."),
+        click.option(
+            "--little-studied",
+            is_flag=True,
+            help="Only the third of all genes that has the fewest annotations.",
+        ),
         lead_option,
         click.option(
             "--fold-copies",

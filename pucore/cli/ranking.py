@@ -217,7 +217,7 @@ def _trust(result: Result, named: bool) -> str:
 
 @click.command("assign")
 @click.argument("dataset_name", metavar="DATASET")
-@click.option("--aspect", help="function, process or component.  [default: all]")
+@click.option("--aspect", help="Such as function, process, component or phenotype.  [default: all]")
 @click.option(
     "--min-probability",
     type=float,

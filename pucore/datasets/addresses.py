@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pucore.datasets.building.plan import KINDS
 from pucore.errors import InputError, did_you_mean
@@ -13,15 +13,12 @@ from pucore.errors import InputError, did_you_mean
 BUILT_IN = Path(__file__).with_name("addresses.toml")
 
 
-class Organism(NamedTuple):
-    species: str
-    gene_url: str
-
-
-ORGANISMS = {
-    "yeast": Organism("Saccharomyces cerevisiae", "https://www.yeastgenome.org/locus/{id}"),
-    "ecoli": Organism("Escherichia coli K-12", "https://www.ncbi.nlm.nih.gov/gene/?term={id}"),
-    "human": Organism("Homo sapiens", "https://www.genenames.org/tools/search/#!/?query={id}"),
+#: By organism, how the names begin of the bundled networks, releases and their sources that no
+#: download makes up for.
+ORGANISMS: dict[str, tuple[str, ...]] = {
+    "yeast": (),
+    "ecoli": (),
+    "human": ("IntAct", "HPO", "Reactome"),
 }
 
 

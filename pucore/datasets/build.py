@@ -260,6 +260,8 @@ def _manifest(
     collections = merger.collections
     added = [given.recorded() for given in used] + list(filter(None, [collections.borrowed]))
     inherited = [s for s in base.sources if _is_inherited(s, plan) and _stays(s, added, tables)]
+    if plan.of_kind("ontology") and not collections.keeps_base_ontology:
+        inherited = [source for source in inherited if source.kind != "ontology"]
     releases = [given.name for given in used if given.kind == "annotations"]
     releases = list(dict.fromkeys([*releases, *collections.of_release]))
     return Manifest(
@@ -287,6 +289,4 @@ def _stays(source: Source, added: list[Source], tables: dict[str, pd.DataFrame])
     if source == SOURCE:
         return "embeddings" in tables and ESM_TABLE in table_names(tables["embeddings"].columns)
     alike = [new.name for new in added if new.kind == source.kind]
-    if source.kind == "embeddings":
-        return source.name not in alike
-    return not (source.kind == "ontology" and alike)
+    return source.kind not in ("embeddings", "ontology") or source.name not in alike

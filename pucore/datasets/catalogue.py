@@ -7,24 +7,23 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.manifest import MANIFEST_FILE, Manifest
 from pucore.errors import InputError
-from pucore.installation import BUNDLED_FOLDER, saved_folder
+from pucore.installation import BUNDLED as BUNDLED
+from pucore.installation import BUNDLED_FOLDER, reference_of, saved_folder
 
 #: A dataset, its name or its folder.
 DatasetLike: TypeAlias = str | Path | Dataset
-
-BUNDLED = ("yeast", "ecoli")
 
 
 def named_folders() -> dict[str, Path]:
     """The bundled datasets, then those saved from the dashboard."""
     folders = {name: BUNDLED_FOLDER / name for name in BUNDLED}
     for manifest in sorted(saved_folder().glob(f"[!.]*/{MANIFEST_FILE}")):
-        folders.setdefault(manifest.parent.name, manifest.parent)
+        folders.setdefault(reference_of(manifest.parent), manifest.parent)
     return folders
 
 
 def load(dataset: DatasetLike) -> Dataset:
-    """Open a bundled dataset ("yeast", "ecoli"), a dataset folder, or a saved dataset by name."""
+    """Open a bundled or saved dataset by name, such as "yeast" or "human", or a dataset folder."""
     if isinstance(dataset, Dataset):
         return dataset
     named = named_folders()

@@ -1,10 +1,12 @@
 """A dataset: tables about one organism's genes, each read when first needed."""
 
 import hashlib
+import json
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,9 +31,12 @@ from pucore.datasets.tables import (
     read_file,
 )
 from pucore.errors import InputError
-from pucore.installation import BUNDLED_FOLDER
+from pucore.installation import BUNDLED_FOLDER, reference_of
 
 Files = Mapping[str, bytes]
+#: With more genes than this, no matrix of all genes by all genes is formed.
+MOST_COMPARED = 8000
+_MATRICES = ("positive", "negative", "electronic")
 
 
 class Dataset:
@@ -75,13 +80,17 @@ class Dataset:
         return len(self.genes)
 
     @property
+    def is_large(self) -> bool:
+        return len(self) > MOST_COMPARED
+
+    @property
     def name(self) -> str:
         return self.manifest.name
 
     @property
     def reference(self) -> str:
         """What menus, links and commands call it. It gives away no path of a server."""
-        return self.folder.name if self.folder else self.name
+        return reference_of(self.folder) if self.folder else self.name
 
     @cached_property
     def digest(self) -> str:
@@ -134,6 +143,9 @@ class Dataset:
 
     def rows(self, ids: Iterable[str]) -> np.ndarray:
         """The row of each exact gene id, or -1."""
+        if isinstance(ids, pd.Series):
+            codes, distinct = pd.factorize(ids, use_na_sentinel=False)
+            return self.genes.index.get_indexer(distinct)[codes]
         return self.genes.index.get_indexer(ids)
 
     @cached_property
@@ -156,6 +168,8 @@ class Dataset:
 
     @cached_property
     def ontology(self) -> Ontology:
+        if self._whole is not self and self.has("ontology"):
+            return self._whole.ontology
         return Ontology(self.table("ontology"))
 
     @property
@@ -197,11 +211,24 @@ def _decoded(dataset: Dataset, table: str) -> pd.DataFrame:
 
 @cached(keep=16)
 def _propagated(dataset: Dataset, release: str, excluded: frozenset[str]) -> Labels:
+    stored = _stored_labels(dataset, sorted(dataset.manifest.releases_with(release)), excluded)
+    terms, names, aspects = json.loads(stored["classes"].tobytes())
+    classes = pd.DataFrame({"name": names, "aspect": aspects}, pd.Index(terms, "str"), dtype="str")
+    labels = Labels.of("term", classes, *(stored[name].T for name in _MATRICES))
+    return replace(labels, origin={"release": release, "excluded_evidence": sorted(excluded)})
+
+
+@cached(keep=1, on_disk=True)
+def _stored_labels(
+    dataset: Dataset, releases: list[str], excluded: frozenset[str]
+) -> dict[str, Any]:
     rows = dataset.table("annotations")
     check_evidence_codes(excluded, rows)
-    in_release = rows[rows["release"].isin(dataset.manifest.releases_with(release))]
-    in_release = in_release.assign(release=release)
-    return term_labels(in_release, dataset.genes.index, dataset.ontology, excluded)
+    rows = rows[rows["release"].isin(releases)]
+    labels = term_labels(rows, dataset.genes.index, dataset.ontology, excluded)
+    text = json.dumps([column.tolist() for _, column in labels.classes.reset_index().items()])
+    matrices = {name: getattr(labels, name).T for name in _MATRICES}
+    return {"classes": np.frombuffer(text.encode(), np.uint8), **matrices}
 
 
 def _bundled(manifest: Manifest, name: str) -> Dataset:

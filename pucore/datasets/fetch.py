@@ -3,6 +3,8 @@
 import shutil
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -11,11 +13,11 @@ from filelock import FileLock
 from pucore.datasets.addresses import ORGANISMS, addresses
 from pucore.datasets.build import Draft, preview, write
 from pucore.datasets.building.plan import Plan
-from pucore.datasets.catalogue import BUNDLED, load
+from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.downloads import download_folder, downloaded
 from pucore.datasets.folder import check_destination
-from pucore.datasets.tables import TABLES
+from pucore.datasets.tables import encode_table, file_name
 from pucore.errors import InputError
 from pucore.installation import cache_folder
 
@@ -36,7 +38,6 @@ def fetch(
     folder = Path(folder)
     wanted = addresses(organism, table, without)
     check_destination(folder)
-    base = load(organism) if organism in BUNDLED else None
     fetched = {address.kind for address in wanted}
     fetched |= {"hits"} if "proteins" in fetched else set()
     if "proteins" in fetched and find_spec("pyopal") is None:
@@ -48,10 +49,7 @@ def fetch(
         plan = Plan(
             name=folder.resolve().name,
             inputs=tuple(downloaded(address, downloads) for address in wanted),
-            organism="" if base else ORGANISMS[organism].species,
-            gene_url="" if base else ORGANISMS[organism].gene_url,
-            base=base,
-            base_tables=[name for name in TABLES if name not in fetched],
+            base=_without(load(organism), fetched, ORGANISMS[organism]),
         )
         draft = preview(plan)
         # The publisher may have mended it by the next try.
@@ -63,6 +61,29 @@ def fetch(
         if on_read:
             on_read(draft)
         return write(folder, draft)
+
+
+def _without(base: Dataset, fetched: Collection[str], kept: tuple[str, ...]) -> Dataset:
+    """The bundled dataset less the `fetched` kinds of data, but for the parts that are `kept`."""
+    manifest, rest = base.manifest, {}
+    for table, column in (("interactions", "network"), ("annotations", "release")):
+        rest[table] = base.table(table)[base.table(table)[column].str.startswith(kept)]
+    rest["ontology"] = base.table("ontology")[~base.table("ontology")["term"].str.startswith("GO:")]
+    gone = {file_name(table) for table in fetched if table != "genes"}
+    files = {name: base.file(name) for name in manifest.files if name not in gone}
+    files |= {file_name(t): encode_table(t, rest[t]) for t in fetched if len(rest.get(t, ()))}
+    releases = [r for r in manifest.releases if "annotations" not in fetched or r.startswith(kept)]
+    sources = [
+        s for s in manifest.sources if file_name(s.kind) not in gone or s.name.startswith(kept)
+    ]
+    trimmed = replace(
+        manifest,
+        releases=tuple(releases),
+        sources=tuple(sources),
+        labels_from_sequence=manifest.labels_from_sequence and "annotations" not in fetched,
+        files={name: sha256(content).hexdigest() for name, content in files.items()},
+    )
+    return Dataset(trimmed, None, files)
 
 
 @contextmanager

@@ -42,7 +42,12 @@ _ISOFORM = re.compile(
 )
 _MAX_SUGGESTED_ROWS = 40
 
-_NAMES = {"yeastgenome.org": "SGD", "ecocyc.org": "EcoCyc", "biocyc.org": "EcoCyc"}
+_NAMES = {
+    "yeastgenome.org": "SGD",
+    "ecocyc.org": "EcoCyc",
+    "biocyc.org": "EcoCyc",
+    "genenames.org": "HGNC",
+}
 
 
 class Match(NamedTuple):

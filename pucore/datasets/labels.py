@@ -66,7 +66,33 @@ class Labels:
     @cached_property
     def _annotated(self) -> dict[str, np.ndarray]:
         aspects = self.classes["aspect"].to_numpy()
-        return {a: self.positive[:, aspects == a].sum(axis=1) > 0 for a in set(aspects)}
+        genes = (self.positive[:, aspects == aspect].indices for aspect in pd.unique(aspects))
+        masks = (np.bincount(rows, minlength=len(self.hidden)) > 0 for rows in genes)
+        return dict(zip(pd.unique(aspects), masks, strict=True))
+
+    @cached_property
+    def _read(self) -> dict[frozenset[str], "Labels"]:
+        return {}
+
+    @cached_property
+    def _go_aspects(self) -> frozenset[str]:
+        return frozenset(self.classes["aspect"][self.classes.index.str.startswith("GO:")].unique())
+
+    def read_for(self, aspect: str) -> "Labels":
+        """What a ranking for a term of `aspect` may learn from: that aspect, and GO.
+
+        Other vocabularies have dates of their own, and would bring later knowledge into a test.
+        """
+        aspects = self._go_aspects | {aspect}
+        if aspects not in self._read:
+            kept = np.flatnonzero(self.classes["aspect"].isin(aspects))
+            matrices = {
+                n: getattr(self, n)[:, kept] for n in ("positive", "negative", "electronic")
+            }
+            whole = len(kept) == len(self.classes)
+            part = self if whole else replace(self, classes=self.classes.iloc[kept], **matrices)
+            self._read[aspects] = part
+        return self._read[aspects]
 
     def annotated(self, aspect: str) -> np.ndarray:
         """Mask of the genes with any known class in `aspect`."""
@@ -84,7 +110,7 @@ class Labels:
 
     def settled(self, keys: pd.Index) -> np.ndarray:
         """Likewise, of the genes that are no candidates: known to belong, or known not to."""
-        return self._masks(self.positive + self.negative, keys)
+        return self.members(keys) | self._masks(self.negative, keys)
 
     def hide_genes(self, genes: np.ndarray) -> "Labels":
         """Hold out the masked genes: they lose every label, in every aspect."""
@@ -119,4 +145,5 @@ def _tidy(matrix: sparse.sparray | np.ndarray) -> sparse.csc_array:
     tidy = sparse.csc_array(matrix, dtype=bool, copy=True)
     tidy.sum_duplicates()
     tidy.eliminate_zeros()
+    tidy.indices, tidy.indptr = sparse.safely_cast_index_arrays(tidy)
     return tidy

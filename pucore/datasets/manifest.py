@@ -12,6 +12,7 @@ from pucore.errors import InputError
 
 FORMAT_VERSION = 3
 MANIFEST_FILE = "dataset.toml"
+_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(\d\d))?(?:[-_.]?(\d\d))?(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,20 @@ class Manifest:
         return tuple(release for some in self.versions if len(some) > 1 for release in some)
 
     def releases_with(self, chosen: str) -> list[str]:
-        """One release of each collection: the `chosen` one, and of the others the default."""
-        return [chosen if chosen in some else some[0] for some in self.versions]
+        """One release of each collection: the `chosen` one, and of the others the default.
+
+        To go back to an earlier release is to go back in all: to the last that had come out by
+        then, or else the first.
+        """
+        then = () if any(chosen == some[0] for some in self.versions) else date_in(chosen)
+
+        def beside(some: tuple[str, ...]) -> str:
+            if not (then and all(map(date_in, some))) or date_in(some[0]) <= then:
+                return some[0]
+            out = [release for release in some if date_in(release) <= then]
+            return max(out, key=date_in) if out else min(some, key=date_in)
+
+        return [chosen if chosen in some else beside(some) for some in self.versions]
 
     def to_toml(self) -> str:
         return tomli_w.dumps({"format_version": FORMAT_VERSION, **asdict(self)})
@@ -98,6 +111,11 @@ class Manifest:
                 raise ValueError(f"{file!r} is not a table with a checksum")
         check_gene_url(self.gene_url)
         return self
+
+
+def date_in(name: str) -> tuple[str, ...]:
+    """The year, month and day that a name holds, as far as it does. Empty if none."""
+    return found.groups("") if (found := _DATE.search(name)) else ()
 
 
 def check_gene_url(address: str) -> None:

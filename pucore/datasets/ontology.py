@@ -1,7 +1,7 @@
 """An ontology, and annotations as labels: the evidence filter and propagation up to the roots."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,8 @@ NO_DATA = "ND"
 EXPERIMENTAL = "EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP"
 BY_HOMOLOGY = "IBA IBD IKR IRD ISS ISO ISA ISM"
 _GO_EVIDENCE = f"{EXPERIMENTAL} {BY_HOMOLOGY} IGC RCA TAS NAS IC {NO_DATA} {ELECTRONIC}"
+#: GO names each root after its aspect, and HPO so. An annotation to a root says nothing.
+_ROOT = "All"
 
 
 class Term(NamedTuple):
@@ -27,24 +29,45 @@ class Term(NamedTuple):
 
     @property
     def is_root(self) -> bool:
-        """GO names each root after its aspect. An annotation to one says nothing."""
-        return self.name == self.aspect
+        return self.name in (self.aspect, _ROOT)
 
 
 class Ontology(Mapping[str, Term]):
     """Terms linked by `is_a` and `part_of`, from a dataset's ontology table."""
 
     def __init__(self, table: pd.DataFrame) -> None:
-        self._terms: dict[str, Term] = {}
-        self._successors: dict[str, str] = {}
+        self.table = table.drop_duplicates("term", keep="last").set_index("term")
         self._ancestors: dict[str, frozenset[str]] = {}
-        columns = (
-            table[name].tolist() for name in ("term", "name", "aspect", "parents", "old_ids")
-        )
-        for term, name, aspect, parents, old_ids in zip(*columns, strict=True):
-            self._terms[term] = Term(name, aspect, tuple(parents.split("|")) if parents else ())
-            if old_ids:
-                self._successors.update(dict.fromkeys(old_ids.split("|"), term))
+
+    @cached_property
+    def _terms(self) -> dict[str, Term]:
+        columns = (self.table[name].tolist() for name in ("name", "aspect", "parents"))
+        return {
+            term: Term(name, aspect, tuple(parents.split("|")) if parents else ())
+            for term, name, aspect, parents in zip(self.table.index.tolist(), *columns, strict=True)
+        }
+
+    @cached_property
+    def _current(self) -> dict[str, str]:
+        old = _listed(self.table["old_ids"])
+        terms = self.table.index.tolist()
+        return dict(zip([*old.tolist(), *terms], [*old.index.tolist(), *terms], strict=True))
+
+    @cached_property
+    def upward(self) -> sparse.csr_array:
+        """The terms of `table` by their `parents`."""
+        terms, aspects = self.table.index, pd.factorize(self.table["aspect"])[0]
+        links = _incidence(_listed(self.table["parents"]).reset_index(), terms, terms).tocoo()
+        links.data &= aspects[links.row] == aspects[links.col]
+        links.eliminate_zeros()
+        return links.tocsr()
+
+    def lineages(self, terms: pd.Index) -> sparse.csr_array:
+        """These terms by those of `table`: the `ancestors` of each."""
+        reached = step = _incidence(pd.DataFrame({"a": terms, "b": terms}), terms, self.table.index)
+        while (step := (step @ self.upward) > reached).nnz:
+            reached = reached + step
+        return reached
 
     def __getitem__(self, term: str) -> Term:
         return self._terms[term]
@@ -53,11 +76,11 @@ class Ontology(Mapping[str, Term]):
         return iter(self._terms)
 
     def __len__(self) -> int:
-        return len(self._terms)
+        return len(self.table)
 
     def current_id(self, term: str) -> str | None:
         """The id that `term` goes by in this release, or None if it has left it."""
-        return term if term in self._terms else self._successors.get(term)
+        return self._current.get(term)
 
     def parents(self, term: str) -> list[str]:
         """Parents in the term's own aspect. A function is not also a kind of process."""
@@ -100,43 +123,54 @@ def term_labels(
     A positive holds for the term's ancestors, and a NOT for its descendants. With an empty
     ontology the terms are plain gene sets.
     """
-    origin = {"release": next(iter(rows["release"]), None), "excluded_evidence": sorted(excluded)}
     rows = rows[(rows["evidence"] != NO_DATA) & rows["gene"].isin(genes)]
     if ontology:
-        current = {term: ontology.current_id(term) for term in rows["term"].unique()}
-        rows = rows.assign(term=rows["term"].map(current)).dropna(subset="term")
+        codes, terms = pd.factorize(rows["term"])
+        current = pd.array(list(map(ontology.current_id, terms.tolist())), "str")
+        rows = rows.assign(term=current[codes]).dropna(subset="term")
     kept = ~rows["evidence"].isin(excluded)
     stated, denied = rows[kept & ~rows["negated"]], rows[kept & rows["negated"]]
     inferred = rows[~kept & ~rows["negated"] & (rows["evidence"] == ELECTRONIC)]
 
+    own = pd.Index(stated["term"].unique())
     if ontology:
-        reached = set().union(*map(ontology.ancestors, stated["term"].unique()))
-        terms = sorted(term for term in reached if not ontology[term].is_root)
-        described = [(ontology[term].name, ontology[term].aspect) for term in terms]
+        classes = ontology.table.iloc[np.unique(ontology.lineages(own).indices)]
+        classes = classes[(classes["name"] != classes["aspect"]) & (classes["name"] != _ROOT)]
     else:
-        aspects = stated.groupby("term")["aspect"].first()
-        terms, described = aspects.index.tolist(), list(aspects.items())
-    classes = pd.DataFrame(
-        described, index=pd.Index(terms, dtype="str"), columns=["name", "aspect"]
-    )
+        classes = stated.assign(name=stated["term"]).groupby("term").first()
+    classes = classes[["name", "aspect"]].sort_index().rename_axis(None)
 
     # An electronic annotation to a term that is no class still holds for the classes above it.
     named = classes.index.append(pd.Index(inferred["term"])).unique()
-    lineage = [(term, above) for term in named for above in _lineage(ontology, term)]
-    above = _incidence(pd.DataFrame(lineage, columns=["a", "b"]), named, classes.index)
+    above = sparse.eye_array(len(named), len(classes), dtype=bool, format="csr")
+    if ontology:
+        above = ontology.lineages(named)[:, ontology.table.index.get_indexer(classes.index)]
     positive, electronic = (
         _incidence(pairs[["gene", "term"]], genes, named) @ above for pairs in (stated, inferred)
     )
-    negative = _incidence(denied[["gene", "term"]], genes, classes.index) @ above[: len(terms)].T
-    return replace(Labels.of("term", classes, positive, negative, electronic), origin=origin)
+    negative = _incidence(denied[["gene", "term"]], genes, classes.index) @ above[: len(classes)].T
+    return Labels.of("term", classes, positive, negative, electronic)
 
 
-def _lineage(ontology: Ontology, term: str) -> Collection[str]:
-    return ontology.ancestors(term) if ontology else (term,)
+def vocabularies(terms: pd.Series) -> pd.Series:
+    """The start that each id shares with the others of its kind, such as "GO:" or "R-HSA-"."""
+    return terms.str.extract(r"^(\w+:|\w+-\w+-)\d+$")[0]
+
+
+def _listed(cells: pd.Series) -> pd.Series:
+    """A row for each of the values that a cell joins. Many times faster than `explode`."""
+    filled = cells[cells != ""]
+    values = "|".join(filled.tolist()).split("|") if len(filled) else []
+    return pd.Series(values, filled.index.repeat(filled.str.count(r"\|") + 1), "str", cells.name)
+
+
+def _places(index: pd.Index, texts: pd.Series) -> np.ndarray:
+    codes, distinct = pd.factorize(texts)
+    return index.get_indexer(distinct)[codes]
 
 
 def _incidence(pairs: pd.DataFrame, rows: pd.Index, columns: pd.Index) -> sparse.csr_array:
-    row, column = rows.get_indexer(pairs.iloc[:, 0]), columns.get_indexer(pairs.iloc[:, 1])
+    row, column = _places(rows, pairs.iloc[:, 0]), _places(columns, pairs.iloc[:, 1])
     found = (row >= 0) & (column >= 0)
     entries = (np.ones(found.sum(), bool), (row[found], column[found]))
     return sparse.csr_array(entries, shape=(len(rows), len(columns)))

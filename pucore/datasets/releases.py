@@ -1,14 +1,13 @@
 """Which annotation files are versions of one another, and which of them came first."""
 
-import re
-
+import numpy as np
 import pandas as pd
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.manifest import date_in
 from pucore.datasets.ontology import NO_DATA
 
-_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(\d\d))?(?:[-_.]?(\d\d))?(?!\d)")
 ONTOLOGY_ID = r"^([A-Za-z]+):\d+$"
 #: Of the smaller file's terms, and then of its annotations, the share that the other has too.
 _SHARED_TERMS, _SHARED_ANNOTATIONS = 0.5, 0.3
@@ -29,7 +28,7 @@ def are_versions(
     kinds = (kind.fillna(rows["term"]) for kind, rows in zip(ontologies, (one, other), strict=True))
     if _overlap(*map(set, kinds)) < _SHARED_TERMS:
         return False
-    dates = {found.groups("") for name in files if (found := _DATE.search(name))}
+    dates = set(filter(None, map(date_in, files)))
     dated = len(dates) == 2 and all(kind.notna().mean() > 0.5 for kind in ontologies)
     if named or (dated and not predicted):
         return True
@@ -47,9 +46,8 @@ def _overlap(one: set[str], other: set[str]) -> float:
 @cached(keep=8)
 def releases_in_order(dataset: Dataset, releases: tuple[str, ...]) -> list[str]:
     """Earliest first: by the dates in their names, and else by their number of annotations."""
-    dates = {name: found.groups("") for name in releases if (found := _DATE.search(name))}
-    if len(set(dates.values())) == len(releases):
-        return sorted(releases, key=dates.__getitem__)
+    if len(set(filter(None, map(date_in, releases)))) == len(releases):
+        return sorted(releases, key=date_in)
     rows = dataset.table("annotations")
     stated = rows[~rows["evidence"].isin([NO_DATA, *dataset.default_excluded_evidence])]
     sizes = stated.drop_duplicates(["release", "gene", "term"])["release"].value_counts()
@@ -72,11 +70,18 @@ def release_pair(dataset: Dataset, release: str, aspect: str) -> tuple[str, str]
 def _versions_of(dataset: Dataset, aspect: str) -> tuple[str, ...]:
     collections = dataset.manifest.versions
     if len(collections) > 1:
-        rows = dataset.table("annotations").drop_duplicates(["release", "term"])
-        aspects = rows["term"].map(dataset.table("ontology").set_index("term")["aspect"])
-        having = set(rows["release"][aspects.astype("str").fillna(rows["aspect"]) == aspect])
+        having = {release for release, own in _aspects(dataset).tolist() if own == aspect}
         collections = [versions for versions in collections if having.intersection(versions)]
     # Gene sets are all fitted together, and one collection's record is not true of another.
     if not aspect and len(collections) > 1:
         return ()
     return next((versions for versions in collections if len(versions) > 1), ())
+
+
+@cached(keep=8, on_disk=True)
+def _aspects(dataset: Dataset) -> np.ndarray:
+    """Rows of a release and an aspect that it has terms of."""
+    rows = dataset.table("annotations").drop_duplicates(["release", "term"])
+    aspects = rows["term"].map(dataset.ontology.table["aspect"]).astype("str")
+    rows = rows.assign(aspect=aspects.fillna(rows["aspect"]))
+    return rows[["release", "aspect"]].drop_duplicates().to_numpy(str)

@@ -48,6 +48,8 @@ COLUMNS: dict[str, dict[str, str]] = {
         "strand": "str",
     },
 }
+#: These may have a further column, `papers`, of PubMed ids.
+CITING = ("interactions", "regulations")
 #: Ends the name of an operon that pucore worked out, so that it is labelled wherever it is shown.
 PREDICTED = " (predicted)"
 #: Wide tables: a row for each gene that has data, indexed by its id. NaN is a missing value.
@@ -84,7 +86,9 @@ def encode_table(table: str, frame: pd.DataFrame) -> bytes:
         frame = pd.DataFrame(frame.to_numpy(np.float32), frame.index.rename("gene"), frame.columns)
         frame = frame.reset_index(allow_duplicates=True)
     else:
-        frame = frame[list(COLUMNS[table])].astype(COLUMNS[table])
+        cites = table in CITING and "papers" in frame and (frame["papers"].str.len() > 0).any()
+        types = COLUMNS[table] | ({"papers": "str"} if cites else {})
+        frame = frame[list(types)].astype(types)
     text = frame.to_csv(sep="\t", index=False, lineterminator="\n")
     return gzip.compress(text.encode(), compresslevel=6, mtime=0)
 
@@ -119,7 +123,7 @@ def decode_blocks(table: str, content: bytes, rows: int = 2**31 - 1) -> Iterator
         types = defaultdict(lambda: "float32", gene="str")
         options |= {"dtype": types, "na_values": [""], "index_col": 0}
     else:
-        options["dtype"] = COLUMNS[table]
+        options["dtype"] = COLUMNS[table] | {"papers": "str"}
     with pd.read_csv(io.BytesIO(content), chunksize=rows, **options) as blocks:
         yield from blocks
 

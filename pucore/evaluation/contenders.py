@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
-from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.evaluation.protocols import Protocol
 from pucore.methods.run import method_scores
 from pucore.methods.table import settings_for
 from pucore.tasks.method import Scores, Settings
+from pucore.tasks.popularity import ANNOTATIONS, PARTNERS, popularity
 from pucore.tasks.task import Task
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
 
 DEGREE, ANNOTATION_COUNT, REGULON_SIZE = BASELINES = ("degree", "annotation-count", "regulon-size")
 
@@ -48,15 +51,14 @@ class Contender:
 def trivial_baselines(protocol: Protocol) -> list[Contender]:
     """Scores that know nothing about a class but its size. A method must beat them to matter."""
     dataset, labels = protocol.dataset, protocol.labels
-    found = []
-    if dataset.has("interactions"):
-        found.append(baseline(DEGREE, partial(_same_for_all, _degrees(dataset))))
-    if labels.kind == "regulator":
-        found.append(baseline(REGULON_SIZE, regulon_size))
-    elif labels.classes["aspect"].nunique() > 1:
-        counts = _counts_in_other_aspects(labels)
-        found.append(baseline(ANNOTATION_COUNT, partial(_by_aspect, counts)))
-    return found
+    aspects = labels.classes.loc[list(protocol.tested), "aspect"].unique()
+    found = [
+        baseline(name, partial(_popularity, measure, labels))
+        for name, measure in ((DEGREE, PARTNERS), (ANNOTATION_COUNT, ANNOTATIONS))
+        if (measure == PARTNERS or labels.kind == "term")
+        and all(measure in popularity(dataset, labels, aspect) for aspect in aspects)
+    ]
+    return found + ([baseline(REGULON_SIZE, regulon_size)] if labels.kind == "regulator" else [])
 
 
 def baseline(name: str, score: Callable[[Task], np.ndarray]) -> Contender:
@@ -69,27 +71,9 @@ def _with_cut(scores: np.ndarray, task: Task, held_out: bool = False) -> Scores:
     return Scores(scores, scores > training[-1 - task.positive.sum()], held_out=held_out)
 
 
-def _same_for_all(scores: np.ndarray, _task: Task) -> np.ndarray:
-    return scores
-
-
-def _by_aspect(scores: dict[str, np.ndarray], task: Task) -> np.ndarray:
-    return scores[task.aspect]
-
-
-def _degrees(dataset: Dataset) -> np.ndarray:
-    pairs = dataset.table("interactions").drop_duplicates(["gene_a", "gene_b"])
-    ends = np.concatenate([dataset.rows(pairs["gene_a"]), dataset.rows(pairs["gene_b"])])
-    return np.bincount(ends, minlength=len(dataset)).astype(np.float32)
-
-
-def _counts_in_other_aspects(labels: Labels) -> dict[str, np.ndarray]:
+def _popularity(measure: str, labels: Labels, task: Task) -> np.ndarray:
     """Counted before any gene is hidden: this baseline measures how well studied a gene is."""
-    aspects = labels.classes["aspect"].to_numpy()
-    return {
-        aspect: labels.positive[:, aspects != aspect].sum(axis=1).astype(np.float32)
-        for aspect in set(aspects)
-    }
+    return popularity(task.dataset, labels, task.aspect)[measure]
 
 
 def regulon_size(task: Task) -> np.ndarray:

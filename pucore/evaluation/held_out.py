@@ -12,9 +12,11 @@ from pucore.evaluation.contenders import Contender
 from pucore.evaluation.metrics import Metrics
 from pucore.evaluation.protocols import FOLDS, Protocol, cross_validation, draw_folds, leave_one_out
 from pucore.evaluation.run import evaluate
+from pucore.learners.validation import average_precision
 from pucore.regulation.links import regulator_labels, withheld_targets
 from pucore.sources.positions import operon_numbers
 from pucore.tasks.method import Settings
+from pucore.tasks.popularity import beside_popular, popularity
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
 from pucore.wording import count
@@ -29,6 +31,8 @@ class HeldOut(Metrics):
     rows: np.ndarray
     protocol: str
     kind: str
+    #: The AP of ranking the same genes by their number of "partners", or of "annotations".
+    popular: dict[str, float]
 
     def __repr__(self) -> str:
         return f"<HeldOut: AP {self.ap:.2f}, against {self.chance:.2g} by chance>"
@@ -62,9 +66,16 @@ class HeldOut(Metrics):
         return f"{why}, so do not rely on these candidates."
 
     @property
+    def beside_popular(self) -> str:
+        """Empty if the dataset tells nothing of how well studied genes are."""
+        aps = {measure: f"{ap:.2g}" for measure, ap in self.popular.items()}
+        beaten = bool(aps) and self.ap <= max(self.popular.values())
+        return beside_popular(aps) + " This ranking does no better." * beaten
+
+    @property
     def summary(self) -> str:
         chance = f"Average precision was {self.ap:.3f}, against {self.chance:.2g} by chance."
-        return f"{self.warning} {self.top_counts} {chance}".strip()
+        return f"{self.warning} {self.top_counts} {chance} {self.beside_popular}".strip()
 
 
 def held_out(result: Ranking) -> HeldOut:
@@ -105,4 +116,6 @@ def _tested(
     how = how or protocol.description
     how += " The targets that you withheld count as right." if withheld else ""
     rows = np.flatnonzero(protocol.tested[task.key])
-    return HeldOut(found.truth, found.score, found.predicted, rows, how, task.kind)
+    counts = popularity(task.dataset, task.labels, task.aspect)
+    popular = {name: average_precision(found.truth, count[rows]) for name, count in counts.items()}
+    return HeldOut(found.truth, found.score, found.predicted, rows, how, task.kind, popular)

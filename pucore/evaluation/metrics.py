@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import stats
-from sklearn.metrics import precision_recall_curve, roc_auc_score, roc_curve
+from scipy import special
 
+from pucore.installation import imported
 from pucore.learners.validation import average_precision, f1
 
 _DEPTHS = (10, 20, 50, 100, 200, 500)
@@ -45,18 +45,21 @@ class Metrics:
 
     @cached_property
     def auroc(self) -> float:
-        return float(roc_auc_score(self.truth, self.score))
+        return float(imported("sklearn.metrics").roc_auc_score(self.truth, self.score))
 
     @cached_property
     def pr_curve(self) -> tuple[np.ndarray, np.ndarray]:
         """Recall and precision at each cut, strictest first."""
-        precision, recall, _ = precision_recall_curve(self.truth, self.score)
-        return recall[-2::-1], precision[-2::-1]
+        order = np.argsort(-self.score, kind="stable")
+        ranked = self.score[order]
+        listed = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True)) + 1
+        right = self.truth[order].cumsum()[listed - 1]
+        return right / right[-1], right / listed
 
     @cached_property
     def roc_curve(self) -> tuple[np.ndarray, np.ndarray]:
         """False and true positive rates."""
-        return roc_curve(self.truth, self.score)[:2]
+        return imported("sklearn.metrics").roc_curve(self.truth, self.score)[:2]
 
     def recall_at(self, precision: float) -> float:
         """The most recall that any cut reaches with at least this precision."""
@@ -79,6 +82,16 @@ class Metrics:
         """
         total, positives = len(self.truth), int(self.truth.sum())
         depths = list({min(depth, total // 2) for depth in (*_DEPTHS, positives)})
-        right = np.array([self.right_in_top(depth) for depth in depths])
-        tails = stats.hypergeom.sf(right - 1, total, positives, depths)
+        tails = [_luck(self.right_in_top(depth), depth, positives, total) for depth in depths]
         return bool(min(tails) * len(depths) < _SIGNIFICANCE)
+
+
+def _luck(right: int, drawn: int, positives: int, total: int) -> float:
+    """The chance of drawing so many positives or more. scipy.stats takes half a second to load."""
+
+    def log_choose(n: int, k: np.ndarray | int) -> np.ndarray:
+        return special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)
+
+    hits = np.arange(right, min(drawn, positives) + 1)
+    ways = log_choose(positives, hits) + log_choose(total - positives, drawn - hits)
+    return float(np.exp(ways - log_choose(total, drawn)).sum())

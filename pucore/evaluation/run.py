@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
 from pucore import progress
 from pucore.cache import disk
@@ -21,6 +21,9 @@ from pucore.evaluation.tables import Evaluation
 from pucore.parallel import parallel_map
 from pucore.tasks.method import Settings
 
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
 #: Contenders that all meet the same held-out genes.
 Comparison = tuple[Protocol, Sequence[Contender]]
 
@@ -31,7 +34,7 @@ _MOST_REFUSALS = 5
 
 def evaluate(
     protocol: Protocol,
-    methods: Sequence[str | BaseEstimator | Settings | Contender],
+    methods: Sequence["str | BaseEstimator | Settings | Contender"],
     *,
     baselines: bool = True,
     resume: bool = True,

@@ -13,6 +13,7 @@ from pucore.errors import InputError
 from pucore.methods.run import method_scores
 from pucore.tasks.leads import LEAD_NAMES, LEADS, lead_kinds
 from pucore.tasks.method import Settings
+from pucore.tasks.popularity import beside_popular
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
 from pucore.tasks.terms import FEWEST_GENES
@@ -63,11 +64,22 @@ class Record:
         return {title: tally for title, tally in titled.items() if tally}
 
     @property
+    def popular(self) -> dict[str, float]:
+        """The rates of ranking by "partners" or "annotations", for `alike` or else `own`."""
+        if not self.measured:
+            return {}
+        return self.measured.popular_rates(self._alike if self.alike else [0])
+
+    @property
     def sentences(self) -> list[str]:
         if not self.measured:
             return [self.why_none]
         own, alike = self._about_own(self.measured), self._about_alike(self.measured)
-        return [alike, own] if self.alike and not self.telling else [own, alike]
+        beside = beside_popular({measure: percent(rate) for measure, rate in self.popular.items()})
+        if not self.alike:
+            return [f"{own} {beside}".strip(), alike]
+        alike = f"{alike} {beside}".strip()
+        return [own, alike] if self.telling else [alike, own]
 
     @property
     def telling(self) -> bool:

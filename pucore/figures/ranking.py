@@ -18,7 +18,7 @@ from pucore.figures.track_record import record_figure
 from pucore.learners.base import PULearner
 from pucore.learners.spe_rne import Grid
 from pucore.learners.trace import Trace
-from pucore.methods.estimators import kernel_of
+from pucore.methods.estimators import fitted_on
 from pucore.tasks.ranking import Ranking
 
 
@@ -46,8 +46,9 @@ def weights_figure(ranking: Ranking) -> go.Figure:
 
 
 def rounds_figure(ranking: Ranking, learner: PULearner, exact: bool = False) -> go.Figure:
-    names = ranking.task.dataset.genes["name"].to_numpy()
-    return iteration_figure(learner.trace_, kernel_of(ranking.task, ranking.settings), names, exact)
+    rows, kernel = fitted_on(ranking.task, ranking.settings)
+    names = ranking.task.dataset.genes["name"].to_numpy()[rows]
+    return iteration_figure(learner.trace_, kernel, names, exact)
 
 
 def trace_panels(learner: PULearner) -> dict[str, tuple[str, go.Figure]]:

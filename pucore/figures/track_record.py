@@ -19,16 +19,16 @@ _COLOURS = {
 
 
 def record_figure(record: Record) -> go.Figure:
-    return _confirmed(record.tallies)
+    return _confirmed(record.tallies, {f"Most {m}": rate for m, rate in record.popular.items()})
 
 
 def leads_figure(record: Record) -> go.Figure:
     tallies = sorted(record.by_lead().items(), key=lambda item: -item[1].rate)
-    return _confirmed({LEADS[kind].title: tally for kind, tally in tallies})
+    return _confirmed({LEADS[kind].title: tally for kind, tally in tallies}, {})
 
 
-def _confirmed(tallies: Mapping[str, Tally]) -> go.Figure:
-    """A bar for each, split by evidence, above one for the chance that goes with the last."""
+def _confirmed(tallies: Mapping[str, Tally], baselines: dict[str, float]) -> go.Figure:
+    """A bar for each, split by evidence, above the `baselines` and chance for the last."""
     figure, names = go.Figure(), list(tallies)
     told = [o for o in _COLOURS if any(tally.outcomes[o] for tally in tallies.values())]
     for outcome in told or [Outcome.OTHER]:
@@ -44,9 +44,14 @@ def _confirmed(tallies: Mapping[str, Tally]) -> go.Figure:
             hovertemplate="%{customdata[0]:,} of %{customdata[1]:,}",
         )
     totals = {name: tally.rate for name, tally in tallies.items()}
-    totals["Any gene"] = chance = tallies[names[-1]].chance
+    baselines = baselines | {"Any gene": tallies[names[-1]].chance}
+    totals |= baselines
     figure.add_bar(
-        y=["Any gene"], x=[chance], marker_color=style.GUIDE, showlegend=False, hoverinfo="skip"
+        y=list(baselines),
+        x=list(baselines.values()),
+        marker_color=style.GUIDE,
+        showlegend=False,
+        hoverinfo="skip",
     )
     figure.update_traces(orientation="h")
     for name, total in totals.items():

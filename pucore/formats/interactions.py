@@ -11,6 +11,7 @@ from pucore.formats.files import MAX_GENES, File, Known, Reading, check_genes, r
 from pucore.formats.identifiers import NO_ID, known_share
 from pucore.formats.layout import AUTO, Layout
 from pucore.formats.matrix import read_values
+from pucore.formats.papers import paper_column, papers_in, with_pooled_papers
 from pucore.formats.publishers import biogrid, string_db
 from pucore.formats.table import Table
 from pucore.wording import Change, count, left_out
@@ -38,6 +39,7 @@ def read_interactions(
 ) -> Reading[pd.DataFrame]:
     """`gene_a`, `gene_b` and a `weight` in (0, 1]: each pair once, and no gene with itself.
 
+    If the file names them, a pair has its `papers` too.
     An empty `weight_column` means no weights. `min_score` is on the file's own scale. `genetic`
     keeps genetic interactions where the file tells them from physical ones.
     """
@@ -96,6 +98,7 @@ def _edge_list(
     a, b = columns or format_ends(table, known) or pair_columns(table, known, (_FIRST,), (_SECOND,))
     weight = _weight_column(table, a, b) if weight is None else weight
     kind = table.find("(interaction|experimentalsystem)?type|interaction|kind")
+    papers = paper_column(table)
     table.notes.append(
         f"Links join {a!r} and {b!r}, " + (f"weighted by {weight!r}." if weight else "unweighted.")
     )
@@ -107,7 +110,8 @@ def _edge_list(
             check_genes(len(ids))
         weights = table.numbers(block, [weight])[:, 0] if weight else 1.0
         is_genetic = kind and table.cells(block, kind).str.lower() == "genetic"
-        parts.append(pd.DataFrame({**ends, "weight": weights, "genetic": is_genetic}))
+        cited = {"papers": papers_in(table.cells(block, papers))} if papers else {}
+        parts.append(pd.DataFrame({**ends, "weight": weights, "genetic": is_genetic, **cited}))
     links = pd.concat(parts, ignore_index=True)
     links = biogrid.physical(table, links, links["genetic"].astype(bool), genetic)
     if min_score is not None and not weight:
@@ -142,13 +146,16 @@ def _each_pair_once(links: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     if not kept.any():
         raise InputError(" ".join(["No link between two genes is left.", *notes]))
     weights = links["weight"].to_numpy() if "weight" in links else np.ones(len(links))
-    pairs = pd.Series(weights[kept]).groupby(low[kept] * len(ids) + high[kept]).max()
+    rows = links.filter(["papers"]).assign(pair=low * len(ids) + high, weight=weights)[kept]
+    by_pair = with_pooled_papers(rows, ["pair"]).groupby("pair")
+    pairs = by_pair.first().assign(weight=by_pair["weight"].max().astype(np.float32))
     if repeats := int(kept.sum()) - len(pairs):
         notes.append(
             Change(f"Merged {count(repeats, 'row')} repeating a pair, in either direction.")
         )
     a, b = np.divmod(pairs.index.to_numpy(), len(ids))
-    return pd.DataFrame({"gene_a": ids[a], "gene_b": ids[b], "weight": pairs.to_numpy(np.float32)})
+    more = pairs.filter(["weight", "papers"]).reset_index(drop=True)
+    return pd.DataFrame({"gene_a": ids[a], "gene_b": ids[b], **more})
 
 
 def link_table(path: File, layout: Layout, known: Known | None, kind: str | None) -> Table:

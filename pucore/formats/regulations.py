@@ -13,6 +13,7 @@ from pucore.formats.identifiers import NO_ID, first_name, gene_column, known_sha
 from pucore.formats.interactions import format_ends, is_sif, link_table, pair_columns, sif_edges
 from pucore.formats.layout import AUTO, Layout, letters
 from pucore.formats.matrix import read_values, value_columns
+from pucore.formats.papers import paper_column, papers_in, with_pooled_papers
 from pucore.formats.table import Table
 from pucore.wording import Change, Note, count, examples, left_out
 
@@ -50,6 +51,7 @@ def read_regulations(
 ) -> Reading[pd.DataFrame]:
     """`regulator`, `target` and `sign`: 1 activates, -1 represses, 0 is unknown or both.
 
+    If the file names them, a link has its `papers` too.
     `columns` names the regulator and target of an edge list; `targets_in` is for a matrix. A
     ranking of predicted links is refused, unless `min_score` says which of them to trust.
     """
@@ -84,8 +86,12 @@ def read_regulations(
 
 def each_link_once(links: pd.DataFrame, sort: bool = True) -> pd.DataFrame:
     """A link that is stated with both signs has none."""
-    signs = links.groupby(["regulator", "target"], sort=sort)["sign"].agg(["min", "max"])
-    return np.sign(signs["min"] + signs["max"]).astype("int8").reset_index(name="sign")
+    key = ["regulator", "target"]
+    by_link = with_pooled_papers(links.filter([*key, "sign", "papers"]), key).groupby(
+        key, sort=sort
+    )
+    signs = np.sign(by_link["sign"].min() + by_link["sign"].max()).astype("int8")
+    return by_link.first().assign(sign=signs).reset_index()
 
 
 def _links(regulators: object, targets: object, signs: object) -> pd.DataFrame:
@@ -169,6 +175,9 @@ def _from_edge_list(
         targets = pd.Series([first_name(names, known) for names in rows], dtype="str")
     table.notes.append(f"Regulators are in {regulator!r} and targets in {target!r}.")
     links = _links(cells[regulator], targets, 0)
+    if (papers := paper_column(table)) in others:
+        links["papers"] = papers_in(table.read([papers])[papers])
+        others.remove(papers)
     score = _score_column(table, others)
     if score and _is_ranking(table, score, links):
         links = links[_trusted(table, score, min_score)]

@@ -18,7 +18,6 @@ from typing import IO, Any
 from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
-from xlsxwriter.utility import xl_rowcol_to_cell
 
 from pucore.errors import InputError, did_you_mean
 from pucore.wording import examples
@@ -96,6 +95,8 @@ def _check(sheet: str, cells: Iterable[Cell]) -> None:
     if area > max(_HARMLESS_CELLS, _MOST_EMPTINESS * len(column_in) * len(row_in)):
         is_below = bottom / len(column_in) > right / len(row_in)
         stray = (bottom, column_in[bottom]) if is_below else (row_in[right], right)
+        from xlsxwriter.utility import xl_rowcol_to_cell
+
         raise InputError(
             f"The cell {xl_rowcol_to_cell(*stray)} of {sheet} lies far outside the table. Delete "
             "it, or move it next to the rest."

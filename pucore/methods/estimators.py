@@ -1,14 +1,17 @@
 """Any scikit-learn classifier as a method: one of the PU learners, or a user's own."""
 
+from functools import partial
+
 import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.utils import get_tags
 
 from pucore.cache.keys import key_of
+from pucore.datasets.dataset import MOST_COMPARED
 from pucore.errors import InputError
 from pucore.learners.base import PULearner
 from pucore.learners.problem import reusing_steps
-from pucore.regulation.profiles import gene_profiles
+from pucore.methods.sampled import Sample, sample_of, training_genes
 from pucore.sources.registry import combined_kernel
 from pucore.tasks.method import Method, Scores, Settings
 from pucore.tasks.parameters import LAPLACIAN
@@ -36,16 +39,28 @@ def method_of(estimator: BaseEstimator) -> Method:
         "an estimator given in Python",
         estimator_scores,
         (LAPLACIAN,),
-        estimator=estimator,
+        learner=partial(clone, estimator),
     )
 
 
 def kernel_of(task: Task, settings: Settings) -> np.ndarray:
-    """The kernel that the method's estimator is given."""
+    """The kernel of all genes that the method's estimator is given."""
+    if task.dataset.is_large:
+        raise InputError(
+            f"This needs a kernel of all genes, and so a dataset of at most {MOST_COMPARED:,}. "
+            f"{task.dataset.name} has {len(task.dataset):,}."
+        )
     if settings.method.kernel:
         return settings.method.kernel(task.dataset, settings)
     laplacian = settings.parameters.get("laplacian", "normalised")
     return combined_kernel(task.dataset, settings.source_weights(task), laplacian)
+
+
+def fitted_on(task: Task, settings: Settings) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of the genes that the estimator is given, and their kernel."""
+    if sample := sample_of(task, settings):
+        return sample.rows, sample.kernel()
+    return np.arange(len(task.dataset)), kernel_of(task, settings)
 
 
 def estimator_scores(task: Task, settings: Settings) -> Scores:
@@ -55,34 +70,54 @@ def estimator_scores(task: Task, settings: Settings) -> Scores:
             estimator.set_params(**{name: for_kernel.pop(name)})
         elif name.rpartition("__")[2] == "random_state" and value is None:
             estimator.set_params(**{name: settings.seed})
-    kernel, train = kernel_of(task, settings), task.positive | task.unlabeled
-    if settings.method.expression_only:
-        # A gene without a profile is scored, but would teach nothing as a negative.
-        train &= task.positive | gene_profiles(task.dataset).any(axis=1)
+    sample, (rows, kernel) = sample_of(task, settings), fitted_on(task, settings)
+    positive, train = task.positive[rows], training_genes(task, settings)[rows]
+    notes = (sample.note(task, settings.method.title),) if sample else ()
     if not isinstance(estimator, PULearner):
-        return _against_unlabeled(estimator, kernel, task.positive, train)
-    made_of = (task.dataset, settings.source_weights(task), settings.method.kernel, for_kernel)
+        # It gives no match, since its estimate has seen each gene's own label.
+        score, predicted = _against_unlabeled(estimator, kernel, positive, train, sample)
+        taken = np.isin(np.arange(len(score)), rows[train & ~positive])
+        return Scores(score, predicted, took_as_negative=taken, notes=notes, model=estimator)
+    made_of = (
+        task.dataset,
+        rows,
+        settings.source_weights(task),
+        settings.method.kernel,
+        for_kernel,
+    )
     with reusing_steps(key_of(made_of, in_memory=False)):
-        estimator.fit(kernel, task.positive, groups=task.groups, train=train)
+        groups = None if task.groups is None else task.groups[rows]
+        estimator.fit(kernel, positive, groups=groups, train=train)
+    score, match = estimator.scores_, getattr(estimator, "probabilities_", None)
+    if sample:
+        score = sample.decisions(estimator.machine_)
+        score[rows] = estimator.scores_
+        match = None if match is None else estimator.frequency_.probability(score)
     return Scores(
-        score=estimator.scores_,
-        predicted=estimator.scores_ > 0,
-        match=getattr(estimator, "probabilities_", None),
-        took_as_negative=np.isin(np.arange(len(kernel)), estimator.negatives_),
-        notes=tuple(estimator.notes_),
+        score=score,
+        predicted=score > 0,
+        match=match,
+        took_as_negative=np.isin(np.arange(len(score)), rows[estimator.negatives_]),
+        notes=(*notes, *estimator.notes_),
         model=estimator,
     )
 
 
 def _against_unlabeled(
-    estimator: BaseEstimator, kernel: np.ndarray, positive: np.ndarray, train: np.ndarray
-) -> Scores:
-    """It gives no match, since its estimate has seen each gene's own label."""
+    estimator: BaseEstimator,
+    kernel: np.ndarray,
+    positive: np.ndarray,
+    train: np.ndarray,
+    sample: Sample | None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Every gene's score, and whether it is predicted."""
     X = kernel[:, train] if get_tags(estimator).input_tags.pairwise else kernel
     estimator.fit(X[train], positive[train].astype(int))
-    if hasattr(estimator, "decision_function"):
-        score = estimator.decision_function(X)
-    else:
-        score = estimator.predict_proba(X)[:, 1]
-    predicted = estimator.predict(X) == 1
-    return Scores(score, predicted, took_as_negative=train & ~positive, model=estimator)
+
+    def judged(rows: np.ndarray) -> np.ndarray:
+        if hasattr(estimator, "decision_function"):
+            return np.array([estimator.decision_function(rows), estimator.predict(rows)])
+        return np.array([estimator.predict_proba(rows)[:, 1], estimator.predict(rows)])
+
+    score, predicted = np.hstack(sample.against().map(judged)) if sample else judged(X)
+    return score, predicted == 1

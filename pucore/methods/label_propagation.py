@@ -9,7 +9,7 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.learners.validation import assign_folds
 from pucore.sources.base import DataSource
-from pucore.sources.neighbours import strongest
+from pucore.sources.neighbours import nearest_genes, strongest
 from pucore.sources.registry import chosen_sources
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task
@@ -53,8 +53,11 @@ def _system(dataset: Dataset, weights: dict[str, float]) -> sparse.csr_array:
 
 @cached(keep=8)
 def _network(source: DataSource) -> sparse.csr_array:
-    itself = sparse.eye_array(len(source.dataset), format="csr")
-    nearest = strongest(source.kernel().__getitem__, NEIGHBOURS, itself)
+    if source.dataset.is_large:
+        nearest = nearest_genes(source.dataset, source)
+    else:
+        itself = sparse.eye_array(len(source.dataset), format="csr")
+        nearest = strongest(source.kernel().__getitem__, NEIGHBOURS, itself)
     return _normalised(nearest.maximum(nearest.T))
 
 

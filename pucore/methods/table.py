@@ -1,31 +1,14 @@
 """The one table of methods. Menus, `--help`, the docs and the contract test all read it."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
-
-from sklearn.base import BaseEstimator
+from typing import TYPE_CHECKING, Any
 
 from pucore.auto.scoring import AUTO
 from pucore.errors import InputError, check_name
-from pucore.learners.bagging_sirene import Bagging, Sirene
-from pucore.learners.base import PULearner
-from pucore.learners.posonly import PosOnly
-from pucore.learners.psol import Psol
-from pucore.learners.spe_rne import SpeRne
-from pucore.learners.spy_pebl import Pebl, Spy
-from pucore.learners.twoclass import TwoClass, TwoClassBalanced
-from pucore.methods.estimators import estimator_scores, method_of
-from pucore.methods.label_propagation import propagation_scores
-from pucore.regulation.pairs import motif_scores, posonly_scores
+from pucore.installation import imported
 from pucore.regulation.profiles import gene_kernel
-from pucore.regulation.unsupervised import (
-    aracne,
-    bayesian_network,
-    clr,
-    genie3,
-    network_scores,
-    relevance,
-)
 from pucore.tasks.method import Method, Settings
 from pucore.tasks.parameters import (
     BAG_SIZE,
@@ -54,6 +37,9 @@ from pucore.tasks.parameters import (
     Parameter,
 )
 
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
 DEFAULT_METHOD = "auto"
 
 _CHEN = "Chen et al. 2010, BMC Genomics 11(Suppl 2):S11"
@@ -61,6 +47,24 @@ _CERULO = "Cerulo, Elkan and Ceccarelli 2010, BMC Bioinformatics 11:228"
 _RANDOM_SAMPLE = "The known ones are a random sample of all that are true."
 _OWN_TRANSCRIPT = "A regulator's activity shows in its own transcript."
 
+
+@dataclass(frozen=True)
+class _Code:
+    """A function or class of pucore, imported when called: scikit-learn takes a second to load."""
+
+    name: str
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        module, _, name = self.name.partition(":")
+        return getattr(imported(f"pucore.{module}"), name)(*args, **kwargs)
+
+
+def _network(infer: str, **options: Any) -> Callable[..., Any]:
+    scores, inferring = (_Code(f"regulation.unsupervised:{n}") for n in ("network_scores", infer))
+    return partial(scores, inferring, **options)
+
+
+_estimator_scores = _Code("methods.estimators:estimator_scores")
 _on_expression = partial(Method, kinds=("regulator",), expression_only=True)
 _unsupervised = partial(_on_expression, supervised=False)
 
@@ -71,13 +75,13 @@ def _learner(
     idea: str,
     assumption: str,
     citation: str,
-    learner: type[PULearner],
+    learner: str,
     *parameters: Parameter,
 ) -> Method:
     """A PU learner on the combined kernel. The Playground offers it too."""
     about = (name, title, idea, assumption, citation)
-    estimator = learner(kernel="precomputed")
-    return Method(*about, estimator_scores, (*parameters, LAPLACIAN), estimator=estimator)
+    make = partial(_Code(f"learners.{learner}"), kernel="precomputed")
+    return Method(*about, _estimator_scores, (*parameters, LAPLACIAN), learner=make)
 
 
 _ROWS = (
@@ -89,7 +93,7 @@ _ROWS = (
         "representative negatives.",
         "A point between two similar positives is positive too.",
         _CHEN,
-        SpeRne,
+        "spe_rne:SpeRne",
         ENLARGE,
         K,
         M,
@@ -104,7 +108,7 @@ _ROWS = (
         "Starts from negatives far from the positives and from each other, and grows them by SVM.",
         "Genes far from every positive are negative.",
         "Wang et al. 2006, Bioinformatics 22:2590",
-        Psol,
+        "psol:Psol",
         M,
         STOP_RATIO,
         C,
@@ -115,7 +119,7 @@ _ROWS = (
         "Takes every unlabeled gene as a negative.",
         "Hardly any positive is still unlabeled.",
         _CHEN,
-        TwoClass,
+        "twoclass:TwoClass",
         C,
     ),
     _learner(
@@ -124,7 +128,7 @@ _ROWS = (
         "Takes as many random unlabeled genes as negatives as there are positives.",
         "A small random sample stands for all negatives.",
         _CHEN,
-        TwoClassBalanced,
+        "twoclass:TwoClassBalanced",
         C,
     ),
     _learner(
@@ -134,7 +138,7 @@ _ROWS = (
         "these spies.",
         "Unknown positives score as the spies do.",
         "Liu et al. 2003, IEEE International Conference on Data Mining, p. 179",
-        Spy,
+        "spy_pebl:Spy",
         SPY_SHARE,
         SPY_NOISE,
         C,
@@ -146,7 +150,7 @@ _ROWS = (
         "it rejects no more.",
         "A gap lies between the positives and the rest.",
         "Yu, Han and Chang 2002, ACM Conference on Knowledge Discovery and Data Mining, p. 239",
-        Pebl,
+        "spy_pebl:Pebl",
         START_SHARE,
         C,
     ),
@@ -156,7 +160,7 @@ _ROWS = (
         "Averages many SVMs, each trained against a small random bag of unlabeled genes.",
         "A small bag seldom holds an unknown positive.",
         "Mordelet and Vert 2014, Pattern Recognition Letters 37:201",
-        Bagging,
+        "bagging_sirene:Bagging",
         BAGS,
         BAG_SIZE,
         BALANCED_C,
@@ -168,7 +172,7 @@ _ROWS = (
         "are known.",
         _RANDOM_SAMPLE,
         "Elkan and Noto 2008, ACM Conference on Knowledge Discovery and Data Mining, p. 213",
-        PosOnly,
+        "posonly:PosOnly",
         BALANCED_C,
     ),
     Method(
@@ -177,7 +181,7 @@ _ROWS = (
         "Lets the known genes' labels spread over a network of each gene's nearest neighbours.",
         "Close neighbours share their labels.",
         "Mostafavi et al. 2008, Genome Biology 9(Suppl 1):S4",
-        propagation_scores,
+        _Code("methods.label_propagation:propagation_scores"),
     ),
     _on_expression(
         "sirene",
@@ -185,9 +189,9 @@ _ROWS = (
         "Trains an SVM on the expression profiles of the regulator's known targets.",
         "Genes with the same regulator are expressed alike.",
         "Mordelet and Vert 2008, Bioinformatics 24:i76",
-        estimator_scores,
+        _estimator_scores,
         (SIGMA, SIRENE_C),
-        estimator=Sirene(kernel="precomputed"),
+        learner=partial(_Code("learners.bagging_sirene:Sirene"), kernel="precomputed"),
         kernel=gene_kernel,
     ),
     _on_expression(
@@ -196,7 +200,7 @@ _ROWS = (
         "Learns from the links of all regulators at once, and estimates one c for the network.",
         _RANDOM_SAMPLE,
         _CERULO,
-        posonly_scores,
+        _Code("regulation.pairs:posonly_scores"),
         (PAIR_SIGMA, PAIR_C),
         slow=True,
     ),
@@ -207,7 +211,7 @@ _ROWS = (
         "A three-gene pattern that matches a motif is complete.",
         "Cerulo and Ceccarelli 2010, On learning gene regulatory networks with only positive "
         "examples (talk)",
-        motif_scores,
+        _Code("regulation.pairs:motif_scores"),
         (MOTIFS, PAIR_SIGMA, PAIR_C),
         slow=True,
     ),
@@ -217,7 +221,7 @@ _ROWS = (
         "Ranks genes by the mutual information of their expression with the regulator's.",
         _OWN_TRANSCRIPT,
         "Butte and Kohane 2000, Pacific Symposium on Biocomputing 5:418",
-        partial(network_scores, relevance),
+        _network("relevance"),
     ),
     _unsupervised(
         "clr",
@@ -225,7 +229,7 @@ _ROWS = (
         "Ranks genes by how far their mutual information with the regulator stands out for both.",
         _OWN_TRANSCRIPT,
         "Faith et al. 2007, PLoS Biology 5:e8",
-        partial(network_scores, clr),
+        _network("clr"),
     ),
     _unsupervised(
         "aracne",
@@ -233,7 +237,7 @@ _ROWS = (
         "Ranks by mutual information, after dropping links that another regulator explains better.",
         _OWN_TRANSCRIPT,
         "Margolin et al. 2006, BMC Bioinformatics 7(Suppl 1):S7",
-        partial(network_scores, aracne),
+        _network("aracne"),
         (TOLERANCE,),
     ),
     _unsupervised(
@@ -242,7 +246,7 @@ _ROWS = (
         "Gives each gene the few regulators that best explain its expression, without cycles.",
         "Expression depends linearly on the regulators' own transcripts.",
         "Friedman et al. 2000, Journal of Computational Biology 7:601",
-        partial(network_scores, bayesian_network, cut=0),
+        _network("bayesian_network", cut=0),
         (PARENTS,),
         slow=True,
     ),
@@ -253,7 +257,7 @@ _ROWS = (
         "help.",
         _OWN_TRANSCRIPT,
         "Huynh-Thu et al. 2010, PLoS ONE 5:e12776",
-        partial(network_scores, genie3, seeded=True),
+        _network("genie3", seeded=True),
         (TREES,),
         slow=True,
     ),
@@ -272,9 +276,11 @@ def methods_for(kind: str) -> list[Method]:
     return [method for method in METHODS.values() if kind in method.kinds]
 
 
-def settings_for(method: str | BaseEstimator = DEFAULT_METHOD, **settings: Any) -> Settings:
+def settings_for(method: "str | BaseEstimator" = DEFAULT_METHOD, **settings: Any) -> Settings:
     """`method` is a name or an estimator. The rest is `seed`, `sources` and its own parameters."""
-    found = method_named(method) if isinstance(method, str) else method_of(method)
+    found = (method_named if isinstance(method, str) else _Code("methods.estimators:method_of"))(
+        method
+    )
     return Settings.of(found, **settings)
 
 

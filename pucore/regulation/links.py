@@ -1,5 +1,6 @@
 """A dataset's known regulatory links as labels, and withholding some of them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Real
 
@@ -35,6 +36,14 @@ def known_signs(dataset: Dataset, labels: Labels) -> sparse.csc_array:
     """
     signed = _link_matrix(dataset, labels.classes.index, dataset.table("regulations")["sign"])
     return sparse.csc_array(signed.sign().multiply(labels.positive), dtype=np.int8)
+
+
+def link_papers(dataset: Dataset, regulator: str, rows: Iterable[int]) -> list[str]:
+    """For the link from the regulator to the gene in each row. Empty where none is named."""
+    links = dataset.table("regulations")
+    links = links[links["regulator"] == regulator]
+    papers = dict(zip(dataset.rows(links["target"]), links.get("papers", ()), strict=False))
+    return [papers.get(row, "") for row in rows]
 
 
 def unlabeled_pairs(labels: Labels) -> np.ndarray:

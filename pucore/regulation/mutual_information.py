@@ -16,19 +16,18 @@ def mutual_information(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     The B-spline estimator of Daub et al. 2004: a histogram in which each value is shared between
     neighbouring bins. All joint histograms of a block are then one matrix product.
     """
-    information = np.empty((len(first), len(second)))
+    information = np.empty((len(first), len(second)), np.float32)
     left = _memberships(first)
-    _, bins, samples = left.shape
+    own, (_, bins, samples) = _entropy(left)[:, None], left.shape
     for start in range(0, len(second), _BLOCK):
         progress.report("Measuring mutual information", start, len(second))
         right = _memberships(second[start : start + _BLOCK])
         joint = left.reshape(-1, samples) @ (right.reshape(-1, samples).T / samples)
         by_bin = _surprises(joint).reshape(len(left), bins, -1).sum(axis=1, dtype=np.float64)
         joint_entropy = by_bin.reshape(len(left), -1, bins).sum(axis=2)
-        information[:, start : start + _BLOCK] = _entropy(right) - joint_entropy
-    information += _entropy(left)[:, None]
+        information[:, start : start + _BLOCK] = own + _entropy(right) - joint_entropy
     information[np.ptp(first, axis=1) == 0] = information[:, np.ptp(second, axis=1) == 0] = 0
-    return information.clip(min=0)
+    return information.clip(min=0, out=information)
 
 
 def context_likelihood(

@@ -22,6 +22,7 @@ from pucore.sources.positions import operon_numbers
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task
 
+_MOST_PAIRS = 10_000_000
 NEGATIVES_PER_LINK = 2
 
 FOLDS = 3
@@ -44,6 +45,7 @@ def pair_decisions(
     A pair is its two profiles joined, so its Gaussian kernel is the product of two kernels.
     `settings` are those of a method on pairs, for their seed, `sigma` and `C`.
     """
+    check_pairs(labels, settings)
     known, rng = labels.positive.toarray(), np.random.default_rng(settings.seed)
     if not known.any():
         raise InputError(f"There is no known link in {dataset.name} to learn from.")
@@ -81,7 +83,18 @@ class MotifPairs:
         )
 
 
+def check_pairs(labels: Labels, settings: Settings) -> None:
+    genes, regulators = labels.positive.shape
+    if genes * regulators > _MOST_PAIRS:
+        raise InputError(
+            f"{settings.method.title} learns from all pairs of a regulator and a gene at once, and "
+            f"has room for {_MOST_PAIRS:,}. Here there are {genes * regulators:,}. Try Auto or "
+            "SIRENE."
+        )
+
+
 def posonly_scores(task: Task, settings: Settings) -> Scores:
+    check_pairs(task.labels, settings)
     model = _fit_posonly(task.dataset, task.labels, settings)
     frequency = model.frequency_
     score = frequency.score(model.decisions[:, task.column])
@@ -90,6 +103,7 @@ def posonly_scores(task: Task, settings: Settings) -> Scores:
 
 
 def motif_scores(task: Task, settings: Settings) -> Scores:
+    check_pairs(task.labels, settings)
     model = _fit_motif(task.dataset, task.labels, settings)
     column = task.column
     score = model.decisions[:, column]

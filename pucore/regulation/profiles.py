@@ -7,13 +7,15 @@ from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
 from pucore.regulation.regulators import regulator_rows
 from pucore.sources.expression import Expression
-from pucore.sources.vectors import gaussian
+from pucore.sources.vectors import View, gaussian
 from pucore.tasks.method import Settings
 
 #: SIRENE's kernel width refers to this many standardised arrays.
 REFERENCE_ARRAYS = 445
 #: What the unsupervised methods need.
 FEWEST_SAMPLES = 5
+#: Single precision holds no larger exponential.
+_SHARPEST = 80
 
 
 @cached(keep=3)
@@ -60,6 +62,12 @@ def profile_kernel(profiles: np.ndarray, sigma: float) -> np.ndarray:
     kernel[missing] = kernel[:, missing] = np.exp(-2 * gamma)
     np.fill_diagonal(kernel, 1)
     return kernel
+
+
+def profile_view(dataset: Dataset, sigma: float) -> View:
+    """`profile_kernel` but for a constant, which makes no difference to an SVM."""
+    sharpness = min(REFERENCE_ARRAYS / sigma**2, _SHARPEST)
+    return View(Expression.kind, gene_profiles(dataset), sharpness, prior=1)
 
 
 def gene_kernel(dataset: Dataset, settings: Settings) -> np.ndarray:

@@ -77,7 +77,7 @@ def _network(
     profiles = _Profiles(regulators[rows], genes[columns], own_genes(dataset)[measured], places)
     found = infer(profiles, **parameters)
     lowest = min(found.min(), 0) - 1
-    scores = np.full((len(regulators), len(genes)), lowest)
+    scores = np.full((len(regulators), len(genes)), lowest, found.dtype)
     scores[measured] = np.where(profiles.own, lowest, found)
     return {"scores": scores, "cut": cut_for_one_link_a_gene(scores, len(dataset))}
 

@@ -81,6 +81,10 @@ class DataSource(ABC):
         """What it says about two genes, as a short phrase in a biologist's terms."""
         return f"{self.name} similarity {self.cosine(row, other):.2f}"
 
+    def papers(self, row: int, other: int) -> str:
+        """The PubMed ids of those that report a link between two genes, joined by "|"."""
+        return ""
+
     def varies(self) -> bool:
         present = self.profiles[abs(self.profiles).sum(axis=1) > 0]
         return min(present.shape) > 0 and (present.max(0) - present.min(0)).max() > _ROUNDING

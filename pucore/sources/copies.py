@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
@@ -23,4 +22,4 @@ def _groups(dataset: Dataset) -> np.ndarray:
     shorter, longer = np.sort(hits.diagonal()[np.array(hits.coords)], axis=0)
     close = (shorter > 0) & (hits.data >= np.maximum(_OF_SHORTER * shorter, _OF_LONGER * longer))
     pairs = sparse.coo_array((hits.data[close], (hits.row[close], hits.col[close])), hits.shape)
-    return connected_components(pairs, directed=False)[1]
+    return sparse.csgraph.connected_components(pairs, directed=False)[1]

@@ -3,9 +3,10 @@
 from functools import cached_property
 
 import numpy as np
-from sklearn.kernel_approximation import RBFSampler
 
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
+from pucore.installation import imported
 from pucore.sources.base import DataSource
 from pucore.sources.vectors import gaussian, whitened
 
@@ -24,10 +25,14 @@ class Embeddings(DataSource):
 
     @classmethod
     def names(cls, dataset: Dataset) -> list[str]:
-        return list(dataset.features)
+        return _names(dataset.only("embeddings")).tolist()
 
     @cached_property
     def profiles(self) -> np.ndarray:
+        return self._stored_profiles()
+
+    @cached(keep=1, on_disk=True)
+    def _stored_profiles(self) -> np.ndarray:
         rows, features = self._standardised()
         lengths = np.linalg.norm(features, axis=1, keepdims=True).clip(min=1e-9)
         return self._for_all_genes(rows, features / lengths)
@@ -36,7 +41,8 @@ class Embeddings(DataSource):
         rows, features = self._standardised()
         if 0 < features.shape[1] < _FEW_FEATURES:
             # A direction in so few dimensions says too little, so distances are turned into angles.
-            features = RBFSampler(gamma="scale", random_state=0).fit_transform(features)
+            sampler = imported("sklearn.kernel_approximation").RBFSampler
+            features = sampler(gamma="scale", random_state=0).fit_transform(features)
         return [whitened(self._for_all_genes(rows, features), _COMPONENTS, 0.5)]
 
     def similarity(self) -> tuple[np.ndarray, np.ndarray]:
@@ -64,3 +70,8 @@ class Embeddings(DataSource):
         widened = np.zeros((len(self.dataset), features.shape[1]), np.float32)
         widened[rows] = features
         return widened
+
+
+@cached(keep=8, on_disk=True)
+def _names(dataset: Dataset) -> np.ndarray:
+    return np.array(list(dataset.features))

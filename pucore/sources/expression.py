@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pucore import progress
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.formats.matrix import NEGLIGIBLE, varying_rows
+from pucore.parallel import blocks, each, serial_blas
 from pucore.sources.base import DataSource
 from pucore.sources.vectors import gaussian, whitened
 
@@ -15,7 +15,8 @@ GAMMA = 2.0
 _COMPONENTS = 150
 
 NEIGHBOURS = 10
-_BLOCK = 256
+#: Filled values are rounded to this share of a typical gene's range, to be small to store.
+_FILL_STEP = 2**-9
 
 
 class Expression(DataSource):
@@ -57,11 +58,18 @@ def _unit_profiles(dataset: Dataset) -> np.ndarray:
     table = table[varying]
     # Single precision must hold their squares, in whatever unit. A power of two rounds nothing.
     scaled = table.to_numpy(np.float64) / 2 ** np.round(np.log2(typical))
-    values = knn_impute(scaled.clip(-1 / NEGLIGIBLE, 1 / NEGLIGIBLE).astype(np.float32))
+    values = scaled.clip(-1 / NEGLIGIBLE, 1 / NEGLIGIBLE).astype(np.float32)
+    if (gaps := np.isnan(values)).any():
+        values[gaps] = _fills(values)
     values -= values.mean(axis=1, keepdims=True)
     lengths = np.linalg.norm(values, axis=1, keepdims=True)
     profiles[dataset.rows(table.index)] = values / np.where(lengths > 0, lengths, 1)
     return profiles
+
+
+@cached(keep=1, on_disk=True, shipped=True)
+def _fills(values: np.ndarray) -> np.ndarray:
+    return (knn_impute(values)[np.isnan(values)] / _FILL_STEP).round() * _FILL_STEP
 
 
 def knn_impute(values: np.ndarray, neighbours: int = NEIGHBOURS) -> np.ndarray:
@@ -83,9 +91,9 @@ def knn_impute(values: np.ndarray, neighbours: int = NEIGHBOURS) -> np.ndarray:
         (part, np.flatnonzero(measured[:, part].any(axis=1))) for part in _series(measured)
     ]
     imputed = values.copy()
-    for start in range(0, len(gappy), _BLOCK):
-        progress.report("Filling gaps in the expression data", start, len(gappy))
-        rows = gappy[start : start + _BLOCK]
+
+    def fill(block: slice) -> None:
+        rows = gappy[block]
         shared = present[rows] @ present.T
         distances = np.hstack([squares[rows], present[rows], centred[rows]]) @ expanded.T
         distances /= shared.clip(min=1)
@@ -96,6 +104,9 @@ def knn_impute(values: np.ndarray, neighbours: int = NEIGHBOURS) -> np.ndarray:
                 distances, donors, centred[:, part], measured[:, part], gaps, neighbours
             )
             imputed[rows, part] = np.where(gaps, fills + means[part], values[rows, part])
+
+    with serial_blas():
+        each(fill, blocks(len(gappy)), "Filling gaps in the expression data")
     return imputed
 
 

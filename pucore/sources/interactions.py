@@ -3,13 +3,15 @@
 from functools import cached_property
 
 import numpy as np
-from scipy import linalg, sparse, special
+import scipy
+from scipy import sparse, special
 
 from pucore import progress
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.parallel import blocks, each
 from pucore.sources.base import DataSource, links_vary, symmetric
-from pucore.sources.vectors import Vectors, principal_components, unit
+from pucore.sources.vectors import Vectors, compressed, principal_components, product, unit
 from pucore.wording import count
 
 BETA = 2.0
@@ -29,18 +31,22 @@ class Interactions(DataSource):
 
     @classmethod
     def names(cls, dataset: Dataset) -> list[str]:
-        networks = sorted(dataset.table("interactions")["network"].unique())
+        networks = _networks(dataset.only("interactions")).tolist()
         return [f"{cls.kind}:{name}" for name in networks] if len(networks) > 1 else [cls.kind]
+
+    @cached_property
+    def network(self) -> str:
+        return self.name.partition(":")[2] or str(_networks(self.dataset)[0])
 
     @cached_property
     def links(self) -> sparse.csr_array:
         """Link weights between all of the dataset's genes."""
-        dataset, links = self.dataset, self.dataset.table("interactions")
-        if self.name != self.kind:
-            links = links[links["network"] == self.name.partition(":")[2]]
-        links = links[links["gene_a"] != links["gene_b"]]
-        ends = dataset.rows(links["gene_a"]), dataset.rows(links["gene_b"])
-        return symmetric(*ends, links["weight"].to_numpy(np.float32), len(dataset))
+        return _links(self.dataset, self.network)["weights"]
+
+    def papers(self, row: int, other: int) -> str:
+        cited = _links(self.dataset, self.network).get("cited")
+        place = 0 if cited is None else int(cited[row, other])
+        return self.dataset.table("interactions")["papers"].iloc[place - 1] if place else ""
 
     def vectors(self) -> tuple[Vectors, Vectors]:
         """Each gene with its partners, and its place among the network's main communities.
@@ -52,12 +58,14 @@ class Interactions(DataSource):
         itself = sparse.diags_array((degrees > 0) * links.max())
         damping = sparse.diags_array((1 + degrees) ** -0.25)
         plain = unit((links + itself) @ damping)
-        partners = sparse.csr_array(plain.T)
+        partners = compressed(plain.T)
 
-        def supported(block: slice) -> sparse.coo_array:
-            return links[block] * np.sqrt((plain[block] @ partners).toarray())
+        def supported(block: slice) -> sparse.csr_array:
+            return links[block].sqrt() * (links[block] * product(plain[block], partners)).sqrt()
 
-        overlap = sparse.vstack(each(supported, blocks(len(degrees)), "Weighing the interactions"))
+        overlap = sparse.vstack(
+            each(supported, blocks(len(degrees), 64), "Weighing the interactions")
+        )
         return unit((overlap + itself) @ damping), principal_components(plain, _COMPONENTS, 0.5)
 
     def kernel(self, laplacian: str = "normalised") -> np.ndarray:
@@ -72,7 +80,7 @@ class Interactions(DataSource):
             scale = sparse.diags_array(degrees**-0.5)
             return rows, diffuse((scale @ links @ scale).tocsr(), BETA)
         plain = (sparse.diags_array(degrees) - links).toarray().astype(np.float32)
-        values, vectors = linalg.eigh(plain, overwrite_a=True, driver="evd")
+        values, vectors = scipy.linalg.eigh(plain, overwrite_a=True, driver="evd")
         vectors *= np.exp(-BETA * values / 2)
         return rows, vectors @ vectors.T
 
@@ -82,7 +90,8 @@ class Interactions(DataSource):
         return self.links[rows].toarray() * specific
 
     def describe(self, row: int, other: int) -> str:
-        where = f" in {self.name.partition(':')[2]}" if self.name != self.kind else ""
+        # A file or table that is just called "interactions" names no source.
+        where = "" if self.network.casefold() == self.kind else f" in {self.network}"
         starts, ends = self.links.indptr, self.links.indices
         own, theirs = (ends[starts[gene] : starts[gene + 1]] for gene in (row, other))
         if other in own:
@@ -93,6 +102,23 @@ class Interactions(DataSource):
 
     def varies(self) -> bool:
         return links_vary(self.links)
+
+
+@cached(keep=8, on_disk=True)
+def _networks(dataset: Dataset) -> np.ndarray:
+    return np.array(sorted(dataset.table("interactions")["network"].unique()))
+
+
+@cached(keep=12, on_disk=True)
+def _links(dataset: Dataset, network: str) -> dict[str, sparse.csr_array]:
+    """The `weights` and, where papers are `cited`, the link's place in the table from 1."""
+    links = dataset.table("interactions").reset_index(drop=True)
+    links = links[(links["network"] == network) & (links["gene_a"] != links["gene_b"])]
+    ends = dataset.rows(links["gene_a"]), dataset.rows(links["gene_b"])
+    found = {"weights": symmetric(*ends, links["weight"].to_numpy(np.float32), len(dataset))}
+    if "papers" in links:
+        found["cited"] = symmetric(*ends, links.index.to_numpy() + 1, len(dataset))
+    return {name: compressed(matrix) for name, matrix in found.items()}
 
 
 def diffuse(walk: sparse.csr_array, beta: float) -> np.ndarray:

@@ -3,17 +3,18 @@
 import pkgutil
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import cast
 
 import numpy as np
 
-from pucore.cache.decorator import cached
+from pucore.cache.decorator import cached, is_ready
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
-from pucore.parallel import blocks
+from pucore.parallel import blocks, each
 from pucore.sources.base import DataSource
 from pucore.sources.positions import operon_means
 from pucore.sources.sequence import SequenceHits
@@ -32,6 +33,7 @@ def _defined_here() -> dict[str, type[DataSource]]:
     return {one.kind: one for one in sorted(types, key=lambda one: (one.order, one.kind))}
 
 
+_DESCRIBING = "Describing all genes (first time only)"
 #: By kind, every `DataSource` that a file of this folder defines.
 SOURCE_TYPES = _defined_here()
 
@@ -76,7 +78,13 @@ def check_variation(dataset: Dataset, names: Collection[str]) -> None:
 
 def views_of(dataset: Dataset, names: Iterable[str]) -> list[View]:
     """The similarities that `auto` weighs. Names that are no source are passed over."""
-    return [view for name in names if name in sources_of(dataset) for view in _views(dataset, name)]
+    names = [name for name in names if name in sources_of(dataset)]
+    each(
+        partial(_views, dataset),
+        [n for n in names if not is_ready(_views, dataset, n)],
+        _DESCRIBING,
+    )
+    return [view for name in names for view in _views(dataset, name)]
 
 
 def combined_kernel(

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from pucore.cache.decorator import cached
 from pucore.sources.base import DataSource, links_vary, symmetric
 from pucore.sources.vectors import Vectors, unit
 
@@ -24,10 +25,14 @@ class SequenceHits(DataSource):
     @cached_property
     def strengths(self) -> sparse.csr_array:
         """ln(10 / E) for each pair: 0 at the weakest stored hit, and for pairs with none."""
+        return self._stored_strengths()["strengths"]
+
+    @cached(keep=1, on_disk=True)
+    def _stored_strengths(self) -> dict[str, sparse.csr_array]:
         dataset, hits = self.dataset, self.dataset.table("hits")
         strengths = np.log(10) * (1 - hits["log10_evalue"].to_numpy(np.float64))
         ends = dataset.rows(hits["gene_a"]), dataset.rows(hits["gene_b"])
-        return symmetric(*ends, strengths.clip(min=0), len(dataset))
+        return {"strengths": symmetric(*ends, strengths.clip(min=0), len(dataset))}
 
     def vectors(self) -> tuple[Vectors, Vectors]:
         """Each protein's hits: by their damped strength, and with every sure hit counting alike."""

@@ -1,17 +1,20 @@
 """Genes as vectors of length 1, or of zeros where data is missing, and kernels made from them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
+
+from pucore.installation import imported
 
 Vectors: TypeAlias = np.ndarray | sparse.csr_array
 
 #: Up to this many columns, their covariance is quicker to decompose than the table itself.
 _NARROW = 1500
+#: Few enough to stay in the processor's cache.
+_TERMS_AT_ONCE = 250_000
 #: A gene this close to the mean of all genes has no direction to normalise.
 _NO_DIRECTION = 1e-6
 
@@ -29,13 +32,13 @@ class View:
     prior: float
     of_operons: bool = False
 
-    def similarity(self, cosines: np.ndarray) -> np.ndarray:
-        """Overwrites `cosines`."""
+    def similarity(self, cosines: np.ndarray, weight: float = 1) -> np.ndarray:
+        """Times `weight`. Overwrites `cosines`."""
         if self.sharpness:
             cosines *= self.sharpness
             np.exp(cosines, out=cosines)
             cosines -= 1
-            cosines /= np.float32(np.expm1(self.sharpness))
+        cosines *= np.float32(weight / np.expm1(self.sharpness) if self.sharpness else weight)
         return cosines
 
     def paired(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -44,7 +47,7 @@ class View:
 
     def against(self, columns: np.ndarray) -> "Panel":
         chosen = self.vectors[columns].T
-        return Panel(self, sparse.csr_array(chosen) if sparse.issparse(chosen) else chosen)
+        return Panel(self, compressed(chosen) if sparse.issparse(chosen) else chosen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,7 @@ class Panel:
     columns: Vectors
 
     def cosines(self, rows: np.ndarray | slice) -> np.ndarray:
-        return dense(self.view.vectors[rows] @ self.columns)
+        return product(self.view.vectors[rows], self.columns)
 
     def similarity(self, rows: np.ndarray | slice) -> np.ndarray:
         return self.view.similarity(self.cosines(rows))
@@ -65,9 +68,39 @@ def dense(values: Vectors) -> np.ndarray:
     return values if isinstance(values, np.ndarray) else values.toarray()
 
 
+def compressed(matrix: sparse.sparray) -> sparse.csr_array:
+    """By rows, and with 32-bit indices, as `product` likes its right side."""
+    rows = sparse.csr_array(matrix)
+    return sparse.csr_array((rows.data, *sparse.safely_cast_index_arrays(rows)), rows.shape)
+
+
+def product(left: Vectors, right: Vectors) -> np.ndarray:
+    """`left @ right`, dense.
+
+    For sparse sides it lists the terms of a few rows and lets `toarray` add them up, which is four
+    times as fast as a sparse product that turns out nearly full.
+    """
+    if isinstance(left, np.ndarray) or isinstance(right, np.ndarray):
+        return left @ right
+    left, right = left.tocsr(), right.tocsr()
+    found = np.empty((left.shape[0], right.shape[1]), np.float32)
+    work = np.append(0, np.diff(right.indptr)[left.indices].cumsum())[left.indptr[:-1]]
+    starts = np.flatnonzero(np.diff(work // _TERMS_AT_ONCE, prepend=-1))
+    for start, stop in pairwise([*starts, len(found)]):
+        ends = left.indptr[start : stop + 1]
+        terms = right[left.indices[ends[0] : ends[-1]]]
+        weights = left.data[ends[0] : ends[-1]].astype(np.float32).repeat(np.diff(terms.indptr))
+        weights *= terms.data
+        rows = weights, terms.indices, terms.indptr[ends - ends[0]]
+        sparse.csr_array(rows, found[start:stop].shape).toarray(out=found[start:stop])
+    return found
+
+
 def unit(vectors: Vectors) -> Vectors:
-    scaled = normalize(vectors.astype(np.float32), copy=False)
-    return sparse.csr_array(scaled) if sparse.issparse(scaled) else scaled
+    vectors = vectors.astype(np.float32)
+    lengths = np.sqrt((vectors**2).sum(axis=1))
+    scaled = vectors / np.where(lengths > 1e-6, lengths, 1)[:, None]
+    return sparse.csr_array(scaled, dtype=np.float32) if sparse.issparse(scaled) else scaled
 
 
 def whitened(features: np.ndarray, components: int, degree: float) -> np.ndarray:
@@ -84,7 +117,11 @@ def principal_components(features: Vectors, count: int, whitening: float) -> np.
     if not features.shape[1]:
         return np.zeros((len(features), 1), np.float32)
     if sparse.issparse(features) or features.shape[1] > _NARROW:
-        directions = randomized_svd(features, count, n_iter=3, random_state=0)[2].T
+        directions = (
+            imported("sklearn.utils.extmath")
+            .randomized_svd(features, count, n_iter=3, random_state=0)[2]
+            .T
+        )
     else:
         directions = np.linalg.eigh(features.T @ features)[1][:, -count:]
     components = features @ directions

@@ -116,6 +116,10 @@ _KNOWN = (
         "14 genes of the SOS response to DNA damage, and one that does not belong",
         "recA recN lexA sulA umuD dinB dinD dinG dinI uvrA uvrB ruvA polB yebG hisC",
     ),
+    Example(
+        "9 genes of Bardet-Biedl syndrome, and one that does not belong",
+        "BBS1 BBS2 ARL6 BBS4 BBS5 MKKS BBS7 TTC8 BBS9 HBB",
+    ),
 )
 _SIZE = 15
 

@@ -12,8 +12,9 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import regulator_genes
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.parallel import blocks, each
+from pucore.parallel import each, row_blocks
 from pucore.sources.copies import copy_groups
+from pucore.sources.interactions import Interactions
 from pucore.sources.neighbours import nearest_genes
 from pucore.sources.positions import genome_neighbours, membership, operon_numbers, same_group
 from pucore.sources.registry import available_sources, sequence_hits, sources_of
@@ -58,13 +59,16 @@ def checked_leads(kinds: str | Iterable[str]) -> tuple[str, ...]:
 def lead_kinds(
     dataset: Dataset, labels: Labels, keys: Sequence[str] | pd.Index, sources: Collection[str]
 ) -> np.ndarray:
-    """These classes by genes, as places in `LEADS`. Not meant for known genes."""
+    """These classes of one aspect by genes, as places in `LEADS`. Not meant for known genes."""
+    labels = labels.read_for(labels.classes.at[keys[0], "aspect"])
     columns = labels.classes.index.get_indexer(keys)
 
     def of(block: slice) -> np.ndarray:
         return _kinds(dataset, labels, columns[block], sources)
 
-    return np.vstack(each(of, blocks(len(columns), 128), "Telling the kinds of lead apart"))
+    return np.vstack(
+        each(of, row_blocks(len(columns), len(dataset), 600_000), "Telling the kinds of lead apart")
+    )
 
 
 def _kinds(
@@ -76,17 +80,21 @@ def _kinds(
     # Known genes that are copies of one another count as one.
     distinct = known @ links["copies"] > 0
     paralogues = (distinct @ links["paralogues"]).toarray()
-    prevalence = known.sum(axis=1)[:, None] / len(dataset)
-    by_sequence, by_others = np.zeros(known.shape, bool), np.zeros(known.shape, np.int8)
+    prevalence = known.sum(axis=1)[:, None] / np.float32(len(dataset))
+    by_sequence, by_network = np.zeros((2, *known.shape), bool)
+    by_others = np.zeros(known.shape, np.int8)
     for source in compared_by:
         expected = prevalence * links[f"count {source}"]
         found = (distinct @ links[f"nearest {source}"]).toarray()
         backs = found >= expected + _SURPRISE * np.sqrt(expected) + 0.5
         if sources_of(dataset)[source].from_sequence:
             by_sequence |= backs
+        elif sources_of(dataset)[source].kind == Interactions.kind:
+            # Databases of interactions curate many of the same papers.
+            by_network |= backs
         else:
             by_others += backs
-    backing = by_others + (by_sequence | (paralogues > 0))
+    backing = by_others + by_network + (by_sequence | (paralogues > 0))
     anchors = known
     if labels.kind == "regulator":
         anchors = known + regulator_genes(dataset, labels.classes.index[columns].tolist())
@@ -108,7 +116,11 @@ def _kinds(
         "one-source": backing == 1,
         "weak": backing == 0,
     }
-    return np.stack([fits[name] for name in LEADS]).argmax(axis=0).astype(np.int8)
+    kinds, undecided = np.zeros(known.shape, np.int8), np.ones(known.shape, bool)
+    for name in LEADS:
+        undecided &= ~fits[name]
+        kinds += undecided
+    return kinds
 
 
 @cached(keep=6, on_disk=True)

@@ -3,20 +3,24 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind
 from pucore.errors import InputError
-from pucore.learners.base import PULearner
 from pucore.sources.registry import available_sources, sources_of
 from pucore.tasks.parameters import SEED, Parameter, Value
 from pucore.tasks.task import Task
+
+if TYPE_CHECKING:
+    from sklearn.base import BaseEstimator
+
+    from pucore.learners.base import PULearner
 
 Sources = Mapping[str, float] | Iterable[str] | None
 #: A source that compares no genes: each candidate's own terms, which only `auto` reads.
@@ -62,9 +66,9 @@ class Scores:
         return dict(zip(SHARES, (probability, probability / self.chance, self.match), strict=True))
 
     @property
-    def learner(self) -> PULearner | None:
+    def learner(self) -> "PULearner | None":
         """The model, if it is one of the PU learners, whose rounds can be drawn."""
-        return self.model if isinstance(self.model, PULearner) else None
+        return self.model if hasattr(self.model, "trace_") else None
 
 
 @dataclass(frozen=True)
@@ -79,8 +83,8 @@ class Method:
     score: Callable[[Task, "Settings"], Scores] = field(compare=False)
     parameters: tuple[Parameter, ...] = ()
     kinds: tuple[Kind, ...] = ("term", "regulator", "list")
-    #: Unfitted, if `score` fits one.
-    estimator: BaseEstimator | None = field(default=None, compare=False)
+    #: Makes the `estimator`, if `score` fits one.
+    learner: "Callable[[], BaseEstimator] | None" = field(default=None, compare=False)
     #: What the estimator is given, if not the sources' combined kernel.
     kernel: Callable[[Dataset, "Settings"], np.ndarray] | None = None
     #: For the genes in some rows, why each scored as it did.
@@ -97,6 +101,11 @@ class Method:
     fewest_targets: int = 3
     #: A first answer can take minutes, so a server must not let it block others.
     slow: bool = False
+
+    @cached_property
+    def estimator(self) -> "BaseEstimator | None":
+        """Unfitted."""
+        return self.learner() if self.learner else None
 
     @property
     def cache_key(self) -> object:

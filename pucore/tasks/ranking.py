@@ -13,6 +13,7 @@ from pucore.errors import InputError
 from pucore.sources.copies import copy_groups
 from pucore.tasks.leads import LEAD_NAMES, LEADS, checked_leads, lead_kinds
 from pucore.tasks.method import Scores, Settings
+from pucore.tasks.popularity import little_studied
 from pucore.tasks.task import Task
 
 #: Far down a list there is nothing to explain, and a line for every gene would take seconds.
@@ -21,9 +22,16 @@ EXPLAINED = 500
 TITLES = {
     "above_cut": "Above the cut",
     "unknown_only": "No known function",
+    "little_studied": "Little studied",
     "hide_operon_mates": "No operon mate of a known target",
     "fold_copies": "Copies as one row",
 }
+
+
+def titles_for(task: Task) -> dict[str, str]:
+    """Outside GO, what a gene has none of is a phenotype, say."""
+    noun = "function" if task.key.startswith("GO:") else task.aspect.rpartition("_")[2]
+    return TITLES | {"unknown_only": f"No known {noun or 'function'}"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,8 @@ class Filters:
     lead: tuple[str, ...] = ()
     #: Of candidates that are near-identical copies of one another, only the best.
     fold_copies: bool = False
+    #: Only the third of all genes that has the fewest annotations.
+    little_studied: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lead", checked_leads(self.lead))
@@ -47,9 +57,9 @@ class Filters:
     def chosen(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
 
-    def in_words(self) -> str:
+    def in_words(self, task: Task) -> str:
         kinds = " or ".join(LEADS[kind].title.lower() for kind in self.lead)
-        titles = TITLES | {
+        titles = titles_for(task) | {
             "search": f'Search for "{self.search}"',
             "lead": f"Kind of lead: {kinds}",
         }
@@ -62,6 +72,8 @@ class Filters:
             kept &= predicted & ~task.known_negative
         if self.unknown_only:
             kept &= ~task.labels.annotated(task.aspect)
+        if self.little_studied:
+            kept &= little_studied(task.dataset, task.labels)
         if self.hide_operon_mates:
             kept &= ~task.operon_mates
         if self.search:

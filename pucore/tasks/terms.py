@@ -44,12 +44,11 @@ def find_term(dataset: Dataset, labels: Labels, query: str) -> str:
         return query
     number = re.fullmatch(r"(?:GO[:_ ]?)?(\d{1,7})", query, re.IGNORECASE)
     term_id = f"GO:{int(number[1]):07d}" if number else query
-    if current := dataset.ontology.current_id(term_id):
+    named = _named(labels.classes["name"], query) if not number else []
+    if not named and (current := _current(dataset, labels, term_id)):
         return current
-    folded = query.casefold()
-    names = labels.classes["name"]
-    named = names.index[(names.str.casefold() == folded) | (names.index == term_id)].tolist()
-    named = named or [t for t, term in dataset.ontology.items() if term.name.casefold() == folded]
+    named = named or _named(labels.classes["name"], query)
+    named = named or _named(dataset.ontology.table["name"], query)
     if len(named) > 1:
         raise InputError(f"{query!r} names several terms: {', '.join(named)}. Give one's id.")
     if named:
@@ -57,3 +56,19 @@ def find_term(dataset: Dataset, labels: Labels, query: str) -> str:
     usable = usable_terms(labels)
     near = did_you_mean(term_id, usable.index if number else usable["name"])
     raise InputError(f"There is no term {query!r} in {dataset.name}.{near}")
+
+
+def _current(dataset: Dataset, labels: Labels, term: str) -> str | None:
+    if term in labels.classes.index:
+        return term
+    return dataset.ontology.current_id(term) or dataset.ontology.current_id(term.upper())
+
+
+def _named(names: pd.Series, query: str) -> list[str]:
+    """Vocabularies share names, as with GO's "autophagy" and Reactome's "Autophagy".
+
+    The very spelling decides, and otherwise GO.
+    """
+    alike = names[names.str.casefold() == query.casefold()]
+    choices = alike[alike == query], alike[alike.index.str.startswith("GO:")], alike
+    return next((some.index.tolist() for some in choices if len(some)), [])

@@ -1,6 +1,6 @@
 """How the candidates of an earlier release fared in a later one."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.ontology import BY_HOMOLOGY, EXPERIMENTAL
 from pucore.datasets.releases import release_pair
+from pucore.tasks.popularity import MEASURES, popularity
 
 TOP = 20
 #: Classes like one have from half to twice its known genes, or are the nearest so many in size.
@@ -65,6 +66,15 @@ class TrackRecord:
     leads: np.ndarray
     #: Their gene rows. No columns where only the rates may be passed on.
     rows: np.ndarray
+    #: For each of `MEASURES`, how many of the `TOP` most popular candidates were confirmed, or NaN.
+    popular: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: list["TrackRecord"]) -> "TrackRecord":
+        """Of all their classes, in the order of the keys."""
+        columns = zip(*(astuple(part)[1:] for part in parts), strict=True)
+        keys, *others = map(np.concatenate, columns)
+        return cls(parts[0].releases, *(array[keys.argsort()] for array in (keys, *others)))
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -80,6 +90,11 @@ class TrackRecord:
         counted = outcomes.ravel() if lead is None else outcomes[self.leads[classes] == lead]
         counts = np.bincount(counted, minlength=len(Outcome))
         return Tally(len(outcomes), counts, self.chance(classes))
+
+    def popular_rates(self, classes: np.ndarray | list[int]) -> dict[str, float]:
+        """By measure, the share confirmed among the candidates that were most popular then."""
+        rates = zip(MEASURES, self.popular[classes].mean(axis=0).tolist(), strict=True)
+        return {measure: rate / TOP for measure, rate in rates if not np.isnan(rate)}
 
     def chance(self, classes: np.ndarray | list[int]) -> float:
         return float(self.gained[classes].sum() / self.candidates[classes].sum())
@@ -131,7 +146,20 @@ class Hindsight(NamedTuple):
             np.take_along_axis(outcomes, rows, 1),
             np.take_along_axis(leads, rows, 1),
             rows.astype(np.int32),
+            self._popular(dataset, keys, candidates, outcomes > 0),
         )
+
+    def _popular(
+        self, dataset: Dataset, keys: pd.Index, candidates: np.ndarray, gained: np.ndarray
+    ) -> np.ndarray:
+        aspect = self.earlier.classes.at[keys[0], "aspect"]
+        counts = popularity(dataset, self.earlier, aspect, of_candidates=True)
+        confirmed = np.full((len(keys), len(MEASURES)), np.nan, np.float32)
+        for measure, count in counts.items():
+            order = np.argsort(-count, kind="stable")
+            own = zip(gained[:, order], candidates[:, order], strict=True)
+            confirmed[:, MEASURES.index(measure)] = [hit[free][:TOP].sum() for hit, free in own]
+        return confirmed
 
 
 def _top(scores: np.ndarray, candidates: np.ndarray) -> np.ndarray:
@@ -144,7 +172,8 @@ def releases_for(dataset: Dataset, labels: Labels, aspect: str) -> tuple[str, st
     if labels.kind != "term" or not labels.origin.get("release"):
         return None
     # With labels hidden or changed, the later release would give them away.
-    whole = labels.digest == dataset.term_labels(**labels.origin).digest
+    stated = dataset.term_labels(**labels.origin)
+    whole = labels.read_for(aspect).digest == stated.read_for(aspect).digest
     return release_pair(dataset, labels.origin["release"], aspect) if whole else None
 
 
@@ -152,6 +181,7 @@ def hindsight(dataset: Dataset, labels: Labels, aspect: str) -> Hindsight | None
     if not (names := releases_for(dataset, labels, aspect)):
         return None
     earlier, later = (
-        dataset.term_labels(name, labels.origin["excluded_evidence"]) for name in names
+        dataset.term_labels(name, labels.origin["excluded_evidence"]).read_for(aspect)
+        for name in names
     )
     return Hindsight(earlier, later, names)

@@ -7,14 +7,21 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pucore.analysis.gene import MOST_TERMS, evidence_codes, gene_regulators, gene_terms, term_graph
+from pucore.analysis.gene import (
+    MOST_GENES,
+    MOST_TERMS,
+    evidence_codes,
+    gene_regulators,
+    gene_terms,
+    term_graph,
+)
 from pucore.analysis.similarity_network import gene_graph, neighbour_table
 from pucore.api.result import rank
 from pucore.auto.scoring import gives_probabilities
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import Match, database_name, gene_addresses, gene_matcher
 from pucore.datasets.labels import Labels
-from pucore.regulation.links import regulator_labels
+from pucore.regulation.links import link_papers, regulator_labels
 from pucore.regulation.regulators import regulator_rows
 from pucore.sources.base import LEAST_CORRELATION
 from pucore.sources.sequence import LARGEST_EVALUE
@@ -27,11 +34,18 @@ from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
 from pucore.ui.widgets.controls import auto_controls, least_control
-from pucore.ui.widgets.display import aspect_in_words, chosen_row, save_table, share_columns
+from pucore.ui.widgets.display import (
+    aspect_in_words,
+    chosen_row,
+    linked_papers,
+    paper_link,
+    save_table,
+    share_columns,
+)
 from pucore.ui.widgets.network import Expansions, show_network
 from pucore.ui.widgets.pickers import annotation_controls, operon_toggle
 
-_OPENING_GENES = ("YJR098C", "ykgM")
+_OPENING_GENES = ("YJR098C", "ykgM", "CFAP299")
 _MOST_OFFERS = 8
 
 _columns = st.column_config
@@ -93,7 +107,10 @@ def _introduce(dataset: Dataset, row: int, note: str) -> None:
 
 def show_terms(dataset: Dataset, row: int) -> None:
     with st.sidebar:
-        about = "Hide a term if a narrower one is known too, or about as likely."
+        about = (
+            "Hide a term if a narrower one is known too, or about as likely, and a predicted one "
+            f"with over {MOST_GENES:,} genes."
+        )
         specific = url.toggle("Most specific only", "specific", True, help=about)
     labels, settings, terms = _terms(dataset, row)
     if specific:
@@ -166,7 +183,9 @@ def show_neighbours(dataset: Dataset, row: int) -> None:
     expansions = Expansions()
     show_network(gene_graph(dataset, gene, expansions.nodes), expansions=expansions)
     st.caption(rule)
-    config = {"name": "Neighbour", "evidence": "Link", "description": "Description", "gene": "Id"}
+    table, papers = linked_papers(table)
+    config = {"name": "Neighbour", "evidence": "Link", **papers}
+    config |= {"description": "Description", "gene": "Id"}
     other = chosen_row(table, config, "neighbours")
     link_to("gene", f"More on {other['name']}", gene=other["gene"])
 
@@ -200,7 +219,7 @@ def _known_and_predicted(
     kind = labels.kind
     table = table.reset_index(names=kind)
     name = {"name": _columns.TextColumn(kind.capitalize(), width=220 if kind == "term" else 110)}
-    size = {"genes": _columns.NumberColumn("Genes", width=60, help="How many are known.")}
+    size = {"genes": _columns.NumberColumn("Genes", width=68, help="How many are known.")}
     predicted, known = table[~table["known"]], table[table["known"]]
     listing, reasons = st.columns([5, 3], gap="medium")
     with listing:
@@ -237,6 +256,10 @@ def _how_known(task: Task, row: int, learnable: bool) -> None:
     st.markdown(f"**{plain(task.title)}**")
     if task.kind == "term" and (codes := evidence_codes(task, row)):
         st.caption(plain(f"{task.key}, with the evidence {', '.join(codes)}."))
+    if task.kind == "regulator" and (
+        cited := paper_link(link_papers(task.dataset, task.key, [row])[0])
+    ):
+        st.markdown(f"Reported in {cited}.")
     if learnable:
         _link_to_class(task)
 

@@ -1,11 +1,14 @@
 """The Networks page: which predicted links count, and the views of the regulatory network."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pucore import progress
 from pucore.analysis.regulatory_network import (
     link_table,
     regulator_ids,
@@ -14,6 +17,7 @@ from pucore.analysis.regulatory_network import (
 )
 from pucore.analysis.regulatory_structure import completed_loops, degrees, hierarchy, loop_graph
 from pucore.api.network import rank_network
+from pucore.api.result import Result
 from pucore.cache.decorator import cached, is_ready
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
@@ -33,7 +37,7 @@ from pucore.ui.widgets.network import CAP, TOP, Expansions, show_network
 #: Enough to fill the largest `TOP` after operon mates are hidden.
 _CANDIDATES_KEPT = 300
 
-_OPENING_REGULATORS = ("fur", "oxyr", "iscr")
+_OPENING_REGULATORS = ("fur", "oxyr", "iscr", "srebf1", "srebf2", "nr1h3")
 _LOOPS_DRAWN = 6
 
 
@@ -74,8 +78,14 @@ def chosen_links(dataset: Dataset, whole: bool) -> pd.DataFrame:
 
 @cached(keep=4)
 def _all_links(dataset: Dataset, labels: Labels, settings: Settings) -> pd.DataFrame:
-    results = rank_network(dataset, labels, settings).results.values()
-    return link_table(dataset, labels, {r: r.candidates[:_CANDIDATES_KEPT] for r in results})
+    results = rank_network(dataset, labels, settings).results
+
+    def listed() -> Iterator[tuple[Result, np.ndarray]]:
+        for done, result in enumerate(results.values()):
+            progress.report("Ranking each regulator's genes", done, len(results))
+            yield result, result.candidates[:_CANDIDATES_KEPT].copy()
+
+    return link_table(dataset, labels, listed())
 
 
 def show_regulators(dataset: Dataset, links: pd.DataFrame) -> None:

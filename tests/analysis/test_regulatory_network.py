@@ -25,7 +25,7 @@ from tests.simulated import simulated_tables
 @pytest.fixture(scope="module")
 def links(toy):
     results = [predict_targets(toy, name) for name in ("Reg0", "Reg1")]
-    return link_table(toy, regulator_labels(toy), {r: r.candidates[:40] for r in results})
+    return link_table(toy, regulator_labels(toy), [(r, r.candidates[:40]) for r in results])
 
 
 def wired(folder, regulators, known):
@@ -39,7 +39,7 @@ def wired(folder, regulators, known):
     }
     write_dataset(folder, Manifest("wired", "simulated", simulated=True), tables)
     dataset = load(folder)
-    return dataset, link_table(dataset, regulator_labels(dataset), {})
+    return dataset, link_table(dataset, regulator_labels(dataset), [])
 
 
 def test_links_are_the_known_ones_and_the_regulation_pages_candidates(toy, links):

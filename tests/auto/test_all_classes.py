@@ -10,7 +10,8 @@ import pucore
 from pucore.api.result import rank
 from pucore.auto import all_classes
 from pucore.auto.model import best_cut, expected_cut
-from pucore.auto.scoring import score_all, score_gene, source_weights, suggested_cut
+from pucore.auto.scoring import family_of, score_all, score_gene, source_weights, suggested_cut
+from pucore.auto.survey import class_model
 from pucore.cache.decorator import forget
 from pucore.cache.owner import owned_by
 from pucore.datasets.labels import Labels
@@ -39,10 +40,8 @@ def test_finds_the_unannotated_members_with_any_sources(plain, sources):
 
 
 def test_the_compact_form_finds_them_too(plain):
-    labels = plain.term_labels()
-    model = all_classes.family_model(
-        plain, labels, labels.classes.index, ("sequence",), 0, exact=False
-    )
+    family = family_of(Task(plain, plain.term_labels(), TERM), settings_for(sources=["sequence"]))
+    model = class_model(family._replace(exact=False), TERM)
     assert roc_auc_score(MODULE[UNKNOWN] == 0, model.score[0, UNKNOWN]) > 0.85
 
 
@@ -133,7 +132,7 @@ def test_a_fit_is_read_back_from_its_owners_folder(plain, tmp_path, monkeypatch)
         forget(tmp_path)
         monkeypatch.delattr(all_classes, "learn_weights")
         np.testing.assert_array_equal(rank(task, settings).scores.score, first.scores.score)
-    assert list(tmp_path.glob("arrays/fit-*.npy"))
+    assert list(tmp_path.glob("arrays/survey-*.npy"))
 
 
 def test_too_few_classes_give_scores_without_probability(plain):

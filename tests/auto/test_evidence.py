@@ -10,7 +10,7 @@ import pucore
 from pucore.api.result import rank
 from pucore.auto.evidence import evidence, evidence_lines
 from pucore.auto.promoters import Promoters
-from pucore.auto.ridge import Training, ridge_scores
+from pucore.auto.ridge import Ridge, Training, fit_ridge
 from pucore.auto.weights import prior_weights
 from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
@@ -26,12 +26,12 @@ SITE = "CTGTACGTTGCAACCG"
 def test_a_pull_is_what_the_score_loses_without_that_label(plain, exact):
     views, training = views_of(plain, ["sequence", "expression"]), Training.of(MODULE >= 0, None)
     known = np.tile(np.arange(len(plain)) < 20, (21, 1)) & ~np.eye(21, len(plain), dtype=bool)
-    ridge = ridge_scores(
-        views, prior_weights(views), sparse.csr_array(known, dtype=np.float32), training, exact
-    )
-    losses, pulls = ridge.scores[20, 22] - ridge.scores[:20, 22], ridge.pulls.toarray()[22, :20]
+    known = sparse.csr_array(known, dtype=np.float32)
+    fitted = fit_ridge(views, prior_weights(views), known, training, exact)
+    scores = Ridge.stored(fitted, known).of(np.arange(21))
+    losses, pulls = scores[20, 22] - scores[:20, 22], fitted["pulls"].toarray()[22, :20]
     np.testing.assert_allclose(pulls[pulls != 0], losses[pulls != 0], atol=1e-5)
-    assert pulls.sum() == pytest.approx(ridge.scores[20, 22], rel=0.15)
+    assert pulls.sum() == pytest.approx(scores[20, 22], rel=0.15)
 
 
 def test_reasons_are_known_genes_with_their_real_evalues(simulate):

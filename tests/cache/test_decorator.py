@@ -3,12 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from pucore import Dataset, SpeRne
+from pucore import Dataset, SpeRne, progress
 from pucore.cache.decorator import cached, forget, is_ready
 from pucore.cache.keys import NoKey, digest, key_of
 from pucore.cache.owner import owned_by
@@ -76,3 +77,19 @@ def test_memory_is_bounded_and_forgets_a_visitor_who_left():
         shout("private")
     forget(Path("visitor"))
     assert [is_ready(shout, key) for key in ("oldest", "public", "private")] == [False, True, False]
+
+
+def test_a_thread_that_waits_for_anothers_work_hears_its_progress():
+    begun, heard = Event(), Event()
+
+    @cached(keep=1)
+    def slow():
+        progress.report("Fitting", 1, 2)
+        begun.set()
+        return heard.wait(30)
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(slow)
+        begun.wait(30)
+        with progress.listening(lambda *step: step == ("Fitting", 1, 2) and heard.set()):
+            assert slow()

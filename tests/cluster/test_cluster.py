@@ -63,7 +63,14 @@ def test_results_equal_one_machines_and_no_worker_computes_a_kernel(
         spread = [evaluate(protocol, ["spe-rne", "twoclass"], resume=False) for _ in range(2)]
         held = watcher.run(lambda dask_worker: [n for n in dask_worker.plugins if ".npy" in n])
     assert_same_scores(evaluate(protocol, ["spe-rne", "twoclass"], resume=False), spread[1])
-    sent = [*["DataSource._stored_kernel"] * 3, "varies"]
+    sent = [
+        *["DataSource._stored_kernel"] * 3,
+        "names",
+        "networks",
+        "partners",
+        "stored_labels",
+        "varies",
+    ]
     assert [sorted(name.split("-")[2] for name in names) for names in held.values()] == [sent] * 2
     # Computing an array leaves a lock file beside it.
     assert [path.suffix for path in (workers_cache / "arrays").iterdir()] == [".npy"] * len(sent)

@@ -15,13 +15,13 @@ from pucore.datasets.tables import TABLES
 from pucore.installation import BUNDLED_FOLDER
 
 
-def test_every_source_is_credited_and_all_fits_in_30_mb():
+def test_every_source_is_credited_and_all_fits_in_50_mb():
     readme = (BUNDLED_FOLDER / "README.md").read_text(encoding="utf-8")
     for dataset in map(load, BUNDLED):
         sources = dataset.manifest.sources
         assert {s.kind for s in sources} == set(filter(dataset.has, TABLES)) - {"absent", "hits"}
         assert all(s.licence and s.credit and s.name in readme for s in sources)
-    assert sum(path.stat().st_size for path in BUNDLED_FOLDER.rglob("*")) < 30e6
+    assert sum(path.stat().st_size for path in BUNDLED_FOLDER.rglob("*")) < 50e6
 
 
 def test_yeast_knows_its_kinases_and_its_ribosome():
@@ -39,6 +39,38 @@ def test_yeast_of_2017_has_the_annotations_that_rest_on_several_kinds_of_evidenc
     rows = load("yeast").table("annotations")
     pps1 = rows.query("release == '2017' and gene == 'YBR276C' and term == 'GO:0008138'")
     assert sorted(pps1["evidence"]) == ["IDA", "IEA", "ISA"]
+
+
+def test_yeast_has_the_interactome_with_its_papers():
+    links = load("yeast").table("interactions").set_index(["gene_a", "gene_b"])
+    # The transcription factor TFIIIC's subunits Tfc3 and Tfc1.
+    assert links.at[("YAL001C", "YBR123C"), "papers"].startswith("37968396|")
+
+
+@pytest.mark.parametrize(
+    ("text", "symbol"),
+    [
+        *((text, "MYC") for text in ("myc", "ENSG00000136997.21", "4609", "P01106", "HGNC:7553")),
+        ("MLL", "KMT2A"),
+        ("52", "ACP1"),
+    ],
+)
+def test_human_genes_are_found_by_each_kind_of_id(text, symbol):
+    assert gene_matcher(load("human")).gene(text) == symbol
+
+
+def test_human_knows_its_tissues_vocabularies_and_regulators():
+    human = load("human")
+    assert human.table("expression").loc["ALB"].idxmax().lower().endswith("liver")
+    assert human.manifest.versions == [("2022", "2018"), ("HPO 2025", "HPO 2019"), ("Reactome",)]
+    for term in ("GO:0005929", "HP:0000510", "R-HSA-5617833"):
+        members = human.term_labels().positives(term)
+        assert members[human.rows(["BBS4", "HBB"])].tolist() == [True, False]
+    assert "HP:0000001" not in human.term_labels().classes.index
+    links = human.table("regulations").set_index(["regulator", "target"])
+    assert links.at[("MYC", "ODC1"), "sign"] == 1
+    assert links.at[("MYC", "ODC1"), "papers"]
+    assert not links.index.get_level_values("regulator").str.startswith("COMPLEX").any()
 
 
 def test_ecoli_knows_its_regulons_complexes_and_sos_box():

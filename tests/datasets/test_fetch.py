@@ -2,28 +2,64 @@
 
 import hashlib
 import socket
+from functools import cache
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import pucore
 from pucore import progress
 from pucore.datasets.addresses import ORGANISMS, addresses
+from pucore.datasets.building.matching import plain_genes
 from pucore.datasets.catalogue import load
+from pucore.datasets.dataset import Dataset
 from pucore.datasets.fetch import fetch
+from pucore.datasets.manifest import Manifest, Source
 from pucore.errors import InputError
 from tests.publishers import SYMBOLS, published, publishers
 from tests.simulated import GENES
 
 
+@cache
+def simulated_human():
+    """With networks, vocabularies and credits named as the bundled ones are."""
+    links = pd.DataFrame({"gene_a": SYMBOLS[1:3], "gene_b": SYMBOLS[3:5], "weight": 1.0})
+    terms = {"2022": "GO:0000001", "HPO 2025": "HP:0000001"}
+    ontology = {"term": terms.values(), "name": "a term", "aspect": ["old", "human_phenotype"]}
+    rows = {"release": terms.keys(), "gene": SYMBOLS[5], "term": terms.values(), "negated": False}
+    tables = {
+        "genes": plain_genes(SYMBOLS),
+        "expression": pd.DataFrame(np.eye(6), SYMBOLS).add_prefix("tissue"),
+        "interactions": links.assign(network=["BioGRID", "IntAct"]),
+        "ontology": pd.DataFrame(ontology).assign(parents="", old_ids=""),
+        "annotations": pd.DataFrame(rows).assign(aspect="", evidence=""),
+    }
+    credits = {
+        "interactions": ("BioGRID", "IntAct"),
+        "ontology": ("Gene Ontology", "HPO ontology"),
+        "annotations": ("GO annotation", "HPO gene annotation"),
+    }
+    manifest = Manifest(
+        "human",
+        "Homo sapiens",
+        releases=tuple(terms),
+        collections={"HPO 2025": "HPO 2025"},
+        sources=tuple(Source(kind, n, "bundled") for kind, names in credits.items() for n in names),
+    )
+    return Dataset.in_memory(manifest, tables)
+
+
 @pytest.fixture
 def server(tmp_path, monkeypatch, toy):
     """Every address points here, and the simulated dataset stands in for the bundled ones."""
+    bundled = {"human": simulated_human()}
     with publishers(tmp_path / "mirror.toml") as server:
         monkeypatch.setenv("PUCORE_ADDRESSES", str(tmp_path / "mirror.toml"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr("pucore.datasets.fetch.cache_folder", lambda: tmp_path / "cache")
         monkeypatch.setattr("pooch.core.time.sleep", lambda _: None)
-        monkeypatch.setattr("pucore.datasets.fetch.load", lambda _: toy)
+        monkeypatch.setattr("pucore.datasets.fetch.load", lambda name: bundled.get(name, toy))
         monkeypatch.setattr("pucore.datasets.alignment.bundled_with", lambda _: [])
         yield server
 
@@ -31,10 +67,13 @@ def server(tmp_path, monkeypatch, toy):
 def test_each_address_release_and_checksum_is_recorded(server, tmp_path):
     dataset = fetch("human", tmp_path / "human")
     assert dataset.table("genes")["gene"].tolist() == SYMBOLS
-    assert len(dataset.table("interactions")) == 5
-    assert dataset.table("annotations")["gene"].tolist() == SYMBOLS[:3]
+    assert len(dataset.table("interactions").query("network == 'BioGRID'")) == 5
+    assert (
+        dataset.table("annotations").query("release == '2026-07-28'")["gene"].tolist()
+        == SYMBOLS[:3]
+    )
     assert dataset.manifest.organism == "Homo sapiens"
-    sources = {source.kind: source for source in dataset.manifest.sources}
+    sources = {source.kind: source for source in dataset.manifest.sources if source.address}
     assert {kind: source.release for kind, source in sources.items()} == {
         "genes": "2026-07-01",
         "proteins": "2026-07-01",
@@ -46,6 +85,19 @@ def test_each_address_release_and_checksum_is_recorded(server, tmp_path):
         source, checksum = sources[address.kind], hashlib.sha256(server.files[address.key])
         assert (source.address, source.licence) == (address.url, address.licence)
         assert checksum.hexdigest() in (source.note if address.member else source.checksum)
+
+
+def test_human_keeps_what_no_download_replaces(server, tmp_path):
+    dataset = fetch("human", tmp_path / "human")
+    assert dataset.table("expression").equals(simulated_human().table("expression"))
+    assert dataset.table("interactions")["network"].value_counts().to_dict() == {
+        "BioGRID": 5,
+        "IntAct": 1,
+    }
+    assert dataset.manifest.versions == [("2026-07-28",), ("HPO 2025",)]
+    assert dataset.term_labels().sizes.to_dict() == {"GO:0000002": 3, "HP:0000001": 1}
+    kept = [source.name for source in dataset.manifest.sources if source.release == "bundled"]
+    assert kept == ["IntAct", "HPO ontology", "HPO gene annotation"]
 
 
 @pytest.mark.parametrize("organism", ["yeast", "ecoli"])

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import metrics
+from sklearn.metrics import precision_recall_curve
 
-from pucore.evaluation.metrics import Metrics
+from pucore.evaluation.metrics import Metrics, _luck
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -35,3 +37,15 @@ def test_random_rankings_seldom_beat_chance_and_good_ones_do():
 
     assert sum(beats(0) for _ in range(100)) <= 2
     assert all(beats(2.5) for _ in range(10))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_tail_and_the_curve_equal_those_of_the_libraries(seed):
+    rng = np.random.default_rng(seed)
+    truth, score = rng.random(400) < 0.1 + 0.2 * seed, rng.integers(60, size=400)
+    precision, recall, _ = precision_recall_curve(truth, score)
+    curve = Metrics(truth, score, truth).pr_curve
+    np.testing.assert_allclose(curve, [recall[-2::-1], precision[-2::-1]])
+    for right in (0, 3, 20, 50):
+        tail = stats.hypergeom.sf(right - 1, 400, truth.sum(), 200)
+        assert _luck(right, 200, int(truth.sum()), 400) == pytest.approx(tail)

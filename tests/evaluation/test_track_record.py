@@ -83,9 +83,10 @@ def test_probabilities_add_up_to_what_was_confirmed_among_equally_strong_candida
     family = family_of(Task(dataset, dataset.term_labels(), TERM), AUTO)
     record, calibration = discovery.family_record(family)
     earlier = family._replace(labels=dataset.term_labels("2010"))
-    stated = 1 / (
-        1 + np.exp(-discovery._corrected(earlier, calibration, record.known.max())["score"])
-    )
+    every = earlier.hierarchy.at_once(earlier.hierarchy.under())
+    rows = discovery.match_rows(earlier, every)
+    rows = discovery.corrected(earlier, every, rows, calibration, record.known.max())
+    stated = 1 / (1 + np.exp(-rows["score"][np.argsort(every.classes)]))
     modules = earlier.keys.get_indexer([module_term(m) for m in range(MODULES)])
     candidates = ~earlier.labels.members(earlier.keys)[modules]
     confirmed = family.labels.members(earlier.keys)[modules][candidates]
@@ -191,6 +192,20 @@ def test_the_bundled_records_need_no_fit_and_name_no_regulators_targets(monkeypa
     assert all(calibration for _, calibration in (*yeast, ecoli))
     assert {tuple(record.releases) for record, _ in yeast} == {("2017", "2022")}
     assert ecoli[0].rows.size == 0
+
+
+def test_the_human_records_need_no_fit_and_each_vocabulary_has_its_own(monkeypatch):
+    monkeypatch.setattr(discovery, "_kept_record", None)
+    human = pucore.load("human")
+    for term, releases in {
+        "GO:0060271": ["2018", "2022"],
+        "GO:0004672": ["2018", "2022"],
+        "GO:0005929": ["2018", "2022"],
+        "HP:0001644": ["HPO 2019", "HPO 2025"],
+        "R-HSA-5617833": None,
+    }.items():
+        record, _ = discovery.family_record(family_of(Task(human, human.term_labels(), term), AUTO))
+        assert (record and record.releases.tolist()) == releases
 
 
 def test_the_stored_record_is_current():

@@ -35,7 +35,8 @@ SAVED = {
 
 @pytest.mark.parametrize("name", SAVED)
 def test_every_edge_list_gives_each_pair_once(file, name):
-    assert rows(read_interactions(file(SAVED[name], name), known)) == [(*p, 1) for p in LINKS]
+    reading = read_interactions(file(SAVED[name], name), known)
+    assert rows(reading, "gene_a", "gene_b", "weight") == [(*p, 1) for p in LINKS]
 
 
 def test_numeric_ids_stay_ids(file):

@@ -90,7 +90,16 @@ def test_a_zip_is_opened_and_the_dataset_deleted_even_when_damaged(toy):
     app = open_page("data", dataset="toy")
     assert "damaged" in words(app.warning)
     labelled(app.button, "Delete").click().run()
-    assert list(named_folders()) == ["yeast", "ecoli", "moved"]
+    assert list(named_folders()) == ["yeast", "ecoli", "human", "moved"]
+
+
+def test_a_dataset_saved_under_a_bundled_name_still_opens_and_can_be_deleted(toy, tmp_path):
+    (tmp_path / "saved" / "toy").rename(tmp_path / "saved" / "human")
+    assert (load("human (saved)").digest, len(load("human")) > 19_000) == (toy.digest, True)
+    app = open_page("data", dataset="human (saved)")
+    assert app.selectbox(key="url_dataset").value == load("human (saved)").reference
+    labelled(app.button, "Delete").click().run()
+    assert list(named_folders()) == ["yeast", "ecoli", "human"]
 
 
 def test_an_unwritable_home_is_named_and_the_uploads_stay(tmp_path, monkeypatch):
@@ -126,7 +135,7 @@ def test_on_a_shared_server_datasets_are_private_bounded_and_nothing_is_fetched(
     # Every AppTest has the same session id. This gives the next a visit of its own.
     st.cache_resource.clear()
     other = open_page("data", dataset="toy", view="fetch")
-    assert other.selectbox(key="url_dataset").options == ["yeast", "ecoli", "toy"]
+    assert other.selectbox(key="url_dataset").options == ["yeast", "ecoli", "human", "toy"]
     assert not other.button
 
 

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
+from pucore import installation
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
 from pucore.installation import saved_folder
-from pucore.ui.runtime import shell
 from pucore.ui.runtime.shell import PAGES
 from tests.apps import followed, open_page, words
 from tests.simulated import module_term, simulated_tables
@@ -71,7 +71,7 @@ def test_the_networks_page_is_opened_with_the_same_method(saved_toy):
 
 def test_only_home_goes_ahead_while_another_thread_imports_the_libraries():
     with ThreadPoolExecutor(1) as pool:
-        with shell._importing:
+        with installation._importing:
             assert pool.submit(open_page, "home").result(timeout=60).title
             waiting = pool.submit(open_page, "playground")
             assert not wait([waiting], timeout=3).done

@@ -12,7 +12,7 @@ import pandas as pd
 from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.catalogue import bundled_with
 from pucore.datasets.manifest import Source
-from pucore.datasets.ontology import DEFAULT_EXCLUDED_EVIDENCE, ELECTRONIC, Ontology
+from pucore.datasets.ontology import DEFAULT_EXCLUDED_EVIDENCE, ELECTRONIC, Ontology, vocabularies
 from pucore.datasets.releases import ONTOLOGY_ID, are_versions
 from pucore.datasets.tables import empty_table
 from pucore.formats.annotations import GO_ID
@@ -20,6 +20,7 @@ from pucore.formats.files import Reading
 from pucore.wording import Change, Note, left_out
 
 _BORROWED = "Bundled with pucore, and used since no ontology was given."
+_GO = "GO:"
 _KEY = ["release", "gene", "term", "evidence", "negated"]
 
 
@@ -45,11 +46,22 @@ class Collections:
         self.borrowed: Source | None = None
         if base and plan.inherits("ontology"):
             self.borrowed = next((s for s in base.manifest.sources if s.note == _BORROWED), None)
+        self._inherited = set(vocabularies(self._ontology["term"]).dropna())
         self._predicted: list[Input] = []
         self._electronic: list[Input] = []
 
-    def use_ontology(self, table: pd.DataFrame) -> None:
-        self._ontology, self.borrowed = table, None
+    def add_ontology(self, table: pd.DataFrame) -> None:
+        """It takes the place of the terms of its own vocabulary."""
+        terms, new = self._ontology["term"], set(vocabularies(table["term"]).dropna())
+        replaced = vocabularies(terms).isin(new) | terms.isin(table["term"])
+        self._ontology = pd.concat([self._ontology[~replaced], table], ignore_index=True)
+        self._inherited -= new
+        self.borrowed = None if _GO in new else self.borrowed
+
+    @property
+    def keeps_base_ontology(self) -> bool:
+        """Whether any vocabulary of the base dataset is left."""
+        return bool(self._inherited)
 
     def add(self, given: Input, reading: Reading[pd.DataFrame]) -> list[str]:
         rows, name = reading.data, given.name
@@ -80,7 +92,7 @@ class Collections:
 
     def on_evidence(self) -> Iterator[tuple[Input, list[str]]]:
         """If all GO annotations are predictions, they are used, and sequence is not."""
-        of_go = self._rows[self._rows["term"].str.startswith("GO:")]
+        of_go = self._rows[self._rows["term"].str.startswith(_GO)]
         if self._predicted and not self.from_sequence and _all_electronic(of_go):
             self.from_sequence = True
             note = "These terms were predicted from sequence, so sequence data is off by default."
@@ -100,7 +112,7 @@ class Collections:
         aspects = self._rows.groupby("term")["aspect"].max()
         terms = aspects.index.to_series()
         # The bundled ontology lacks newer terms, through no fault of the user's.
-        own = ~_in_vocabulary(terms, ontology) | bool(self.borrowed)
+        own = ~_in_vocabulary(terms, ontology) | (terms.str.startswith(_GO) & bool(self.borrowed))
         sets = terms[own & terms.map(ontology.current_id).isna()]
         added = pd.DataFrame({"term": sets, "name": sets, "aspect": aspects[sets]})
         whole = pd.concat([self._ontology, added.assign(parents="", old_ids="")], ignore_index=True)
@@ -127,10 +139,11 @@ class Collections:
 
     def _on_terms(self, terms: pd.Series) -> list[str]:
         notes: list[str] = []
-        if self._ontology.empty and terms.str.fullmatch(GO_ID).any():
+        has_go = self._ontology["term"].str.startswith(_GO).any()
+        if not has_go and terms.str.fullmatch(GO_ID).any():
             bundled = bundled_with("ontology")[0]
             credit = next(s for s in bundled.manifest.sources if s.kind == "ontology")
-            self._ontology = bundled.table("ontology")
+            self.add_ontology(bundled.table("ontology"))
             self.borrowed = replace(credit, note=_BORROWED)
             notes.append(
                 f"The bundled Gene Ontology of {credit.release.partition(',')[0]} names the terms, "
@@ -140,11 +153,9 @@ class Collections:
             return notes
         ontology = Ontology(self._ontology)
         gone = terms[_in_vocabulary(terms, ontology) & terms.map(ontology.current_id).isna()]
-        if self.borrowed:
-            return notes + Note.about(
-                gone, "term", "Kept {} that it lacks, with no name or parents"
-            )
-        return left_out(gone, "term", "that the ontology lacks")
+        kept = gone.str.startswith(_GO) & bool(self.borrowed)
+        notes += Note.about(gone[kept], "term", "Kept {} that it lacks, with no name or parents")
+        return notes + left_out(gone[~kept], "term", "that the ontology lacks")
 
 
 def _all_electronic(annotations: pd.DataFrame) -> bool:
@@ -158,5 +169,4 @@ def mostly_electronic(annotations: pd.DataFrame) -> bool:
 
 def _in_vocabulary(terms: pd.Series, ontology: Ontology) -> pd.Series:
     """Which terms are written like the ontology's ids, as GO:0004672 is."""
-    prefixes = {term.partition(":")[0] for term in ontology}
-    return terms.str.extract(r"^(\w+):\d+$")[0].isin(prefixes)
+    return vocabularies(terms).isin(set(vocabularies(ontology.table.index.to_series()).dropna()))

@@ -28,6 +28,7 @@ from pucore.datasets.tables import (
 )
 from pucore.errors import InputError
 from pucore.formats.files import Reading
+from pucore.formats.papers import with_pooled_papers
 from pucore.formats.regulations import each_link_once
 from pucore.wording import Change, Note, count, examples, left_out
 
@@ -56,7 +57,7 @@ class Merger:
         if kind == "genes":
             return self.universe.describe(frame, origin)
         if kind == "ontology":
-            self.collections.use_ontology(frame)
+            self.collections.add_ontology(frame)
             return Matching()
         if kind == "regulators":
             return self._add_regulators(given, frame)
@@ -195,7 +196,8 @@ class Merger:
         a, b = frame["gene_a"], frame["gene_b"]
         pairs = frame.assign(gene_a=a.where(a < b, b), gene_b=b.where(a < b, a), network=given.name)
         key = ["network", "gene_a", "gene_b"]
-        pairs = pairs[a != b].sort_values("weight", ascending=False).drop_duplicates(key)
+        pairs = with_pooled_papers(pairs[a != b], key)
+        pairs = pairs.sort_values("weight", ascending=False).drop_duplicates(key)
         for name, links in self._table("interactions").groupby("network"):
             if _same_numbers(
                 *(t.set_index(key[1:])[["weight"]].sort_index() for t in (pairs, links))

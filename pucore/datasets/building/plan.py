@@ -62,7 +62,7 @@ KINDS = {
         "Interactions", "Pairs of genes: an edge list, BioGRID or STRING.", read_interactions, True
     ),
     "promoters": Kind("Promoters", "The DNA upstream of each gene, as FASTA.", read_promoters),
-    "ontology": Kind("Ontology", "The terms and their parents, as OBO.", read_ontology),
+    "ontology": Kind("Ontology", "The terms and their parents, as OBO.", read_ontology, True),
     "annotations": Kind(
         "Annotations or gene sets", "GAF, GMT, or columns of gene and term.", read_annotations, True
     ),

@@ -6,8 +6,7 @@ from itertools import pairwise
 
 import networkx as nx
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import cdist
+import scipy
 
 Places = dict[str, tuple[float, float]]
 
@@ -57,7 +56,9 @@ def _seated(graph: nx.Graph) -> Places:
         else:
             wishes = list(_relaxed(graph.subgraph(nodes), nodes) * np.sqrt(len(seats)))
         free = np.setdiff1d(number, list(seat_of.values()))
-        _, chosen = linear_sum_assignment(cdist(wishes, seats[free], "sqeuclidean"))
+        _, chosen = scipy.optimize.linear_sum_assignment(
+            scipy.spatial.distance.cdist(wishes, seats[free], "sqeuclidean")
+        )
         seat_of |= dict(zip(nodes, free[chosen], strict=True))
     widest = max(_size(graph.nodes[node])[0] for node in steps[min(steps)])
     scale = _SEAT_SPACING * np.array([max(1.45, widest / 42), 1])

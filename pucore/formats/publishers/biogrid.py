@@ -4,6 +4,7 @@ import pandas as pd
 
 from pucore.formats.files import Known
 from pucore.formats.identifiers import NO_ID, choose_ids
+from pucore.formats.papers import paper_column, papers_in
 from pucore.formats.table import Table
 from pucore.wording import count, left_out
 
@@ -33,7 +34,8 @@ def physical(table: Table, links: pd.DataFrame, is_genetic: pd.Series, keep: boo
 def read_tab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame:
     kind = table.find("experimentalsystemtype")
     sides = [{role: table.find(p.format(s)) for role, p in _TAB_FIELDS.items()} for s in "ab"]
-    cells = table.read([c for c in (kind, *sides[0].values(), *sides[1].values()) if c])
+    cited = paper_column(table)
+    cells = table.read([c for c in (kind, cited, *sides[0].values(), *sides[1].values()) if c])
     if kind:
         cells = physical(table, cells, cells[kind].str.lower() == "genetic", genetic)
     ends = pd.concat(
@@ -45,12 +47,13 @@ def read_tab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame:
     first, second = ("systematic", "symbol") if unnamed.mean() < 0.3 else ("symbol", "systematic")
     default = ends[first].mask(ends[first].isin(NO_ID), ends[second])
     default = default.mask(default.isin(NO_ID), ends["entrez"])
-    return _within_species(table, ends, default, known)
+    links = _within_species(table, ends, default, known)
+    return _with_papers(links, cells[cited]) if cited else links
 
 
 def read_mitab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame:
     names = table.columns
-    cells = table.read([*names[:6], *names[9:12]])
+    cells = table.read([*names[:6], *names[8:12]])
     cells = physical(table, cells, cells[names[11]].str.contains(_GENETIC), genetic)
     fields = ("id", "other_ids", "aliases", "species")
     raw = pd.concat(
@@ -77,9 +80,12 @@ def read_mitab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame
         .iloc[which]
         .reset_index(drop=True)
     )
-    return _within_species(
-        table, ends, ends["symbol"].mask(ends["symbol"] == "", ends["id"]), known
-    )
+    default = ends["symbol"].mask(ends["symbol"] == "", ends["id"])
+    return _with_papers(_within_species(table, ends, default, known), cells[names[8]])
+
+
+def _with_papers(links: pd.DataFrame, cells: pd.Series) -> pd.DataFrame:
+    return links.assign(papers=papers_in(cells).array[links.index])
 
 
 def _bare(references: pd.Series) -> pd.Series:

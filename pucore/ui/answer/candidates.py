@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pucore.api.report import result_report
 from pucore.api.result import Result
 from pucore.auto.evidence import evidence
 from pucore.datasets.gene_ids import database_name, gene_addresses
 from pucore.evaluation.track_record import MATCH, track_record
+from pucore.installation import imported
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.tasks.leads import LEADS
 from pucore.tasks.method import ANNOTATIONS
-from pucore.tasks.ranking import TITLES
+from pucore.tasks.popularity import tells_little_studied
+from pucore.tasks.ranking import titles_for
 from pucore.tasks.track_record import TOP
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import link_to
@@ -27,6 +28,7 @@ from pucore.ui.widgets.display import (
     chosen_row,
     download,
     lead_column,
+    paper_link,
     picture_format_control,
     share_columns,
     table_downloads,
@@ -37,9 +39,14 @@ from pucore.wording import count, percent
 _MOST_EXPLAINED = 200
 #: Whole descriptions of the others would double what each answer sends.
 _SHORT_DESCRIPTION = 50
+_LITTLE_STUDIED = " among the third of genes with the fewest annotations"
 _columns = st.column_config
 #: Each filter's field, by its name in the link.
-_FILTERS = {"predicted": "above_cut", "unknown_function": "unknown_only"}
+_FILTERS = {
+    "predicted": "above_cut",
+    "unknown_function": "unknown_only",
+    "little_studied": "little_studied",
+}
 
 
 def show_candidates(result: Result, columns: Mapping[str, Any]) -> Result:
@@ -58,8 +65,9 @@ def show_candidates(result: Result, columns: Mapping[str, Any]) -> Result:
         _show_table(result, columns)
     if total := len(result.candidates):
         cut_short = result.has_evidence and total > _MOST_EXPLAINED
+        among = _LITTLE_STUDIED * result.filters.little_studied
         footer.caption(
-            f"{count(total, 'candidate')}. Tick a row for a closer look."
+            f"{count(total, 'candidate')}{among}. Tick a row for a closer look."
             + (f" The table says why for the best {_MOST_EXPLAINED}." if cut_short else ""),
             width="stretch",
         )
@@ -95,12 +103,16 @@ def _show_table(result: Result, columns: Mapping[str, Any]) -> None:
 
 
 def _filtered(result: Result) -> Result:
-    aspect = result.task.aspect
+    offered = {
+        "predicted": True,
+        "unknown_function": bool(result.task.aspect),
+        "little_studied": tells_little_studied(result.task.dataset),
+    }
     search = url.search_box("Search candidates", "search", "Search genes")
     chosen = url.choices(
         "Show only",
         "only",
-        {key: TITLES[name] for key, name in _FILTERS.items() if key == "predicted" or aspect},
+        {key: titles_for(result.task)[name] for key, name in _FILTERS.items() if offered[key]},
         (),
         st.pills,
         selection_mode="multi",
@@ -116,7 +128,9 @@ def _downloads(result: Result) -> None:
         st.caption("The table, as searched and filtered, best first")
         table_downloads(result.table, stem)
         st.caption("Figures, table, methods and how to reproduce them, in one file")
-        download("Report", lambda: result_report(result), stem, "html")
+        download(
+            "Report", lambda: imported("pucore.api.report").result_report(result), stem, "html"
+        )
         picture_format_control()
 
 
@@ -131,7 +145,7 @@ def _column_config(result: Result, table: pd.DataFrame, extra: Mapping[str, Any]
         "status": _columns.TextColumn(
             aspect_in_words(result.task.aspect),
             width=76,
-            help="Unknown: the gene has no term at all in this aspect of GO.",
+            help="Unknown: the gene has no term at all of this kind.",
         ),
         "link": _columns.LinkColumn(
             database_name(result.task.dataset), display_text="open", width=52
@@ -189,7 +203,8 @@ def show_evidence(result: Result, row: int) -> None:
         return
     lines = [
         f"- **{'Its annotations' if reason.source == ANNOTATIONS else plain(reason.name)}**: "
-        f"{plain(reason.detail)} ({reason.share:.0%} of the support)"
+        f"{plain(reason.detail)} ({reason.share:.0%} of the support) "
+        f"{paper_link(reason.papers)}".strip()
         for reason in reasons.itertuples()
         if reason.share >= 0.005
     ]

@@ -1,6 +1,7 @@
 """Results for pages, kept so that a redraw or a second visitor does not repeat the work."""
 
 from pucore.api.result import Result, rank
+from pucore.auto.survey import answering_first
 from pucore.cache.decorator import cached, is_ready
 from pucore.evaluation.held_out import HeldOut, cross_validated, held_out
 from pucore.evaluation.track_record import Record, record_of, track_record
@@ -15,7 +16,8 @@ _ranked = cached(keep=64)(rank)
 def result_of(task: Task, settings: Settings) -> Result:
     queue = SLOW_ANSWERS if settings.method.slow else ANSWERS
     label, ready = f"Running {settings.method.title}", is_ready(_ranked, task, settings)
-    return compute(label, lambda: _ranked(task, settings), queue, ready)
+    with answering_first():
+        return compute(label, lambda: _ranked(task, settings), queue, ready)
 
 
 def track_record_of(result: Result) -> Record:

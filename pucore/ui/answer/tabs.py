@@ -11,27 +11,27 @@ from streamlit.delta_generator import DeltaGenerator
 from pucore.analysis.regulatory_network import link_table, regulatory_graph
 from pucore.analysis.similarity_network import LINKS_A_GENE, class_graph
 from pucore.api.result import Result
-from pucore.auto.scoring import suggested_cut
 from pucore.errors import InputError
-from pucore.figures.iteration import MOST_UNLABELED, SLICE_NOTE, shown_rounds
-from pucore.figures.ranking import rounds_figure, trace_panels, weights_figure
-from pucore.learners.base import PULearner
+from pucore.installation import imported
+from pucore.regulation.links import link_papers
 from pucore.ui.answer import track_record
 from pucore.ui.answer.candidates import show_candidates
 from pucore.ui.answer.results import held_out_of
 from pucore.ui.answer.trust import pin_button, show_comparison, show_quality
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
-from pucore.ui.widgets.display import chart
+from pucore.ui.widgets.display import linked_papers
 from pucore.ui.widgets.network import CAP, TOP, Expansions, show_network
 from pucore.wording import count
 
 #: A page's own tabs: by key in the link, the tab's title and what draws it.
 Views = Mapping[str, tuple[str, Callable[[], None]]]
 
-_EXACT = "Each gene sits at its true decision value, so here the genes move and the boundary stays."
+#: It needs scikit-learn, which the candidates need not wait for.
+_LEARNING = "pucore.ui.answer.learning"
 
 
 def show_answer(
@@ -59,7 +59,7 @@ def show_answer(
     tabs: Views = {
         "candidates": ("Candidates", lambda: _candidates(result, columns or {}, verdict)),
         **({} if result.task.kind == "list" else record),
-        "learning": ("How it learned", lambda: _learning(result)),
+        "learning": ("How it learned", lambda: imported(_LEARNING).show_learning(result)),
         **(views or {}),
         "known": ("Known genes", lambda: _known_genes(result)),
         "compare": ("Compare", lambda: show_comparison(result)),
@@ -67,6 +67,7 @@ def show_answer(
     key, tab = url.open_tab({key: title for key, (title, _) in tabs.items()})
     with tab:
         tabs[key][1]()
+    prepare_in_background(result.task.dataset)
 
 
 def _summary(result: Result) -> str:
@@ -104,17 +105,6 @@ def _candidates(
         verdict.warning(test.warning)
 
 
-def _learning(result: Result) -> None:
-    if learner := result.scores.learner:
-        show_iteration(result, learner)
-        return
-    if result.settings.method.learns_weights:
-        show_what_auto_learned(result)
-        return
-    method = result.settings.method
-    st.markdown(f"{method.idea} It assumes: {method.assumption[0].lower()}{method.assumption[1:]}")
-
-
 def _known_genes(result: Result) -> None:
     table = result.table(include_known=True, explained=0)
     if not result.settings.method.supervised:
@@ -124,15 +114,18 @@ def _known_genes(result: Result) -> None:
     else:
         st.caption("The method learned from these genes, which flatters their scores.")
     score = st.column_config.NumberColumn("Score", format="%.2f")
+    table, task = table[table["known"] == 1], result.task
+    if task.kind == "regulator":
+        table = table.assign(papers=link_papers(task.dataset, task.key, table.index))
+    table, papers = linked_papers(table)
     titles: dict[str, Any] = {
         "name": "Gene",
         "gene": "Id",
         "score": score,
+        **papers,
         "description": "Description",
     }
-    st.dataframe(
-        table[table["known"] == 1], column_order=list(titles), column_config=titles, hide_index=True
-    )
+    st.dataframe(table, column_order=list(titles), column_config=titles, hide_index=True)
 
 
 def show_neighbourhood(result: Result) -> None:
@@ -145,7 +138,7 @@ def show_neighbourhood(result: Result) -> None:
     rows = result.candidates[:top]
     expansions = Expansions(f"expanded {task.digest}" if task.kind == "list" else None)
     if task.kind == "regulator":
-        links = link_table(task.dataset, task.labels, {result: rows})
+        links = link_table(task.dataset, task.labels, [(result, rows)])
         build = partial(regulatory_graph, task.dataset, links, [task.key])
         with controls[2]:
             link_to("networks", "Add other regulators", regulators=task.key)
@@ -157,54 +150,3 @@ def show_neighbourhood(result: Result) -> None:
     with drawn:
         # A gene's strongest links among all genes need not be those among the drawn ones.
         show_network(graph, lambda: nx.compose(graph, build(None, expanded)), expansions)
-
-
-def show_iteration(result: Result, learner: PULearner) -> None:
-    trace, picture = learner.trace_, st.container()
-    exact = url.toggle("Exact view", "exact", help=_EXACT)
-    with picture:
-        chart(rounds_figure(result, learner, exact), "iteration")
-    remarks = [_EXACT if exact else SLICE_NOTE]
-    if (shown := len(shown_rounds(trace))) < len(trace.rounds):
-        remarks.append(f"{shown} of the {len(trace.rounds)} rounds are drawn.")
-    if len(trace.unlabeled) > MOST_UNLABELED:
-        remarks.append(f"A sample of {MOST_UNLABELED:,} unlabeled genes is drawn.")
-    st.caption(" ".join(remarks))
-
-    choice = ""
-    if trace.validated and trace.chosen is not None:
-        choice = (
-            f" {trace.rounds[trace.chosen].title} did best on the validation genes and was kept."
-        )
-    st.markdown(plain(trace.stop_reason + choice))
-    with st.container(horizontal=True):
-        for name, (title, figure) in trace_panels(learner).items():
-            with st.container(width=310):
-                st.markdown(f"**{title}**")
-                chart(figure, name)
-
-
-def show_what_auto_learned(result: Result) -> None:
-    st.markdown(
-        "Auto scores each gene by its similarity to the known genes. It tries this on the known "
-        "genes themselves, hiding one at a time, and so learns how much each source is worth."
-    )
-    chart(weights_figure(result), "source-weights", width=620)
-    if result.scores.model.data_score is not None:
-        st.markdown(
-            "It then reads each candidate's **own annotations**: whether it has this term "
-            "electronically, a broader term, or terms that go with this one."
-        )
-    if result.scores.probability is not None:
-        st.markdown("Last, the **track record** turns each score into a probability.")
-    cut = suggested_cut(result)
-    if share := cut.probability or cut.match:
-        st.markdown(
-            f"The suggested cut is a {'probability' if cut.probability else 'match'} of "
-            f"**{share:.2f}**. It balances missed genes against wrong ones."
-        )
-    else:
-        st.markdown(
-            f"The suggested cut is a score of **{cut.score:.2f}**. There is no probability, "
-            "because calibrating one takes many terms or regulators."
-        )

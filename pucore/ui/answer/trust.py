@@ -39,7 +39,8 @@ def show_quality(test: HeldOut, with_roc: bool = False) -> None:
         ):
             st.metric(label, value, help=meaning, width="content")
     st.markdown(
-        f"Average precision **{test.ap:.2f}**, against {test.chance:.2g} by chance.",
+        f"Average precision **{test.ap:.2f}**, against {test.chance:.2g} by chance. "
+        f"{test.beside_popular}".strip(),
         help="AP: the mean precision at each known gene down the ranking. It needs no cut.",
     )
     chart(pr_figure({"Held out": test}, 210).update_layout(**_BARE), "precision-recall")

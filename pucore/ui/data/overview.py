@@ -105,5 +105,6 @@ def _wrapped_table(table: pd.DataFrame, titles: dict[str, str]) -> None:
 
 
 def _delete(dataset: Dataset) -> None:
-    delete_dataset(visitor.datasets_folder() / dataset.reference)
+    assert dataset.folder
+    delete_dataset(dataset.folder)
     use_dataset(BUNDLED[0])

@@ -11,7 +11,7 @@ import streamlit as st
 from pucore.auto.single_class import prepare
 from pucore.datasets.addresses import ORGANISMS, addresses
 from pucore.datasets.archive import import_zip
-from pucore.datasets.catalogue import BUNDLED, named_folders
+from pucore.datasets.catalogue import BUNDLED, load, named_folders
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.fetch import fetch
 from pucore.errors import InputError
@@ -27,7 +27,9 @@ _LONGEST_NAME = 40
 
 def is_own(dataset: Dataset) -> bool:
     """Whether this visitor saved the dataset, and so may delete it."""
-    return dataset.folder == visitor.datasets_folder().resolve() / dataset.reference
+    return (
+        dataset.folder is not None and dataset.folder.parent == visitor.datasets_folder().resolve()
+    )
 
 
 def destination(text: str) -> Path:
@@ -93,11 +95,14 @@ def show_import() -> None:
 def show_fetch() -> None:
     """Not for a shared server, whose visitors must not start downloads."""
     st.write(
-        "Build a dataset from today's annotations, proteins and interactions, with the bundled "
-        "expression where there is one. Nothing else in the dashboard uses the network."
+        "Build a dataset from today's annotations, proteins and interactions, with the rest of "
+        "the bundled data. Nothing else in the dashboard uses the network."
     )
     organism = st.selectbox(
-        "Organism", list(ORGANISMS), format_func=lambda name: ORGANISMS[name].species, width=330
+        "Organism",
+        list(ORGANISMS),
+        format_func=lambda name: load(name).manifest.organism,
+        width=330,
     )
     wanted = addresses(organism)
     columns = {"name": "File", "licence": "Licence", "credit": "Credit", "url": "Address"}

@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 import time
 import webbrowser
 from collections.abc import AsyncIterator
@@ -16,11 +17,12 @@ from streamlit.web import cli as streamlit_cli
 
 from pucore.errors import InputError
 from pucore.installation import APP_FOLDER
-from pucore.ui.runtime.shell import import_libraries
+from pucore.ui.runtime.shell import ACTIVITY, import_libraries
 from pucore.ui.runtime.visitor import SHARED_VARIABLE, remove_abandoned, remove_own
 
 _PORTS = range(8501, 8601)
 _SHARED_UPLOAD_MB = 100
+_FIRST_ANSWER_SECONDS = 3
 
 
 def serve(port: int | None, host: str | None, open_browser: bool) -> None:
@@ -58,17 +60,28 @@ def _free_port(address: str, wanted: int | None) -> int:
 
 
 def _prepare_bundled() -> None:
-    """Fit `auto` and build the kernels before a class arrives, so that no first click waits."""
+    """Fit `auto` and build the kernels before a class arrives, so that no first click waits.
+
+    A large genome takes minutes the first time, so the server starts meanwhile.
+    """
+    import_libraries()
+    from pucore.api.preparing import prepare_all
     from pucore.api.questions import rank_genes
-    from pucore.auto.scoring import score_gene
     from pucore.datasets.catalogue import BUNDLED, load
-    from pucore.regulation.links import regulator_labels
     from pucore.tasks.gene_lists import example_list
+    from pucore.ui.runtime.preparing import prepare_in_background
+
+    ACTIVITY.serving = True
+
+    def announce(thread: Thread, name: str) -> None:
+        thread.join()
+        print(f"The dataset {name} is prepared.", file=sys.stderr, flush=True)
 
     for dataset in map(load, BUNDLED):
-        score_gene(dataset, dataset.term_labels(), 0)
-        if dataset.has("regulations"):
-            score_gene(dataset, regulator_labels(dataset), 0)
+        if dataset.is_large and (thread := prepare_in_background(dataset)):
+            Thread(target=announce, args=(thread, dataset.name), daemon=True).start()
+            continue
+        prepare_all(dataset)
         for method in ("auto", "twoclassbal"):
             rank_genes(dataset, example_list(dataset).names, method)
 
@@ -83,6 +96,8 @@ def _once_listening(address: str, port: int, open_browser: bool) -> None:
     if open_browser:
         webbrowser.open(f"http://localhost:{port}")
     # While the browser starts and the visitor reads the home page.
+    import_libraries(learners=False)
+    time.sleep(_FIRST_ANSWER_SECONDS)
     import_libraries()
 
 
@@ -100,6 +115,7 @@ ROUTES = [Route("/{prefix:path}plotly-library.js", _plotly_library)]
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     remove_abandoned()
+    ACTIVITY.serving = True
     try:
         yield
     finally:

@@ -2,13 +2,15 @@
 
 from contextlib import ExitStack
 from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from threading import Lock
+from time import monotonic
 
 import streamlit as st
 
 from pucore.errors import OUT_OF_MEMORY, InputError
-from pucore.installation import APP_FOLDER
+from pucore.installation import APP_FOLDER, imported
 from pucore.ui.runtime import link, visitor
 from pucore.ui.runtime.markdown import plain
 
@@ -25,6 +27,8 @@ PAGES = {
 }
 #: These change a gene's score or whether it is listed, and mean the same on every page.
 _SHARED_KEYS = ("dataset", "release", "evidence", "sources", "seed", "new_operons")
+#: They load scikit-learn, without which a stored answer of `auto` comes a second sooner.
+_LEARNERS = ("ui.answer.learning", "regulation.pairs", "regulation.unsupervised")
 _ICON = Path(__file__).with_name("icon.svg")
 _TIGHTER_PAGE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.2rem 2rem 2rem; }
@@ -34,14 +38,30 @@ _TIGHTER_PAGE = """<style>
   [data-testid="stElementToolbar"] { top: -0.4rem !important; }
 </style>"""
 
+
+@dataclass
+class _Activity:
+    #: Pages that are run without a server start no work in the background.
+    serving: bool = False
+    #: When any visitor's page last began to run.
+    last_page: float = 0.0
+
+
+ACTIVITY = _Activity()
 _until_page_ends: ContextVar[ExitStack] = ContextVar("until_page_ends")
-_importing = Lock()
 
 
-def import_libraries() -> None:
-    """One thread at a time: scikit-learn fails if two start to import it by different modules."""
-    with _importing:
-        import pucore.ui.answer.tabs  # noqa: F401
+def import_libraries(learners: bool = True) -> None:
+    """Before any page's own imports can run beside another's."""
+    for module in ("ui.answer.tabs", *_LEARNERS * learners):
+        imported(f"pucore.{module}")
+
+
+@cache
+def _table_loader() -> str:
+    """Has the browser load Streamlit's code for tables while the first answer is worked out."""
+    files = Path(st.__file__).parent.glob("static/static/js/DataFrame.*.js")
+    return "".join(f'<script>import("./static/js/{file.name}")</script>' for file in files)
 
 
 def page_path(name: str) -> Path:
@@ -81,6 +101,7 @@ def make_page_private() -> None:
 
 
 def show_current_page() -> None:
+    ACTIVITY.last_page = monotonic()
     pages = [
         st.Page(page_path(name), title=title, default=name == "home")
         for name, title in PAGES.items()
@@ -92,11 +113,11 @@ def show_current_page() -> None:
         layout="wide",
         initial_sidebar_state=260,
     )
-    st.html(_TIGHTER_PAGE)
+    st.html(_TIGHTER_PAGE + _table_loader(), unsafe_allow_javascript=True)
     visitor.keep_visit()
     link.follow_visitor(page.title)
     if page.title != PAGES["home"]:
-        import_libraries()
+        import_libraries(learners=page.title not in (PAGES["gene_function"], PAGES["gene"]))
     with ExitStack() as stack:
         _until_page_ends.set(stack)
         try:

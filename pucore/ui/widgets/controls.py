@@ -27,7 +27,7 @@ def method_controls(dataset: Dataset, kind: Kind, also_reset: tuple[str, ...] = 
         )
         method = METHODS[name]
         st.caption(method.idea, help=f"Assumes: {method.assumption}\n\n{method.citation}")
-        idle = () if dataset.has("interactions") else (LAPLACIAN,)
+        idle = () if dataset.has("interactions") and not dataset.is_large else (LAPLACIAN,)
         parameters = {p.name: url.parameter(p) for p in method.parameters if p not in idle}
         sources = None if method.expression_only else _source_controls(dataset, kind, method)
         seed = url.parameter(SEED, st.number_input)

@@ -13,8 +13,10 @@ import streamlit as st
 from pucore import progress
 from pucore.evaluation.track_record import LOWER_BOUND, MATCH
 from pucore.formats.export import table_bytes
+from pucore.formats.papers import paper_address
 from pucore.tasks.leads import LEADS
 from pucore.tasks.method import SHARES
+from pucore.wording import count
 
 LEAD_TITLES = {kind: lead.title for kind, lead in LEADS.items()}
 _TABLE_FORMATS = {"xlsx": "Excel", "csv": "CSV", "tsv": "TSV"}
@@ -116,6 +118,20 @@ def share_columns(table: pd.DataFrame) -> dict[str, Any]:
         "Score", format="%.2f", width=60, help="Higher is more likely."
     )
     return columns or {"score": score}
+
+
+def linked_papers(table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The table with addresses for its `papers`, and their column if there are any."""
+    if "papers" not in table or not (table["papers"] != "").any():
+        return table, {}
+    column = st.column_config.LinkColumn("Papers", display_text="PubMed", width=75)
+    return table.assign(papers=[paper_address(p) for p in table["papers"]]), {"papers": column}
+
+
+def paper_link(papers: str) -> str:
+    """In Markdown. Empty without any."""
+    address = paper_address(papers)
+    return f"[{count(papers.count('|') + 1, 'paper')}]({address})" if address else ""
 
 
 def lead_meanings(kinds: Iterable[str] = LEADS) -> str:

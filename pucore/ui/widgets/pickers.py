@@ -36,7 +36,7 @@ _DATASET_KEYS = (
 
 _OPENING_TERM = "GO:0004672"
 
-_OPENING_REGULATOR = "fur"
+_OPENING_REGULATORS = ("fur", "myc")
 
 
 def dataset_folders() -> dict[str, Path]:
@@ -132,8 +132,14 @@ def pick_term(dataset: Dataset, labels: Labels) -> str:
     )
 
 
+@cached(keep=8)
 def _term_noun(labels: Labels) -> str:
     of_sets = ~labels.classes.index.str.startswith("GO:")
+    if (aspects := labels.classes["aspect"][of_sets].unique()).size and "" not in aspects:
+        *first, last = ["GO term"] * (not of_sets.all()) + sorted(
+            a.rpartition("_")[2] for a in aspects
+        )
+        return f"{', '.join(first)} or {last}" if first else last.capitalize()
     return "Gene set" if of_sets.all() else "GO term or gene set" if of_sets.any() else "GO term"
 
 
@@ -160,7 +166,7 @@ def pick_regulator(dataset: Dataset) -> Task:
         name: _regulator_entry(name, genes, targets)
         for name, targets, _, genes in regulator_table(dataset, labels).itertuples()
     }
-    opening = (name for name in menu if name.casefold() == _OPENING_REGULATOR)
+    opening = (name for name in menu if name.casefold() in _OPENING_REGULATORS)
     regulator = url.bound(
         st.selectbox,
         "Regulator",

@@ -1,0 +1,36 @@
+"""Doing ahead of time what a dataset's first questions would wait for."""
+
+from contextlib import suppress
+
+from pucore.api.result import rank
+from pucore.auto.scoring import likely_pairs
+from pucore.auto.single_class import prepare
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.gene_ids import gene_matcher
+from pucore.errors import InputError
+from pucore.methods.table import settings_for
+from pucore.regulation.links import regulator_labels
+from pucore.tasks.task import Task
+from pucore.tasks.terms import usable_terms
+
+
+def prepare_all(dataset: Dataset) -> None:
+    """For `auto` with its defaults. The quickest steps that serve most questions come first."""
+    settings, families, tasks = settings_for(), [], []
+    if dataset.manifest.releases:
+        families.append(labels := dataset.term_labels())
+        smallest = usable_terms(labels).sort_values("genes").drop_duplicates("aspect").index
+        tasks += [Task(dataset, labels, key) for key in smallest]
+    if dataset.has("regulations"):
+        families.append(labels := regulator_labels(dataset))
+        # Another method stands in for the regulator with the fewest targets.
+        tasks += [Task(dataset, labels, k) for k in (labels.sizes.idxmax(), labels.sizes.idxmin())]
+    # Whatever is refused here is refused again, with its reason, when a user asks for it.
+    for task in tasks:
+        with suppress(InputError):
+            rank(task, settings).table(1)
+    with suppress(InputError):
+        prepare(dataset)
+        gene_matcher(dataset)
+        for labels in families:
+            likely_pairs(dataset, labels, settings)

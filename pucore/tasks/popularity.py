@@ -1,0 +1,74 @@
+"""How well studied each gene is. Such genes win many tests, whatever the class."""
+
+import numpy as np
+
+from pucore.cache.decorator import cached
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.labels import Labels
+from pucore.errors import InputError
+
+PARTNERS, ANNOTATIONS = MEASURES = ("partners", "annotations")
+_LITTLE_STUDIED_SHARE = 1 / 3
+
+
+def popularity(
+    dataset: Dataset, labels: Labels, aspect: str, *, of_candidates: bool = False
+) -> dict[str, np.ndarray]:
+    """By measure, for those that the dataset has.
+
+    The terms of the `aspect` itself would give a known gene away, so only candidates' count.
+    """
+    found = {}
+    if dataset.has("interactions"):
+        found[PARTNERS] = _partners(dataset.only("interactions"))
+    if (counts := _annotations(dataset, labels, aspect, of_candidates)).any():
+        found[ANNOTATIONS] = counts
+    return found
+
+
+def beside_popular(figures: dict[str, str]) -> str:
+    """A sentence on what ranking by each measure gives. Empty without any."""
+    if not figures:
+        return ""
+    (measure, figure), *others = figures.items()
+    more = "".join(f", and by their {other} {theirs}" for other, theirs in others)
+    return f"Ranking genes just by their number of {measure} gives {figure}{more}."
+
+
+def tells_little_studied(dataset: Dataset) -> bool:
+    return dataset.has("annotations") or dataset.has("interactions")
+
+
+def little_studied(dataset: Dataset, labels: Labels) -> np.ndarray:
+    """Mask of the third of the genes with the fewest annotations, or without those, partners."""
+    if not tells_little_studied(dataset):
+        raise InputError(
+            f"{dataset.name} has neither annotations nor interactions to tell which genes are "
+            "little studied."
+        )
+    if dataset.has("annotations"):
+        counts = _annotations(dataset, labels, "", True)
+    else:
+        counts = _partners(dataset.only("interactions"))
+    return counts <= np.quantile(counts, _LITTLE_STUDIED_SHARE)
+
+
+@cached(keep=24)
+def _annotations(dataset: Dataset, labels: Labels, aspect: str, with_own: bool) -> np.ndarray:
+    """Of GO and of the aspect. For a list or a regulator, of the default release."""
+    if labels.kind != "term":
+        if not dataset.manifest.releases:
+            return np.zeros(len(dataset), np.float32)
+        return _annotations(dataset, dataset.term_labels(), "", True)
+    terms = labels.read_for(aspect) if len(labels.read_for(aspect).classes) else labels
+    genes = terms.positive[:, (terms.classes["aspect"] != aspect).to_numpy() | with_own].indices
+    return np.bincount(genes, minlength=len(dataset)).astype(np.float32)
+
+
+@cached(keep=6, on_disk=True)
+def _partners(dataset: Dataset) -> np.ndarray:
+    links = dataset.table("interactions")
+    ends = np.sort([dataset.rows(links[end]) for end in ("gene_a", "gene_b")], axis=0)
+    pairs = np.unique(ends[0] * len(dataset) + ends[1])
+    genes = np.concatenate(np.divmod(pairs, len(dataset)))
+    return np.bincount(genes, minlength=len(dataset)).astype(np.float32)
