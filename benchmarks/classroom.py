@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from random import Random
 from typing import Any
 
@@ -13,14 +14,24 @@ import numpy as np
 import pandas as pd
 
 import pucore
+from benchmarks.later_answers import wait_until_idle
 from benchmarks.measuring import print_table, watching_memory
 from benchmarks.visitor import Answer, visiting
 from pucore.api.result import Result
+from pucore.auto.scoring import AUTO
 from tests.browser.driving import running_server
 
 PAUSE_SECONDS = 10
 #: Visitors take these in turn. Each keeps to their own terms, regulators or lists.
-ACTIVITIES = ("GO terms", "SPE-RNE controls", "regulators", "own lists", "Playground")
+ACTIVITIES = (
+    *("GO terms", "SPE-RNE controls", "human terms"),
+    *("regulators", "own lists", "human lists"),
+    *("Playground", "GO terms", "human regulators"),
+    *("SPE-RNE controls", "yeast sources", "human sources"),
+    *("regulators", "own lists", "human genes"),
+)
+#: Those who change sources leave out another one, or none, at every fifth question.
+_TURNS_A_CHANGE = 5
 _CONTROLS = {
     "k": range(2, 21),
     "m": (1, 2, 3, 4, 5),
@@ -39,29 +50,44 @@ class Question:
 
 
 def questions(activity: str, rng: Random) -> Iterator[Question]:
-    yeast = pucore.load("yeast")
-    labels = yeast.term_labels()
+    name = "human" if activity.startswith("human") else "yeast"
+    dataset, of_links = pucore.load(name), "human" if name == "human" else "ecoli"
+    labels, offered = dataset.term_labels(), AUTO.default_sources(dataset, "term")
     terms = labels.sizes.index[labels.sizes.between(15, 150)].tolist()
-    regulators = pucore.load("ecoli").table("regulations")["regulator"].value_counts().index[:60]
+    regulators = pucore.load(of_links).table("regulations")["regulator"].value_counts().index[:60]
     own_term = rng.choice(terms)
+    own_aspect = [t for t in terms if labels.classes.at[t, "aspect"] == "molecular_function"]
     controls: dict[str, Any] = {}
-    while True:
-        term, name = rng.choice(terms), rng.choice(list(_CONTROLS))
-        controls = controls | {name: rng.choice(_CONTROLS[name])}
-        if activity == "GO terms":
-            alone = partial(pucore.predict_function, yeast, term)
-            yield Question(activity, "gene_function", {"term": term}, alone)
+    link: dict[str, Any]
+    for turn in count():
+        term, control = rng.choice(terms), rng.choice(list(_CONTROLS))
+        controls = controls | {control: rng.choice(_CONTROLS[control])}
+        if activity.endswith("terms"):
+            link = {"dataset": name, "term": term}
+            yield Question(
+                activity, "gene_function", link, partial(pucore.predict_function, **link)
+            )
+        elif activity.endswith("sources"):
+            if turn % _TURNS_A_CHANGE == 0:
+                without = rng.choice(["", *offered]) if turn else ""
+                sources = [source for source in offered if source != without]
+            link = {"dataset": name, "term": rng.choice(own_aspect)}
+            yield Question(activity, "gene_function", link | {"sources": "|".join(sources)})
         elif activity == "SPE-RNE controls":
             link = {"term": own_term, "method": "spe-rne", **controls}
-            alone = partial(pucore.predict_function, yeast, **link)
+            alone = partial(pucore.predict_function, dataset, **link)
             yield Question(activity, "gene_function", link, alone)
-        elif activity == "regulators":
-            link = {"dataset": "ecoli", "regulator": rng.choice(regulators.tolist())}
+        elif activity.endswith("regulators"):
+            link = {"dataset": of_links, "regulator": rng.choice(regulators.tolist())}
             yield Question(activity, "regulation", link, partial(pucore.predict_targets, **link))
-        elif activity == "own lists":
-            genes = " ".join(rng.sample(yeast.genes.index[labels.positives(term)].tolist(), 15))
-            alone = partial(pucore.rank_genes, yeast, genes)
-            yield Question(activity, "gene_list", {"pasted": genes}, alone)
+        elif activity.endswith("lists"):
+            genes = " ".join(rng.sample(dataset.genes.index[labels.positives(term)].tolist(), 15))
+            alone = partial(pucore.rank_genes, dataset, genes)
+            yield Question(activity, "gene_list", {"dataset": name, "pasted": genes}, alone)
+        elif activity.endswith("genes"):
+            yield Question(
+                activity, "gene", {"dataset": name, "gene": rng.choice(dataset.genes.index)}
+            )
         else:
             yield Question(activity, "playground", {"seed": rng.randrange(1000), **controls})
 
@@ -79,7 +105,9 @@ def attend(
             time.sleep(max(0, began + turn * pause - time.monotonic()))
             if turn == 0 and question.page == "gene_list":
                 # The box must be on the page before a list can be pasted into it.
-                question = Question(question.activity, question.page, {})
+                question = Question(
+                    question.activity, question.page, {"dataset": question.link["dataset"]}
+                )
             answers.append((question, visitor.ask(question.page, **question.link)))
     return answers, len(visitor.errors)
 
@@ -104,7 +132,7 @@ def times(name: str, seconds: np.ndarray) -> dict[str, Any]:
 
 
 @click.command()
-@click.option("--visitors", default=20)
+@click.option("--visitors", default=30)
 @click.option("--seconds", default=300)
 def main(visitors: int, seconds: int) -> None:
     turns = seconds // PAUSE_SECONDS
@@ -112,6 +140,7 @@ def main(visitors: int, seconds: int) -> None:
         running_server("--host", "127.0.0.1") as (address, server),
         watching_memory(server.pid) as gb,
     ):
+        wait_until_idle(server.pid)
         seats = range(visitors, visitors + len(ACTIVITIES))
         baseline = [a for seat in seats for _, a in attend(address, 3, 0, seat)[0]]
         with ThreadPoolExecutor(visitors) as room:

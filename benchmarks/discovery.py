@@ -11,9 +11,11 @@ from scipy import special
 
 from benchmarks.measuring import print_table
 from pucore import load
-from pucore.auto.discovery import discovery_model, matching_model
+from pucore.auto.discovery import discovery_rows, walk
+from pucore.auto.family import Family, Rows
 from pucore.auto.scoring import AUTO, family_of
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.releases import release_pair
 from pucore.evaluation.metrics import Metrics
 from pucore.tasks.leads import LEAD_NAMES
 from pucore.tasks.method import Settings
@@ -28,56 +30,68 @@ DATA_ALONE = "data alone"
 
 def main(dataset: Dataset, earlier: str, later: str) -> None:
     pair = Hindsight(dataset.term_labels(earlier), dataset.term_labels(later), (earlier, later))
-    terms = usable_terms(pair.earlier)
-    aps, tops, shares = [], [], []
-    for aspect, part in terms[terms["genes"].between(*SIZES)].groupby("aspect"):
-        family = family_of(Task(dataset, pair.earlier, part.index[0]), Settings(AUTO))
-        assert family
-        matching, final = matching_model(family), discovery_model(family)
-        assert matching and final and matching.data_score is not None
-        keys = part.index[pair.judged(part.index)]
-        at, columns = final.keys.get_indexer(keys), pair.earlier.classes.index.get_indexer(keys)
-        candidates, gained = pair.candidates(keys), pair.outcomes(dataset, keys) > 0
-        electronic = pair.earlier.electronic[:, columns].T.toarray()
-        rankings = {
-            DATA_ALONE: matching.data_score[at],
-            "data alone, IEA first": matching.data_score[at] + 100 * electronic,
-            "auto": final.score[at],
-        }
-        if final.match is not None:
-            rankings["auto, uncorrected"] = matching.score[at]
-        for name, scores in rankings.items():
-            for pairs, among in (("all", candidates), ("no IEA", candidates & ~electronic)):
-                aps.append((name, pairs, aspect, *mean_ap(scores, gained, among)))
-        record = pair.record(dataset, keys, final.score[at], family.leads(keys))
-        listed = {
-            "lead": LEAD_NAMES[record.leads.ravel()],
-            "is": record.outcomes.ravel(),
-        }
-        tops.append(pd.DataFrame(listed))
-        measure = "match" if final.match is None else "probability"
-        stated = special.expit(final.score[at][candidates])
-        shares.append(pd.DataFrame({measure: stated, "confirmed": gained[candidates]}))
-    _print_aps(pd.DataFrame(aps, columns=["ranking", "pairs", "aspect", "ap", "terms"]))
-    _print_leads(pd.concat(tops))
-    _print_bands(pd.concat(shares))
+    terms, found = usable_terms(pair.earlier), []
+    terms = terms[terms["genes"].between(*SIZES)]
+    for aspect, part in terms.groupby("aspect"):
+        if earlier in (release_pair(dataset, earlier, aspect) or ()):
+            family = family_of(Task(dataset, pair.earlier, part.index[0]), Settings(AUTO))
+            assert family
+            wanted = family.keys.get_indexer(part.index[pair.judged(part.index)])
+            for rows in walk(family, family.hierarchy.under(wanted), discovery_rows):
+                chosen = np.isin(rows["classes"], wanted)
+                if chosen.any():
+                    found.append(_judged(family, pair, {n: of[chosen] for n, of in rows.items()}))
+    aps, tops, bands = (pd.concat(parts) for parts in zip(*found, strict=True))
+    _print_aps(aps)
+    _print_leads(tops)
+    _print_bands(bands)
 
 
-def mean_ap(scores: np.ndarray, gained: np.ndarray, among: np.ndarray) -> tuple[float, int]:
-    found = [
+def _judged(family: Family, pair: Hindsight, rows: Rows) -> tuple[pd.DataFrame, ...]:
+    """Each term's AP, its top list, and the totals in each band of probability or match."""
+    keys, labels = family.keys[rows["classes"]], family.labels
+    candidates, gained = pair.candidates(keys), pair.outcomes(family.dataset, keys) > 0
+    electronic = labels.electronic[:, labels.classes.index.get_indexer(keys)].T.toarray()
+    rankings = {
+        DATA_ALONE: rows["data_score"],
+        "data alone, IEA first": rows["data_score"] + 100 * electronic,
+        "auto": rows["score"],
+        **({"auto, uncorrected": rows["match"]} if "match" in rows else {}),
+    }
+    aps = [
+        (name, pairs, family.aspect, ap)
+        for name, scores in rankings.items()
+        for pairs, among in (("all", candidates), ("no IEA", candidates & ~electronic))
+        for ap in term_aps(scores, gained, among)
+    ]
+    record = pair.record(family.dataset, keys, rows["score"], family.leads(rows["classes"]))
+    stated = special.expit(rows["score"][candidates])
+    band = np.digitize(stated, BANDS[1:-1], right=True)
+    totals = {"stated": stated, "confirmed": gained[candidates], "pairs": None}
+    bands = {name: np.bincount(band, values, len(BANDS) - 1) for name, values in totals.items()}
+    return (
+        pd.DataFrame(aps, columns=["ranking", "pairs", "aspect", "ap"]),
+        pd.DataFrame({"lead": LEAD_NAMES[record.leads.ravel()], "is": record.outcomes.ravel()}),
+        pd.DataFrame(bands).assign(
+            measure="probability" if "match" in rows else "match", up_to=BANDS[1:]
+        ),
+    )
+
+
+def term_aps(scores: np.ndarray, gained: np.ndarray, among: np.ndarray) -> list[float]:
+    return [
         Metrics(truth[tested], score[tested], truth[tested]).ap
         for score, truth, tested in zip(scores, gained, among, strict=True)
         if truth[tested].sum() >= FEWEST_GAINED
     ]
-    return float(np.mean(found)), len(found)
 
 
 def _print_aps(aps: pd.DataFrame) -> None:
     for pairs, part in aps.groupby("pairs"):
-        table = part.pivot(index="ranking", columns="aspect", values="ap")
+        table = part.pivot_table("ap", "ranking", "aspect")
         table["mean"] = table.mean(axis="columns")
         table["times"] = table["mean"] / table.at[DATA_ALONE, "mean"]
-        terms = part.drop_duplicates("aspect")["terms"].sum()
+        terms = (part["ranking"] == DATA_ALONE).sum()
         print_table(f"Mean AP over {terms} terms, {pairs} pairs", table.reset_index())
 
 
@@ -88,12 +102,12 @@ def _print_leads(top: pd.DataFrame) -> None:
     print_table(f"The top {TOP}", kinds.mean().assign(listed=kinds.size()).reset_index())
 
 
-def _print_bands(pairs: pd.DataFrame) -> None:
-    for measure in pairs.columns.drop("confirmed"):
-        band = pd.cut(pairs[measure], BANDS).rename("band")
-        bands = pairs[[measure, "confirmed"]].groupby(band, observed=True)
-        table = bands.mean().assign(pairs=bands.size()).reset_index().astype({"band": str})
-        print_table(f"Candidates by {measure}; any gene {pairs['confirmed'].mean():.2%}", table)
+def _print_bands(bands: pd.DataFrame) -> None:
+    for measure, part in bands.groupby("measure"):
+        totals = part.drop(columns="measure").groupby("up_to").sum().query("pairs > 0")
+        table = totals.div(totals["pairs"], axis="index").assign(pairs=totals["pairs"])
+        chance = totals["confirmed"].sum() / totals["pairs"].sum()
+        print_table(f"Candidates by {measure}; any gene {chance:.2%}", table.reset_index())
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 """Time, memory and tables, measured and printed the same way in every benchmark."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from threading import Event, Thread
 from typing import TypeVar
 
@@ -35,6 +37,11 @@ def watching_memory(pid: int | None = None) -> Iterator[list[float]]:
         yield samples
     finally:
         over.set()
+
+
+def command_of(arguments: list[str]) -> Path:
+    """The `pucore` that a benchmark was given, or else the one beside this Python."""
+    return Path(arguments[1]) if arguments[1:] else Path(sys.executable).with_name("pucore")
 
 
 def print_table(title: str, table: pd.DataFrame, digits: int = 3) -> None:

@@ -16,13 +16,14 @@ import pandas as pd
 
 from benchmarks.measuring import print_table, timed, watching_memory
 from pucore import load, rank_genes
-from pucore.auto.all_classes import family_model
+from pucore.auto.scoring import AUTO, family_of
+from pucore.auto.survey import class_model
 from pucore.evaluation.contenders import Contender
 from pucore.evaluation.experiments.study import Study
 from pucore.evaluation.experiments.table import request_for
 from pucore.evaluation.run import evaluate
 from pucore.evaluation.tables import differences, method_means
-from pucore.sources.registry import available_sources
+from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
 
 SAMPLES, LINKS_A_GENE, MODULE_SIZE, GENES_A_TERM = 300, 25, 40, 4
@@ -61,11 +62,9 @@ def cost(name: str, folder: str) -> None:
 
 
 def _compact_scores(task: Task) -> np.ndarray:
-    dataset, labels = task.dataset, task.labels
-    keys = labels.classes.index[(labels.classes["aspect"] == task.aspect) & (labels.sizes >= 5)]
-    sources = tuple(sorted(available_sources(dataset)))
-    model = family_model(dataset, labels, keys, sources, 0, exact=False)
-    return model.score[keys.get_loc(task.key)]
+    family = family_of(task, Settings(AUTO))
+    assert family
+    return class_model(family._replace(exact=False), task.key).score[0]
 
 
 def _command(words: list) -> tuple[float, float]:

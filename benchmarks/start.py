@@ -1,4 +1,9 @@
-"""From typing `pucore` to candidates on the screen, in Chromium, and to a command's answer."""
+"""From typing `pucore` to candidates on the screen, in Chromium, and to a command's answer.
+
+    python -m benchmarks.start [PUCORE]
+
+PUCORE is the command of an installed copy. By default it is the one beside this Python.
+"""
 
 import os
 import shlex
@@ -13,17 +18,27 @@ from statistics import median
 import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.measuring import print_table, timed, watching_memory
+from benchmarks.measuring import command_of, print_table, timed, watching_memory
 from tests.browser.driving import PATIENCE_MS, find_chromium, running_server
 
 COMMANDS = ("pucore --help", "pucore function yeast --term autophagy", "python -c 'import pandas'")
+STARTS = {
+    "Yeast, `auto`": "gene_function",
+    "Yeast, `spe-rne`": "gene_function?method=spe-rne",
+    "Human, a process": "gene_function?dataset=human&term=GO:0060271",
+    "Human, a phenotype": "gene_function?dataset=human&term=HP:0001644",
+    "Human, a list": "gene_list?dataset=human",
+    "Human, MYC": "regulation?dataset=human",
+}
 
 
 def start(browser: Browser, cache: str, link: str) -> dict[str, float]:
     page = browser.new_page()
     page.set_default_timeout(PATIENCE_MS)
     began = time.perf_counter()
-    with running_server(PUCORE_CACHE=cache) as (address, server), watching_memory(server.pid) as gb:
+    Path(cache).mkdir(exist_ok=True)
+    started = running_server(command=[command_of(sys.argv)], cwd=cache, PUCORE_CACHE=cache)
+    with started as (address, server), watching_memory(server.pid) as gb:
         page.goto(f"{address}/{link}")
         page.get_by_role("heading").first.wait_for()
         painted = time.perf_counter()
@@ -37,7 +52,7 @@ def start(browser: Browser, cache: str, link: str) -> dict[str, float]:
 def command_seconds(command: str, cache: str) -> float:
     """The median of five runs, after one that fills the cache."""
     program, *arguments = shlex.split(command)
-    words, env = [Path(sys.executable).with_name(program), *arguments], {"PUCORE_CACHE": cache}
+    words, env = [command_of(sys.argv).with_name(program), *arguments], {"PUCORE_CACHE": cache}
     run = partial(subprocess.run, words, check=True, capture_output=True, env=os.environ | env)
     run()
     return median(timed(run)[0] for _ in range(5))
@@ -47,13 +62,12 @@ def main() -> None:
     rows = []
     with sync_playwright() as driver, tempfile.TemporaryDirectory() as folder:
         browser = driver.chromium.launch(executable_path=find_chromium())
-        for method in ("auto", "spe-rne"):
+        for at, (name, link) in enumerate(STARTS.items()):
             for when in ("first ever", "later"):
-                measured = start(browser, f"{folder}/{method}", f"gene_function?method={method}")
-                rows.append({"Start": f"{method}, {when}", **measured})
+                rows.append({"Start": f"{name}, {when}", **start(browser, f"{folder}/{at}", link)})
         rows.append({"Start": "Home page alone (baseline)", **start(browser, folder, "")})
-        commands = [(f"`{line}`", command_seconds(line, f"{folder}/auto")) for line in COMMANDS]
-    print_table("Start to protein kinase candidates", pd.DataFrame(rows), 1)
+        commands = [(f"`{line}`", command_seconds(line, f"{folder}/0")) for line in COMMANDS]
+    print_table("Start to candidates", pd.DataFrame(rows), 1)
     print_table("Commands", pd.DataFrame(commands, columns=["Command", "Seconds"]), 2)
 
 

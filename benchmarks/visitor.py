@@ -15,13 +15,13 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
-_PATIENCE_SECONDS = 45
+_PATIENCE_SECONDS = 300
 
 
 @dataclass(frozen=True)
 class Answer:
     seconds: float
-    #: The first candidates' ids; none for a picture.
+    #: The first candidates' ids; none for a picture or a gene.
     genes: tuple[str, ...]
 
 
@@ -54,6 +54,8 @@ class Visitor:
                 return Answer(time.perf_counter() - start, ())
             if element.HasField("dataframe"):
                 table = pa.ipc.open_stream(element.dataframe.arrow_data.data).read_all()
+                if page == "gene":
+                    return Answer(time.perf_counter() - start, ())
                 if "rank" in table.column_names:
                     genes = tuple(table["gene"][:10].to_pylist())
                     return Answer(time.perf_counter() - start, genes)
