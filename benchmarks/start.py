@@ -43,7 +43,7 @@ def start(browser: Browser, cache: str, link: str) -> dict[str, float]:
         page.get_by_role("heading").first.wait_for()
         painted = time.perf_counter()
         if link:
-            page.get_by_test_id("stDataFrame").first.wait_for()
+            page.get_by_test_id("stDataFrame").filter(visible=True).first.wait_for()
         answered = time.perf_counter()
     page.close()
     return {"First paint (s)": painted - began, "Answer (s)": answered - began, "Peak GB": max(gb)}

@@ -16,6 +16,7 @@ from websockets.sync.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 _PATIENCE_SECONDS = 300
+_FINISHED = Element()
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Visitor:
         Thread(target=self._listen, daemon=True).start()
 
     def ask(self, page: str, pasted: str = "", **link: object) -> Answer:
-        """Set the controls to `link`, and wait for candidates or the Playground's picture.
+        """Set the controls to `link`, and wait for candidates, a picture or a gene's whole page.
 
         Like a hand on a slider, this does not wait for the held-out figures of the last answer.
         """
@@ -52,10 +53,10 @@ class Visitor:
             element = self._elements.get(timeout=_PATIENCE_SECONDS) or Element()
             if page == "playground" and element.HasField("bidi_component"):
                 return Answer(time.perf_counter() - start, ())
+            if page == "gene" and element is _FINISHED:
+                return Answer(time.perf_counter() - start, ())
             if element.HasField("dataframe"):
                 table = pa.ipc.open_stream(element.dataframe.arrow_data.data).read_all()
-                if page == "gene":
-                    return Answer(time.perf_counter() - start, ())
                 if "rank" in table.column_names:
                     genes = tuple(table["gene"][:10].to_pylist())
                     return Answer(time.perf_counter() - start, genes)
@@ -68,6 +69,8 @@ class Visitor:
             element = message.delta.new_element
             if message.HasField("new_session"):
                 self._elements.put(None)
+            elif message.HasField("script_finished"):
+                self._elements.put(_FINISHED)
             elif element.HasField("exception") or element.alert.format == element.alert.ERROR:
                 self.errors.append(str(element))
             elif element.text_area.label == "Your genes":

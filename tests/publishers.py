@@ -39,9 +39,9 @@ def biogrid():
     return content.getvalue()
 
 
-def published(organism):
+def published(organism, ids=GENES):
     """A file for each entry of the address table, laid out as its publisher does."""
-    named = list(zip(GENES, SYMBOLS, strict=False))
+    named = list(zip(ids, SYMBOLS, strict=False))
     genes = {
         "yeast": "".join(
             tabs(
@@ -65,7 +65,7 @@ def published(organism):
         "biogrid": biogrid(),
         "string": packed(
             "protein1 protein2 experimental textmining combined_score\n"
-            f"1.{GENES[1]} 1.{GENES[2]} 800 0 800\n1.{GENES[1]} 1.{GENES[3]} 0 900 900\n"
+            f"1.{ids[1]} 1.{ids[2]} 800 0 800\n1.{ids[1]} 1.{ids[3]} 0 900 900\n"
         ),
         "ontology": b"format-version: 1.2\ndata-version: releases/2026-07-26\n\n[Term]\n"
         b"id: GO:0000002\nname: simulated activity\nnamespace: molecular_function\n",

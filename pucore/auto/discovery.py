@@ -23,7 +23,7 @@ from pucore.tasks.track_record import Hindsight, TrackRecord, hindsight, release
 
 #: A record is thin with fewer confirmations at the top of its lists, or in fewer of them.
 _FEWEST_CONFIRMED, _FEWEST_LISTS = 50, 10
-_PAIRS_AT_ONCE = 4_000_000
+_PAIRS_AT_ONCE = 3_000_000
 
 
 def walk(

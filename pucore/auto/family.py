@@ -9,6 +9,7 @@ from scipy import sparse
 from pucore.auto.hierarchy import Hierarchy
 from pucore.auto.ridge import Training
 from pucore.cache.decorator import cached
+from pucore.cache.disk import give_back_memory
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.tasks.leads import lead_kinds
@@ -118,4 +119,9 @@ def _classes_of(dataset: Dataset, labels: Labels, aspect: str, fewest: int) -> _
 
 def joined(parts: list[Rows]) -> Rows:
     """The parts are emptied as they are joined, so that only one array at a time is held twice."""
-    return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+    whole = {}
+    for name in list(parts[0]):
+        give_back_memory()
+        whole[name] = np.concatenate([part.pop(name) for part in parts])
+    give_back_memory()
+    return whole

@@ -46,7 +46,7 @@ def read_or_compute(name: str, compute: Callable[[], Any]) -> Any:
                 stack.enter_context(FileLock(_own_path(name).with_suffix(".lock")))
             if (value := read(name)) is None:
                 value = write(name, compute())
-                _give_back_memory()
+                give_back_memory()
     _used.add(_shared_path(name))
     return value
 
@@ -106,7 +106,7 @@ def files_in_use() -> list[Path]:
     return sorted(p for p in _used.copy() if p.is_relative_to(cache_folder()) and p.is_file())
 
 
-def _give_back_memory() -> None:
+def give_back_memory() -> None:
     """glibc keeps what each thread of a fit has freed, which comes to over half a gigabyte."""
     if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
         library.malloc_trim(0)

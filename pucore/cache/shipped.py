@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +15,13 @@ FOLDER = BUNDLED_FOLDER / "derived"
 #: Holds the digest of the code that they were derived with. Under any other they are not used.
 CODE_FILE = "code.txt"
 
-_collected: ContextVar[dict[str, Any] | None] = ContextVar("collected", default=None)
+#: For the whole process, since some answers are derived on other threads.
+_collections: list[dict[str, Any]] = []
 
 
 def read_or_compute(name: str, compute: Callable[[], Any]) -> Any:
-    if (collected := _collected.get()) is not None:
-        return collected.setdefault(name, compute())
+    if _collections:
+        return _collections[-1].setdefault(name, compute())
     if not (path := FOLDER / f"{name}.npz").is_file() or not is_current():
         return compute()
     with np.load(path, allow_pickle=False) as stored:
@@ -35,11 +35,11 @@ def is_current() -> bool:
 @contextmanager
 def collecting() -> Iterator[dict[str, Any]]:
     """Inside the block such answers are derived anew, and gathered by name."""
-    token = _collected.set(collected := dict[str, Any]())
+    _collections.append({})
     try:
-        yield collected
+        yield _collections[-1]
     finally:
-        _collected.reset(token)
+        _collections.pop()
 
 
 def write(folder: Path, name: str, value: np.ndarray | Mapping[str, Any]) -> None:
@@ -56,29 +56,30 @@ def rounded(matrix: sparse.csr_array, step: float) -> sparse.csr_array:
 
 
 def _encoded(value: np.ndarray | Mapping[str, Any]) -> dict[str, np.ndarray]:
+    """Gaps between entries are small, and the high and low bytes of a number unlike each other."""
     arrays = {}
     items: Mapping[str, Any] = {"": value} if isinstance(value, np.ndarray) else value
     for label, item in items.items():
-        if isinstance(item, np.ndarray):
-            arrays[f"{label}/dense"] = item
-            continue
-        # Gaps between entries are small, and the high and low bytes of a number unlike each other.
-        gaps = np.diff(np.ravel_multi_index(item.tocoo().coords, item.shape), prepend=0)
-        arrays[f"{label}/shape"] = np.array(item.shape)
-        for part, numbers in (("gaps", gaps.astype("<u4")), ("data", item.data.astype("<f2"))):
-            arrays[f"{label}/{part}"] = numbers.view(np.uint8).reshape(len(numbers), -1).T.copy()
+        parts = {"dense": item}
+        if sparse.issparse(item):
+            gaps = np.diff(np.ravel_multi_index(item.tocoo().coords, item.shape), prepend=0)
+            parts = {"gaps": gaps.astype(np.uint32), "data": item.data.astype(np.float16)}
+            parts["shape"] = np.array(item.shape)
+        for part, numbers in parts.items():
+            by_byte = np.moveaxis(numbers[..., None].copy().view(np.uint8), -1, 0)
+            arrays[f"{label}/{part}/{numbers.dtype}"] = by_byte.copy()
     return arrays
 
 
 def _decoded(arrays: dict[str, np.ndarray]) -> Any:
-    value = {}
-    for field, array in arrays.items():
-        label, _, part = field.partition("/")
-        if part == "dense":
-            value[label] = array
-        elif part == "shape":
-            gaps, data = (arrays[f"{label}/{name}"].T.copy() for name in ("gaps", "data"))
-            at = np.unravel_index(gaps.view("<u4").cumsum(dtype=np.int64), array)
-            entries = data.view("<f2").ravel().astype(np.float32), np.array(at, np.int32)
-            value[label] = sparse.csr_array((entries[0], tuple(entries[1])), tuple(array))
+    found: dict[str, dict[str, np.ndarray]] = {}
+    for field, by_byte in arrays.items():
+        label, part, dtype = field.split("/")
+        found.setdefault(label, {})[part] = np.moveaxis(by_byte, 0, -1).copy().view(dtype)[..., 0]
+    value = {label: p["dense"] if "dense" in p else _sparse(**p) for label, p in found.items()}
     return value.get("", value)
+
+
+def _sparse(shape: np.ndarray, gaps: np.ndarray, data: np.ndarray) -> sparse.csr_array:
+    at = np.array(np.unravel_index(gaps.cumsum(dtype=np.int64), tuple(shape)), np.int32)
+    return sparse.csr_array((data.astype(np.float32), tuple(at)), tuple(shape))

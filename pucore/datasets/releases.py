@@ -85,3 +85,10 @@ def _aspects(dataset: Dataset) -> np.ndarray:
     aspects = rows["term"].map(dataset.ontology.table["aspect"]).astype("str")
     rows = rows.assign(aspect=aspects.fillna(rows["aspect"]))
     return rows[["release", "aspect"]].drop_duplicates().to_numpy(str)
+
+
+@cached(keep=8, on_disk=True)
+def evidence_codes(dataset: Dataset) -> np.ndarray:
+    """Those of any release that could make a gene known."""
+    codes = set(dataset.table("annotations")["evidence"].unique()) - {"", NO_DATA}
+    return np.array(sorted(codes), str)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import pucore
 from tests.browser.driving import choose, running_server, saved, settle, visit
-from tests.publishers import SYMBOLS, publishers
+from tests.publishers import published, publishers
 from tests.simulated import GENES, simulated_tables
 
 
@@ -42,12 +42,18 @@ def test_current_data_is_fetched_and_a_failed_try_is_resumed(page, tmp_path):
     table = tmp_path / "mirror.toml"
     folders = {"PUCORE_DATA": str(tmp_path / "saved"), "PUCORE_ADDRESSES": str(table)}
     with publishers(table) as mirror, running_server(**folders, no_proxy="127.0.0.1") as (own, _):
+        mirror.files = published("ecoli", ids := [f"b000{number}" for number in range(2, 8)])
         mirror.faults = {"annotations": [404]}
         visit(page, f"{own}/data?view=fetch")
-        choose(page, "Organism", "Homo sapiens")
+        choose(page, "Organism", "Escherichia coli")
         page.get_by_role("button", name="Download and build").click()
         expect(page.get_by_text("The server answered 404")).to_be_visible()
         page.get_by_role("button", name="Download and build").click()
-        expect(page.get_by_text("human-current is ready")).to_be_visible()
-    assert pucore.load(tmp_path / "saved" / "human-current").genes.index.tolist() == SYMBOLS
-    assert (mirror.requests["biogrid"], mirror.requests["annotations"]) == (1, 2)
+        expect(page.get_by_text("ecoli-current is ready")).to_be_visible()
+        settle(page)
+        # An open page would go on asking the stopped server for its scripts.
+        page.close()
+    fetched = pucore.load(tmp_path / "saved" / "ecoli-current")
+    assert fetched.table("proteins")["gene"].tolist() == ids
+    assert fetched.table("expression").equals(pucore.load("ecoli").table("expression"))
+    assert (mirror.requests["string"], mirror.requests["annotations"]) == (1, 2)

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from benchmarks.derived import opening_tasks
+from benchmarks.derived import DATASETS, opening_tasks
 from pucore import load
 from pucore.auto import all_classes, annotations, discovery
 from pucore.auto.scoring import AUTO, family_of
 from pucore.cache import shipped
 from pucore.cache.decorator import cached
-from pucore.sources import neighbours
+from pucore.parallel import each
+from pucore.sources import expression, neighbours
 from pucore.sources.registry import sources_of
 from pucore.tasks.method import Settings
 
@@ -35,6 +36,19 @@ def test_they_are_those_that_the_bundled_datasets_ask_for(monkeypatch):
             assert annotations._influence(task.dataset, family.labels, family.compared_by)
         for name in family.compared_by:
             assert neighbours.nearest_genes(task.dataset, sources_of(task.dataset)[name]).nnz
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_gaps_in_bundled_expression_come_filled(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("PUCORE_CACHE", str(tmp_path))
+    monkeypatch.setattr(expression, "knn_impute", None)
+    assert np.isfinite(expression._unit_profiles.__wrapped__(load(name))).all()
+
+
+def test_answers_are_collected_from_every_thread():
+    with shipped.collecting() as found:
+        each(lambda name: shipped.read_or_compute(name, name.upper), ["a", "b"], "")
+    assert found == {"a": "A", "b": "B"}
 
 
 def test_one_of_them_equals_what_is_derived_now():

@@ -57,8 +57,8 @@ def show_overview(dataset: Dataset) -> None:
     _show_coverage(dataset)
     if dataset.reference == "yeast":
         st.caption(
-            "The bundled yeast is thin in expression and interactions, and predictions improve "
-            "with more. Add your own, or get current data with `pucore fetch yeast DIR`"
+            "The bundled yeast is thin in expression, and predictions improve with more. "
+            "Add your own, or get current data with `pucore fetch yeast DIR`"
             + ("." if visitor.is_shared() else " or on the last tab.")
         )
     if dataset.manifest.labels_from_sequence:

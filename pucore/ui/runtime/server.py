@@ -22,7 +22,7 @@ from pucore.ui.runtime.visitor import SHARED_VARIABLE, remove_abandoned, remove_
 
 _PORTS = range(8501, 8601)
 _SHARED_UPLOAD_MB = 100
-_FIRST_ANSWER_SECONDS = 3
+_BROWSER_START_SECONDS = 3
 
 
 def serve(port: int | None, host: str | None, open_browser: bool) -> None:
@@ -97,7 +97,9 @@ def _once_listening(address: str, port: int, open_browser: bool) -> None:
         webbrowser.open(f"http://localhost:{port}")
     # While the browser starts and the visitor reads the home page.
     import_libraries(learners=False)
-    time.sleep(_FIRST_ANSWER_SECONDS)
+    time.sleep(_BROWSER_START_SECONDS)
+    while ACTIVITY.running:
+        time.sleep(0.5)
     import_libraries()
 
 

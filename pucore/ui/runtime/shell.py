@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from time import monotonic
@@ -45,6 +45,8 @@ class _Activity:
     serving: bool = False
     #: When any visitor's page last began to run.
     last_page: float = 0.0
+    #: The pages that are running now.
+    running: list[str] = field(default_factory=list)
 
 
 ACTIVITY = _Activity()
@@ -120,6 +122,8 @@ def show_current_page() -> None:
         import_libraries(learners=page.title not in (PAGES["gene_function"], PAGES["gene"]))
     with ExitStack() as stack:
         _until_page_ends.set(stack)
+        ACTIVITY.running.append(page.title)
+        stack.callback(ACTIVITY.running.remove, page.title)
         try:
             page.run()
         except InputError as error:

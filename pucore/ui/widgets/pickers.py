@@ -11,7 +11,7 @@ from pucore.datasets.catalogue import BUNDLED, load, named_folders
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import MANIFEST_FILE
-from pucore.datasets.ontology import NO_DATA
+from pucore.datasets.releases import evidence_codes
 from pucore.errors import InputError
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_table, regulator_task
@@ -85,7 +85,7 @@ def annotation_controls(dataset: Dataset) -> Labels:
     """The release and the evidence filter, in the sidebar."""
     if not dataset.manifest.releases:
         return dataset.term_labels()
-    codes = _evidence_codes(dataset)
+    codes = evidence_codes(dataset).tolist()
     absent = [code for code in dataset.default_excluded_evidence if code not in codes]
     manifest = dataset.manifest
     releases = {release: release for release in manifest.rival_releases}
@@ -141,11 +141,6 @@ def _term_noun(labels: Labels) -> str:
         )
         return f"{', '.join(first)} or {last}" if first else last.capitalize()
     return "Gene set" if of_sets.all() else "GO term or gene set" if of_sets.any() else "GO term"
-
-
-@cached(keep=8)
-def _evidence_codes(dataset: Dataset) -> list[str]:
-    return sorted(set(dataset.table("annotations")["evidence"].unique()) - {"", NO_DATA})
 
 
 @cached(keep=8)
