@@ -262,3 +262,21 @@ def test_the_built_in_table_is_complete(organism, monkeypatch):
         "annotations",
     }
     assert all(a.url.startswith("https://") and a.licence and a.credit for a in listed)
+
+
+@pytest.mark.parametrize("accession", ["HGNC:7", "ENSG00000000007"])
+@pytest.mark.parametrize("symbol", ["NEW1", "SHARED"], ids=["a new symbol", "another's alias"])
+def test_a_gene_that_was_renamed_since_stays_one_gene(accession, symbol):
+    def genes(first):
+        aliases = [accession, "SHARED", "", ""]
+        return pd.DataFrame({"gene": [first, *SYMBOLS[:3]], "aliases": aliases}).eval("name = gene")
+
+    def links(first):
+        return pd.DataFrame({"gene_a": first, "gene_b": SYMBOLS[:3]})
+
+    then = pucore.make_dataset(genes=genes("OLD1"), interactions={"then": links("OLD1")})
+    now = pucore.make_dataset(
+        base=then, genes=genes(symbol), interactions={"now": links(symbol)[:2]}
+    )
+    assert now.genes["name"].to_dict() == {"OLD1": symbol} | {s: s for s in SYMBOLS[:3]}
+    assert now.table("interactions")["gene_a"].tolist() == ["OLD1"] * 5

@@ -19,6 +19,8 @@ from pucore.wording import Change, Note, count, examples, left_out
 MIN_OVERLAP = 0.2
 #: With more problems than this in a file they are no slips of the pen, so no spelling is offered.
 _MOST_SLIPS = 12
+#: These stay with a gene when its symbol changes.
+_ACCESSION = re.compile(r"(?:HGNC|MGI|RGD|SGD|GeneID):S?\d+|(?:ENS[A-Z]*G|WBGene|FBgn)\d+")
 _BETWEEN_SUBUNITS = re.compile(r"\s*[;,/+:_-]\s*")
 _SHARED_STEM = re.compile(r"([A-Za-z][a-z]{2})([A-Z]{2,})")
 
@@ -167,10 +169,14 @@ class GeneUniverse:
     def _same_genes(self, table: pd.DataFrame) -> dict[str, str]:
         """The gene here that each row is. Where rows compete for one, only its own id wins."""
         found = {}
-        for gene, name in table[["gene", "name"]].to_numpy():
-            by_name = self.matcher.match(name)
+        for gene, name, aliases in table[["gene", "name", "aliases"]].to_numpy():
+            own, by_name = self.matcher.match(gene), self.matcher.match(name)
             named = by_name.gene if by_name.outcome != "alias" else ""
-            found[gene] = self.matcher.match(gene).gene or named
+            found[gene] = own.gene or named
+            if own.outcome not in ("id", "name"):
+                lasting = filter(_ACCESSION.fullmatch, aliases.split("|"))
+                genes = (self.matcher.match(accession).gene for accession in lasting)
+                found[gene] = next(filter(None, genes), found[gene])
         claims = Counter(found.values())
         return {g: same for g, same in found.items() if same and (g == same or claims[same] == 1)}
 
