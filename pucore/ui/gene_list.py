@@ -12,7 +12,7 @@ from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
 from pucore.ui.answer.results import held_out_of
 from pucore.ui.runtime.shell import link_to
-from pucore.ui.widgets.display import chosen_row, save_table
+from pucore.ui.widgets.display import aspect_in_words, chosen_row, save_table
 
 _columns = st.column_config
 
@@ -45,7 +45,7 @@ def show_resemblance(task: Task) -> None:
     dataset = task.dataset
     families = {}
     if dataset.manifest.releases:
-        families["GO terms" if dataset.has("ontology") else "Gene sets"] = dataset.term_labels()
+        families["Terms" if dataset.has("ontology") else "Gene sets"] = dataset.term_labels()
     if dataset.has("regulations"):
         families["Regulons"] = regulator_labels(dataset)
     if not families:
@@ -67,12 +67,13 @@ def _show_family(title: str, labels: Labels, table: pd.DataFrame) -> None:
     table = table.reset_index(names=labels.kind)
     config = {
         "name": _columns.TextColumn(labels.kind.capitalize(), width=340),
+        **({"kind": "Aspect"} if (table["aspect"] != "").any() else {}),
         "shared": _columns.NumberColumn("In your list", width=90),
         "genes": _columns.NumberColumn("Known genes", width=100),
         "q": _columns.NumberColumn("q-value", format="%.1e", width=80),
         "members": "Shared genes",
     }
-    row = chosen_row(table, config, title, rows=6)
+    row = chosen_row(table.assign(kind=table["aspect"].map(aspect_in_words)), config, title, rows=6)
     key = row[labels.kind]
     with st.container(horizontal=True, vertical_alignment="center"):
         save_table(table, f"{title} like the list")

@@ -59,6 +59,8 @@ def test_the_stranger_fits_least_and_the_list_resembles_its_term_and_regulon():
     assert table_with(pasted(genes, view="fit"), "outranked_by")["gene"].iloc[0] == "G210"
     tables = [frame.value for frame in pasted(genes, view="resembles").dataframe[1:]]
     assert [table["name"].iloc[0] for table in tables] == ["module 2 activity", "Reg2"]
+    assert tables[0]["kind"].iloc[0] == "Function"
+    assert "kind" not in tables[1]
 
 
 def test_unrelated_genes_are_called_unpredictable():

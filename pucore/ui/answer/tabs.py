@@ -120,7 +120,7 @@ def _known_genes(result: Result) -> None:
     table, papers = linked_papers(table)
     titles: dict[str, Any] = {
         "name": "Gene",
-        "gene": "Id",
+        **({} if table["gene"].equals(table["name"]) else {"gene": "Id"}),
         "score": score,
         **papers,
         "description": "Description",
