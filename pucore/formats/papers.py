@@ -10,7 +10,10 @@ from pucore.formats.table import Table
 PUBMED = "https://pubmed.ncbi.nlm.nih.gov"
 _COLUMN = r"pmids?|pubmed(ids?)?|papers?|references?|publication(source|ids?|identifiers?)"
 #: A number alone or after a database's name, as in CollecTRI:15517885, but no year or DOI.
-_ID = r"(?i)(?:^|[\s,;|])(?!(?:mint|imex|omim|go|mi):)(?:[a-z][\w.-]*: ?)?(\d{5,8})(?=$|[\s,;|])"
+_ID = (
+    r"(?i)(?:^|[\s,;|])(?!(?:mint|imex|omim|go|mi):)(?:[a-z][\w.-]*: ?)?"
+    r"(\d{5,8})(?:\.0)?(?=$|[\s,;|])"
+)
 
 
 def paper_column(table: Table) -> str | None:

@@ -17,6 +17,7 @@ from tests.simulated import GENES, simulated_tables
     ("cell", "papers"),
     [
         ("16554755", "16554755"),
+        ("16554755.0", "16554755"),
         ("PUBMED:16554755, PUBMED:18160037", "16554755|18160037"),
         ("CollecTRI:15517885;DoRothEA:15517885", "15517885"),
         ("imex:IM-12345|mint:5218281|pubmed:10831611", "10831611"),
