@@ -22,7 +22,8 @@ from pucore.ui.runtime.visitor import SHARED_VARIABLE, remove_abandoned, remove_
 
 _PORTS = range(8501, 8601)
 _SHARED_UPLOAD_MB = 100
-_BROWSER_START_SECONDS = 3
+#: So long after a page has run, the browser may still be fetching its scripts and drawing it.
+_DRAWING_SECONDS = 3
 
 
 def serve(port: int | None, host: str | None, open_browser: bool) -> None:
@@ -97,9 +98,10 @@ def _once_listening(address: str, port: int, open_browser: bool) -> None:
         webbrowser.open(f"http://localhost:{port}")
     # While the browser starts and the visitor reads the home page.
     import_libraries(learners=False)
-    time.sleep(_BROWSER_START_SECONDS)
-    while ACTIVITY.running:
-        time.sleep(0.5)
+    quiet = 0.0
+    while quiet < _DRAWING_SECONDS:
+        time.sleep(0.25)
+        quiet = 0 if ACTIVITY.running else quiet + 0.25
     import_libraries()
 
 
