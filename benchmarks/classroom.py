@@ -1,5 +1,6 @@
 """A class on one shared server: answer times, errors, crossed results and memory."""
 
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -137,7 +138,8 @@ def times(name: str, seconds: np.ndarray) -> dict[str, Any]:
 def main(visitors: int, seconds: int) -> None:
     turns = seconds // PAUSE_SECONDS
     with (
-        running_server("--host", "127.0.0.1") as (address, server),
+        tempfile.TemporaryDirectory() as cache,
+        running_server("--host", "127.0.0.1", PUCORE_CACHE=cache) as (address, server),
         watching_memory(server.pid) as gb,
     ):
         wait_until_idle(server.pid)

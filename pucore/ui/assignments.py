@@ -13,11 +13,11 @@ from pucore.analysis.assignments import (
     assignments,
 )
 from pucore.api.result import Result, rank
-from pucore.auto.scoring import gives_probabilities
 from pucore.methods.table import settings_for
 from pucore.tasks.method import strength_of
 from pucore.tasks.task import Task
 from pucore.ui.answer.candidates import gene_details
+from pucore.ui.answer.results import fit_all_classes
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
@@ -43,10 +43,7 @@ def show_assignments(result: Result) -> None:
     sources = list(dict(result.settings.sources or ())) or None
     settings = settings_for("auto", seed=result.settings.seed, sources=sources)
     aspects = {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}
-    has_record = compute(
-        "Scoring all terms", lambda: gives_probabilities(dataset, labels, settings)
-    )
-    filters = _filters(aspects, has_record)
+    filters = _filters(aspects, fit_all_classes(dataset, labels, settings))
     with st.container(horizontal=True, vertical_alignment="center"):
         search = url.search_box("Search assignments", "find", "Search genes and terms", width=240)
         filters = replace(filters, lead=lead_control(width=220))

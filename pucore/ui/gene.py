@@ -1,7 +1,6 @@
 """The Gene page: finding a gene, and its terms, regulators and neighbours."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -17,7 +16,6 @@ from pucore.analysis.gene import (
 )
 from pucore.analysis.similarity_network import gene_graph, neighbour_table
 from pucore.api.result import rank
-from pucore.auto.scoring import gives_probabilities
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import Match, database_name, gene_addresses, gene_matcher
 from pucore.datasets.labels import Labels
@@ -28,6 +26,7 @@ from pucore.sources.sequence import LARGEST_EVALUE
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
 from pucore.ui.answer.candidates import show_evidence
+from pucore.ui.answer.results import fit_all_classes
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import compute
@@ -202,8 +201,7 @@ def _terms(dataset: Dataset, row: int) -> tuple[Labels, Settings, pd.DataFrame]:
 def _controls(dataset: Dataset, labels: Labels) -> tuple[Settings, float]:
     above = st.sidebar.container()
     settings = auto_controls(dataset, labels.kind)
-    fit = partial(gives_probabilities, dataset, labels, settings)
-    has_probability = compute(f"Scoring all {labels.kind}s", fit)
+    has_probability = fit_all_classes(dataset, labels, settings)
     with above:
         return settings, least_control("least", has_probability, 0.03, 0.1)
 

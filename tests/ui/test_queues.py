@@ -1,8 +1,9 @@
+import time
 from contextlib import ExitStack
 
 import pytest
 
-from pucore.ui.runtime.queues import Queue
+from pucore.ui.runtime.queues import FITS, Queue, answering, compute, is_answering
 
 
 class Left(Exception):
@@ -22,5 +23,20 @@ def test_a_job_waits_its_turn_and_an_abandoned_one_gives_up_its_place():
             heard.append("ran out of turn")
         with queue.turn(lambda ahead: (heard.append(ahead), running.close())):
             heard.append("ran")
-    assert heard == [1, 1, "ran"]
-    assert not queue.full
+    with queue.turn(leave):
+        assert heard == [1, 1, "ran"]
+
+
+def test_other_work_pauses_for_a_fresh_page_but_not_for_one_that_may_wait_on_it(monkeypatch):
+    assert not is_answering()
+    with answering():
+        assert is_answering()
+        later = time.monotonic() + 10
+        monkeypatch.setattr(time, "monotonic", lambda: later)
+        assert not is_answering()
+
+
+def test_a_page_that_starts_a_fit_does_not_give_way_to_itself():
+    with answering():
+        assert compute("Answering", is_answering)
+        assert not compute("Fitting", is_answering, FITS)

@@ -3,20 +3,22 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from threading import Condition
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from threading import Condition, get_ident
 from typing import TypeVar
 
 import streamlit as st
 
 from pucore import progress
+from pucore.parallel import on_threads, spreading_with
 from pucore.ui.runtime.markdown import plain
 from pucore.wording import count
 
 T = TypeVar("T")
 
 _TICK_SECONDS = 0.2
-_LONGEST_PAUSE_SECONDS = 3
+_LONGEST_PAUSE_SECONDS, _QUICK_SECONDS = 3, 2
 
 
 class Queue:
@@ -26,10 +28,6 @@ class Queue:
         self._width = width
         self._tickets: list[object] = []
         self._changed = Condition()
-
-    @property
-    def full(self) -> bool:
-        return len(self._tickets) >= self._width
 
     @contextmanager
     def turn(self, waiting: Callable[[int], object]) -> Iterator[None]:
@@ -58,6 +56,8 @@ class Queue:
 _CORES = os.cpu_count() or 1
 #: What a visitor is waiting to see. Wider than the cores, so one slow answer blocks no quick one.
 ANSWERS = Queue(_CORES + 1)
+#: Answers for which `auto` must first be fitted, as after a change of sources.
+FITS = Queue(max(1, _CORES // 2))
 #: Answers of methods that fit a whole network first.
 SLOW_ANSWERS = Queue(max(1, _CORES // 2))
 #: What follows an answer, such as its held-out test.
@@ -66,10 +66,29 @@ FOLLOW_UPS = Queue(max(1, _CORES // 2))
 LONG_JOBS = Queue(1)
 
 
+#: By its thread, when each page began that a visitor is waiting to see.
+_awaited: dict[int, float] = {}
+
+
+@contextmanager
+def answering() -> Iterator[None]:
+    """Around a page. Other work gives way to it, until it starts such work itself."""
+    _awaited[get_ident()] = time.monotonic()
+    try:
+        yield
+    finally:
+        _awaited.pop(get_ident(), None)
+
+
+def is_answering() -> bool:
+    """An older page does not count: it may be waiting for the very work that would pause."""
+    return any(time.monotonic() - began < _QUICK_SECONDS for began in list(_awaited.values()))
+
+
 def give_way() -> None:
-    """Pause briefly while answers are queueing. Follow-ups and long jobs call it between steps."""
+    """Pause briefly while answers are under way. All other work calls it between steps."""
     until = time.monotonic() + _LONGEST_PAUSE_SECONDS
-    while ANSWERS.full and time.monotonic() < until:
+    while is_answering() and time.monotonic() < until:
         time.sleep(0.05)
 
 
@@ -83,6 +102,8 @@ def compute(label: str, work: Callable[[], T], queue: Queue = ANSWERS, ready: bo
     slot = st.empty()
     if ready:
         return work()
+    if queue is not ANSWERS:
+        _awaited.pop(get_ident(), None)
     shown_at = time.monotonic()
     shown_step = ""
 
@@ -99,7 +120,12 @@ def compute(label: str, work: Callable[[], T], queue: Queue = ANSWERS, ready: bo
         slot.progress(0.0, plain(f"{label}. Waiting for {count(ahead, 'other job')}"))
 
     try:
-        with queue.turn(waiting), progress.listening(show):
+        pausing = spreading_with(partial(on_threads, between_steps=give_way))
+        with (
+            queue.turn(waiting),
+            progress.listening(show),
+            pausing if queue is FITS else nullcontext(),
+        ):
             return work()
     finally:
         slot.empty()

@@ -13,6 +13,7 @@ from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.installation import APP_FOLDER, imported
 from pucore.ui.runtime import link, visitor
 from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.queues import answering
 
 PAGES = {
     "home": "Home",
@@ -122,6 +123,7 @@ def show_current_page() -> None:
         import_libraries(learners=page.title not in (PAGES["gene_function"], PAGES["gene"]))
     with ExitStack() as stack:
         _until_page_ends.set(stack)
+        stack.enter_context(answering())
         ACTIVITY.running.append(page.title)
         stack.callback(ACTIVITY.running.remove, page.title)
         try:
