@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pucore.tasks.terms import term_task
-from pucore.ui.answer.results import result_of
+from pucore.ui.answer.outcomes import own_result
 from pucore.ui.answer.tabs import show_answer, show_neighbourhood
 from pucore.ui.assignments import show_assignments
 from pucore.ui.widgets.controls import method_controls
@@ -19,7 +19,7 @@ if dataset.manifest.labels_from_sequence:
         "embeddings are off by default, since they would only repeat that prediction."
     )
 settings = method_controls(dataset, "term", also_reset=("release", "evidence"))
-result = result_of(term_task(dataset, labels, term), settings)
+result = own_result(term_task(dataset, labels, term), settings)
 show_answer(
     result,
     views={

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pucore.regulation.links import with_known_share
 from pucore.tasks.parameters import KNOWN_SHARE
-from pucore.ui.answer.results import result_of
+from pucore.ui.answer.outcomes import own_result
 from pucore.ui.regulation import show_targets
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.widgets import url
@@ -20,7 +20,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 with st.sidebar:
     share = url.parameter(KNOWN_SHARE, format="percent")
 chosen = method_controls(dataset, "regulator", also_reset=(KNOWN_SHARE.name,))
-result = result_of(with_known_share(task, share, chosen.seed), chosen)
+result = own_result(with_known_share(task, share, chosen.seed), chosen)
 if result.caveat:
     st.info(plain(result.caveat))
 show_targets(result.filtered(hide_operon_mates=hide_mates))

@@ -9,6 +9,10 @@ __version__ = VERSION
 
 if TYPE_CHECKING:
     from pucore.analysis.assignments import assign_terms as assign_terms
+    from pucore.analysis.binding_sites import binding_sites as binding_sites
+    from pucore.analysis.shortlist import shortlist as shortlist
+    from pucore.api.questions import enrich as enrich
+    from pucore.api.questions import find_modules as find_modules
     from pucore.api.questions import predict_function as predict_function
     from pucore.api.questions import predict_network as predict_network
     from pucore.api.questions import predict_targets as predict_targets
@@ -36,7 +40,12 @@ else:
     # Imported on first use: scikit-learn and pandas would triple the dashboard's first paint.
     _NAMES_IN = {
         "analysis.assignments": ["assign_terms"],
-        "api.questions": ["predict_function", "predict_network", "predict_targets", "rank_genes"],
+        "analysis.binding_sites": ["binding_sites"],
+        "analysis.shortlist": ["shortlist"],
+        "api.questions": [
+            *("predict_function", "predict_network", "predict_targets"),
+            *("rank_genes", "find_modules", "enrich"),
+        ],
         "api.result": ["Result"],
         "datasets.build": ["make_dataset"],
         "datasets.catalogue": ["load"],

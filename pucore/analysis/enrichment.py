@@ -2,31 +2,90 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
+from scipy import sparse, special
 
+from pucore.auto.known_sets import known_families
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
+from pucore.errors import InputError
 
 FALSE_DISCOVERY_RATE = 0.05
+REGULON = "regulon"
 
 
-def resembling(dataset: Dataset, labels: Labels, listed: np.ndarray) -> pd.DataFrame:
-    """The classes enriched in the masked genes, strongest first.
+def enrichment(
+    dataset: Dataset,
+    listed: np.ndarray,
+    screened: np.ndarray | None = None,
+    max_q: float = FALSE_DISCOVERY_RATE,
+    fold: bool = True,
+) -> pd.DataFrame:
+    """The terms and regulons that are enriched in the `listed` genes, strongest first.
 
-    A one-sided hypergeometric test of each class against all the dataset's genes, with `q` by
-    Benjamini and Hochberg. `shared` counts the genes in both, and `members` names them.
+    Both masks run over all genes. The background is the `screened` and listed ones, or else all.
+    With `fold`, a redundant term has no row, and is named as `similar` in a stronger one's.
     """
-    overlap = labels.positive[listed]
-    shared, sizes = overlap.sum(axis=0), labels.sizes.to_numpy()
+    if not (families := known_families(dataset)):
+        raise InputError(f"{dataset.name} has no annotations or regulatory links to test against.")
+    if not 0 < max_q <= 1:
+        raise InputError(f"The largest q-value must be above 0 and at most 1, not {max_q}.")
+    background = np.ones_like(listed) if screened is None else screened | listed
+    if not (background & ~listed).any():
+        raise InputError(
+            "The background has no gene beyond the list. Give all the genes that were screened."
+        )
+    table = pd.concat(_enriched(dataset, one, listed, background, max_q) for one in families)
+    table = table.sort_values(["p", "genes"], kind="stable").reset_index(drop=True)
+    if not fold:
+        return table
+    similar = table.groupby("folded_into")["name"].agg("; ".join)
+    table = table[table.pop("folded_into") == ""].reset_index(drop=True)
+    return table.assign(similar=similar.reindex(table["term"], fill_value="").array)
+
+
+def _enriched(
+    dataset: Dataset, labels: Labels, listed: np.ndarray, background: np.ndarray, max_q: float
+) -> pd.DataFrame:
+    """A one-sided hypergeometric test of each class, with `q` by Benjamini and Hochberg."""
+    members, hits = labels.positive[background], listed[background]
+    shared, sizes = members[hits].sum(axis=0), members.sum(axis=0)
     # Few classes differ in both numbers, and each tail is slow.
     distinct, which = np.unique([shared, sizes], axis=1, return_inverse=True)
-    p = stats.hypergeom.sf(distinct[0] - 1, len(dataset), distinct[1], listed.sum())[which.ravel()]
-    table = labels.classes.assign(shared=shared, genes=sizes, p=p.clip(0, 1), q=1.0)
-    tested = sizes > 1
-    if tested.any():
-        table.loc[tested, "q"] = stats.false_discovery_control(table.loc[tested, "p"])
-    table = table[(table["q"] <= FALSE_DISCOVERY_RATE) & (table["shared"] > 1)]
+    p = scipy.stats.hypergeom.sf(distinct[0] - 1, len(hits), distinct[1], hits.sum())[which.ravel()]
+    table = labels.classes.reset_index(names="term").assign(
+        shared=shared, genes=sizes, expected=sizes * hits.mean(), p=p.clip(0, 1), q=1.0
+    )
+    if (tested := sizes > 1).any():
+        table.loc[tested, "q"] = scipy.stats.false_discovery_control(table.loc[tested, "p"])
+    table = table[(table["q"] <= max_q) & (table["shared"] > 1)]
+    table = table.sort_values(["p", "genes"], kind="stable")
+    if labels.kind == "regulator":
+        table["aspect"] = REGULON
     names = dataset.genes["name"].to_numpy()[listed]
-    inside = overlap[:, labels.classes.index.get_indexer(table.index)].toarray().T
-    table["members"] = [", ".join(names[mask]) for mask in inside]
-    return table.sort_values(["p", "genes"], kind="stable")
+    table["members"] = [", ".join(names[m]) for m in members[hits][:, table.index].toarray().T]
+    table["folded_into"] = ""
+    for _, some in table.groupby("aspect"):
+        leaders = _leaders(members[:, some.index], hits, max_q / max(tested.sum(), 1))
+        table.loc[some.index, "folded_into"] = np.append(some["term"], "")[leaders]
+    return table
+
+
+def _leaders(members: sparse.csc_array, hits: np.ndarray, largest_p: float) -> np.ndarray:
+    """For each term, strongest first, the stronger one that makes it redundant, or -1.
+
+    Each term that stays sets the rate of hits among its genes. A later one is redundant if half of
+    its hits lie in such terms, and it has no more hits than those rates would give.
+    """
+    rates, owners = np.full(len(hits), hits.mean()), np.full(len(hits), -1)
+    leaders = np.full(members.shape[1], -1)
+    for at, genes in enumerate(np.split(members.indices, members.indptr[1:-1])):
+        theirs = owners[genes[hits[genes]]]
+        explained = special.pdtrc(len(theirs) - 1, rates[genes].sum()) > largest_p
+        if explained and np.mean(theirs >= 0) >= 0.5:
+            leaders[at] = np.bincount(theirs[theirs >= 0]).argmax()
+            continue
+        # A narrower term takes its genes over from a broader one.
+        taken = genes[rates[genes] < hits[genes].mean()]
+        rates[taken], owners[taken] = hits[genes].mean(), at
+    return leaders

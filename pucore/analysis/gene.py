@@ -45,7 +45,7 @@ def gene_terms(
     vague = ~table["known"] & (table["genes"] > MOST_GENES)
     return table.assign(
         specific=most_specific(dataset, labels.classes.index, columns, bands) & ~vague,
-        learnable=table.index.isin(usable),
+        learnable=usable.get_indexer(table.index) >= 0,
     )
 
 

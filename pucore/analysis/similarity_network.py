@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from pucore.analysis.graph import MOST_ADDED, Role, gene_attributes, new_graph, present
+from pucore.analysis.modules import Modules
 from pucore.auto.evidence import evidence
 from pucore.datasets.dataset import Dataset
 from pucore.parallel import blocks
 from pucore.sources.base import DataSource, nearest
 from pucore.sources.registry import available_sources, chosen_sources, sources_of
+from pucore.tasks.method import ANNOTATIONS
 from pucore.tasks.ranking import Ranking
 
 #: A family in which all align with all would be a hairball, so a gene keeps its best few links.
@@ -63,6 +65,27 @@ def class_graph(
         _expand(uncapped, dataset, sources, gene, step)
     _add_scores(graph, result)
     graph.graph["left_out"] = len(uncapped) - len(graph)
+    return graph
+
+
+def module_graph(modules: Modules, cap: int | None = None) -> nx.Graph:
+    """A list's genes around their modules, with the observed links. All parts share the `cap`."""
+    dataset, table = modules.task.dataset, modules.table()
+    turns = table.groupby("module").cumcount().to_numpy()
+    drawn = table.iloc[np.argsort(turns, kind="stable")[:cap]]
+    roles: dict[Role, str] = {"focus": "Module", "known": "In a module", "other": "In none"}
+    graph = new_graph(dataset, f"Modules of {modules.task.title}", roles, directed=False)
+    for number, name in modules.names.items():
+        hub = {"name": f"Module {number}", "description": name, "role": "focus"}
+        graph.add_node(f"module {number}", **hub)
+    for row, gene, number, fit in drawn[["gene", "module", "fit"]].itertuples():
+        _add_gene(graph, dataset, row, "known" if number else "other")
+        graph.nodes[gene]["module"] = number
+        if number:
+            graph.add_edge(gene, f"module {number}", kind="member", status="known", evidence=fit)
+    sources = _by_directness(dataset, (name for name in modules.sources if name != ANNOTATIONS))
+    _link_nearest(graph, dataset, sources, drawn.index.to_numpy())
+    graph.graph["left_out"] = len(table) - len(drawn)
     return graph
 
 

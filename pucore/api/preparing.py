@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
+from pucore.api.questions import rank_genes
 from pucore.api.result import rank
 from pucore.auto.scoring import likely_pairs
-from pucore.auto.single_class import prepare
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
+from pucore.tasks.gene_lists import example_list
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
 
@@ -30,7 +30,7 @@ def prepare_all(dataset: Dataset) -> None:
         with suppress(InputError):
             rank(task, settings).table(1)
     with suppress(InputError):
-        prepare(dataset)
-        gene_matcher(dataset)
+        rank_genes(dataset, example_list(dataset).names)
+    with suppress(InputError):
         for labels in families:
             likely_pairs(dataset, labels, settings)

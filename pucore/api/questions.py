@@ -4,14 +4,26 @@ import warnings
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
+from pucore.analysis.enrichment import FALSE_DISCOVERY_RATE, enrichment
+from pucore.analysis.modules import Modules, modules_of
 from pucore.api.network import PredictedNetwork, rank_network
 from pucore.api.result import Result, rank
 from pucore.datasets.catalogue import DatasetLike, load
+from pucore.datasets.gene_ids import MatchReport
 from pucore.formats.cut import USUAL_CUT, Cut
 from pucore.methods.table import DEFAULT_METHOD, settings_for
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
-from pucore.tasks.gene_lists import list_changes, list_task, match_list, report_lines
+from pucore.tasks.gene_lists import (
+    list_changes,
+    list_task,
+    match_list,
+    report_lines,
+    screened_genes,
+)
+from pucore.tasks.method import Sources
 from pucore.tasks.terms import term_task
 
 if TYPE_CHECKING:
@@ -77,10 +89,52 @@ def rank_genes(
     dataset = load(dataset)
     reports = [match_list(dataset, genes, cut), match_list(dataset, negatives, None)]
     task = list_task(dataset, *reports)
+    _warn_of(reports)
+    return rank(task, checked)
+
+
+def find_modules(
+    dataset: DatasetLike,
+    genes: str | Iterable[str],
+    *,
+    sources: Sources = None,
+    cut: Cut = USUAL_CUT,
+) -> Modules:
+    """Split `genes`, given as to `rank_genes`, into modules and the genes that fit none."""
+    checked = settings_for(sources=sources)
+    dataset = load(dataset)
+    reports = [match_list(dataset, genes, cut), match_list(dataset, ())]
+    task = list_task(dataset, *reports)
+    _warn_of(reports)
+    return modules_of(task, checked)
+
+
+def enrich(
+    dataset: DatasetLike,
+    genes: str | Iterable[str],
+    *,
+    background: str | Iterable[str] = (),
+    max_q: float = FALSE_DISCOVERY_RATE,
+    fold: bool = True,
+    cut: Cut = USUAL_CUT,
+) -> pd.DataFrame:
+    """The terms and regulons that are enriched in `genes`, strongest first.
+
+    The `background` is the genes that were screened. By default it is those of a whole table of
+    test results, or else all. With `fold`, a redundant term joins a stronger one's row.
+    """
+    dataset = load(dataset)
+    reports = [match_list(dataset, genes, cut), match_list(dataset, background, None)]
+    listed = list_task(dataset, reports[0], match_list(dataset, ())).positive
+    screened, _ = screened_genes(dataset, *reports)
+    _warn_of(reports)
+    return enrichment(dataset, listed, screened, max_q, fold)
+
+
+def _warn_of(reports: list[MatchReport]) -> None:
     for report in reports:
         if report.problems or list_changes(report):
-            warnings.warn(" ".join(report_lines(report)), stacklevel=2)
-    return rank(task, checked)
+            warnings.warn(" ".join(report_lines(report)), stacklevel=3)
 
 
 def predict_network(

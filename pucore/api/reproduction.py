@@ -17,7 +17,7 @@ _FLAGS = {"excluded_evidence": "--exclude-evidence"}
 
 def command_lines(result: Result, top: int) -> str:
     """For a POSIX shell. A gene list is first written to a file."""
-    task, settings = result.task, result.settings
+    task, settings = result.task.stated, result.settings
     lines, words = [], ["pucore", _COMMANDS[task.kind], _dataset_name(result)]
     if task.kind == "list":
         lines.append(_writing(_ids(result, task.positive), "genes.txt"))
@@ -27,6 +27,10 @@ def command_lines(result: Result, top: int) -> str:
             words += ["--negatives", "negatives.txt"]
     else:
         words += [f"--{task.kind}", task.key]
+    if result.task.before:
+        rows = [f"{gene},{fate}" for fate, genes in _outcomes(result).items() for gene in genes]
+        lines.append(_writing(["gene,outcome", *rows], "outcomes.csv"))
+        words += ["--outcomes", "outcomes.csv"]
     words += ["--method", settings.method_name]
     for name, value in _choices(result).items():
         text = (",".join(value) or "none") if isinstance(value, list) else str(value)
@@ -41,7 +45,7 @@ def command_lines(result: Result, top: int) -> str:
 
 
 def python_lines(result: Result, top: int) -> str:
-    task, settings = result.task, result.settings
+    task, settings = result.task.stated, result.settings
     question = _ids(result, task.positive) if task.kind == "list" else task.key
     keywords = {"method": settings.method_name, **_choices(result)}
     if task.kind == "list" and task.known_negative.any():
@@ -52,6 +56,9 @@ def python_lines(result: Result, top: int) -> str:
     arguments += [f"{name}={_literal(value)}" for name, value in keywords.items()]
     listed = "".join(f"    {argument},\n" for argument in arguments)
     call = f"result = pucore.{_FUNCTIONS[task.kind]}(\n{listed})"
+    if result.task.before:
+        fates = "".join(f"    {k}={_literal(ids)},\n" for k, ids in _outcomes(result).items())
+        call += f".with_outcomes(\n{fates})"
     if chosen := result.filters.chosen:
         filters = ", ".join(f"{name}={_literal(value)}" for name, value in chosen.items())
         call += f".filtered({filters})"
@@ -60,6 +67,11 @@ def python_lines(result: Result, top: int) -> str:
 
 def _choices(result: Result) -> dict[str, Any]:
     return {**result.task.labels.origin, **result.settings.changed, "seed": result.settings.seed}
+
+
+def _outcomes(result: Result) -> dict[str, list[str]]:
+    task = result.task
+    return {"confirmed": _ids(result, task.confirmed), "refuted": _ids(result, task.refuted)}
 
 
 def _dataset_name(result: Result) -> str:

@@ -6,21 +6,29 @@ from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from pucore import progress
+from pucore.analysis.comparison import moved_by_outcomes
+from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
 from pucore.evaluation.track_record import track_record
+from pucore.formats.files import File, InMemory, naming_errors
+from pucore.formats.frames import frame_as_tsv
+from pucore.formats.outcomes import read_outcomes
 from pucore.installation import VERSION
 from pucore.methods.run import method_scores, usable_settings
 from pucore.parallel import parallel_map
 from pucore.regulation.predict import target_table
 from pucore.tasks.method import SHARES, Settings
+from pucore.tasks.outcomes import Outcomes, gene_rows, sheet_outcomes, with_outcomes
 from pucore.tasks.ranking import EXPLAINED, Ranking, gene_table
 from pucore.tasks.task import Task
+from pucore.tasks.track_record import TOP
 from pucore.wording import count
 
 if TYPE_CHECKING:
@@ -36,6 +44,8 @@ class Result(Ranking):
     #: Why another method stood in, or why this one can only guess. It is the first note too.
     caveat: str = ""
     version: str = VERSION
+    #: The settings that were given, before another method stood in.
+    asked: Settings | None = None
 
     def __repr__(self) -> str:
         return f"<Result of {self.settings.method_name} for {self.task.title}>"
@@ -73,6 +83,26 @@ class Result(Ranking):
         """
         return results_table([self], top, include_known=include_known, explained=explained)
 
+    def with_outcomes(
+        self,
+        *sheets: pd.DataFrame | Path | str,
+        confirmed: str | Iterable[str] = (),
+        refuted: str | Iterable[str] = (),
+    ) -> "Result":
+        """Updated with your own results: filled-in shortlists, or genes. Earlier ones are kept."""
+        dataset = self.task.dataset
+        named = Outcomes(gene_rows(dataset, confirmed), gene_rows(dataset, refuted))
+        outcomes = Outcomes.joined([named, *(read_sheet(self.task, sheet) for sheet in sheets)])
+        task, notes = with_outcomes(self.task, outcomes)
+        result = rank(task, self.asked or self.settings)
+        scores = replace(result.scores, notes=(*result.scores.notes, *notes))
+        return replace(result, scores=scores, filters=self.filters)
+
+    def moved(self, top: int = TOP) -> pd.DataFrame:
+        """The genes in the `top` before or after your outcomes, by rank among the untested ones."""
+        before = rank(self.task.stated, self.asked or self.settings)
+        return moved_by_outcomes(replace(before, filters=self.filters), self, top)
+
     def figures(self) -> dict[str, "go.Figure"]:
         """The plotly figures that the dashboard draws for it, by name. Runs the held-out test."""
         from pucore.figures.ranking import ranking_figures
@@ -85,7 +115,18 @@ def rank(task: Task, settings: Settings) -> Result:
     used, note = usable_settings(task, settings)
     scores = method_scores(used, task)
     notes = (note, *scores.notes) if note else scores.notes
-    return Result(task, used, replace(scores, notes=notes), caveat=note)
+    return Result(task, used, replace(scores, notes=notes), caveat=note, asked=settings)
+
+
+def read_sheet(task: Task, sheet: pd.DataFrame | Path | str) -> Outcomes:
+    file: File
+    if isinstance(sheet, pd.DataFrame):
+        file = InMemory("the sheet", frame_as_tsv(sheet, is_matrix=False))
+    else:
+        file = Path(sheet)
+    rows = read_outcomes(file, gene_matcher(task.dataset).knows).data
+    with naming_errors(file):
+        return sheet_outcomes(task, rows)
 
 
 def rank_all(tasks: Sequence[Task], settings: Settings) -> Iterator[Result]:

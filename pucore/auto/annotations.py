@@ -114,20 +114,25 @@ def _stems(name: str) -> list[str]:
     return [word[:_STEM] if word.isalpha() else word for word in words]
 
 
+def annotation_view(dataset: Dataset, labels: Labels) -> View:
+    """Genes are alike by the terms that they share, the narrow ones most."""
+    terms = own_terms(dataset, labels)
+    telling = terms.sizes.clip(min=1) ** -0.25 * (terms.sizes <= _BROAD * len(dataset))
+    vectors = sparse.csr_array(terms.held * telling)
+    vectors.eliminate_zeros()
+    return View(ANNOTATIONS, unit(vectors), sharpness=1, prior=1)
+
+
 @cached(keep=1, on_disk=True, shipped=True)
 @serial_blas()
 def _influence(
     dataset: Dataset, labels: Labels, sources: tuple[str, ...]
 ) -> dict[str, sparse.csr_array]:
     """Genes by the genes they pull on, in a kernel that is half annotations and half data."""
-    terms = own_terms(dataset, labels)
-    telling = terms.sizes.clip(min=1) ** -0.25 * (terms.sizes <= _BROAD * len(dataset))
-    vectors = sparse.csr_array(terms.held * telling)
-    vectors.eliminate_zeros()
     views = views_of(dataset, sources)
     weights = np.append(prior_weights(views), 1) / 2
     everyone = Training.of(np.ones(len(dataset), bool), dataset.operon_groups)
-    views = [*views, View(ANNOTATIONS, unit(vectors), sharpness=1, prior=1)]
+    views = [*views, annotation_view(dataset, labels)]
     kernel = weighted_kernel(views, weights, everyone.rows)
     influence = rounded(local_influence(kernel, _RIDGE, everyone), _STEP)
     return {"influence": sparse.csr_array(influence.T)}

@@ -10,12 +10,13 @@ import pandas as pd
 from scipy import special
 
 from pucore.auto.model import Model
-from pucore.auto.promoters import PROMOTERS, Enriched, Promoters
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.tables import PREDICTED
 from pucore.regulation.regulators import regulator_rows
 from pucore.sources.base import DataSource
 from pucore.sources.positions import Positions, operon_names, operon_numbers
+from pucore.sources.promoters.sites import sites_of
+from pucore.sources.promoters.words import PROMOTERS, Enriched, Promoters
 from pucore.sources.registry import sources_of, views_of
 from pucore.sources.vectors import View
 from pucore.tasks.leads import LEAST_SHARE
@@ -153,7 +154,7 @@ class _OwnAnnotations:
     """For one term, the annotation of each candidate that says most for it."""
 
     def __init__(self, task: Task) -> None:
-        task = replace(task, labels=task.labels.read_for(task.aspect))
+        task = replace(task.stated, labels=task.stated.labels.read_for(task.aspect))
         terms = own_terms(task.dataset, task.labels)
         self._narrowest, self._names = terms.narrowest, task.labels.classes["name"].array
         self._electronic = task.labels.electronic[:, [task.column]].toarray()[:, 0]
@@ -177,6 +178,8 @@ def _direct_link(
 ) -> tuple[int, tuple[str, ...]] | None:
     """The gene to name, and what was seen."""
     if sites and source == PROMOTERS:
+        if phrase := _binding_site(task, row):
+            return row, (phrase,)
         if not (site := Promoters.of(task.dataset).shared_site(sites, row, task.positive)):
             return None
         return site.row, (f"promoter has {site.word}, like {count(site.operons, 'known operon')}",)
@@ -184,6 +187,16 @@ def _direct_link(
     if row in own:
         return row, ("the regulator's own gene",)
     return own[0], ("the regulator", sources_of(task.dataset)[source].describe(row, own[0]))
+
+
+def _binding_site(task: Task, row: int) -> str:
+    sites = sites_of(task.dataset, np.flatnonzero(task.positive))
+    if not sites.having[row]:
+        return ""
+    operon = sites.promoters.operons[row]
+    site, first = sites.best.loc[operon], sites.promoters.genes[operon]
+    gene = "it" if first == row else task.dataset.genes["name"].array[first]
+    return f"binding site {site['site']}, {-site['position']} bases before {gene}"
 
 
 def _leading_views(dataset: Dataset, model: Model, pairs: np.ndarray) -> list[list[View]]:

@@ -40,6 +40,8 @@ class Model:
     match: np.ndarray | None = None
     #: With a track record, the share of all genes that classes like each one gained.
     chances: np.ndarray | None = None
+    #: For a list, the number of its genes that count less, since they are in no module.
+    discounted: int = 0
 
     @property
     def match_score(self) -> np.ndarray:

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, special
 
-from pucore.auto.promoters import PROMOTERS, Promoters
 from pucore.auto.ridge import Training
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import regulator_genes
 from pucore.regulation.profiles import gene_profiles
 from pucore.sources.positions import SHARED_REGION, Positions, operon_means, operon_places
+from pucore.sources.promoters.sites import sites_of
+from pucore.sources.promoters.words import PROMOTERS, Promoters
 from pucore.sources.registry import sources_of, views_of
 from pucore.sources.vectors import dense, unit
 
@@ -19,6 +20,8 @@ from pucore.sources.vectors import dense, unit
 _DOUBT = 2
 #: The bases over which being near the regulator's gene fades.
 _NEARBY = 10_000
+#: The scales of a promoter's log odds by a weight matrix, and of the evidence for that matrix.
+_FAIR_FIT, _FAIR_EVIDENCE = 3, 5
 
 
 class RegulatorFeatures:
@@ -33,6 +36,7 @@ class RegulatorFeatures:
             self._vectors.append(("expression", operon_means(dataset, gene_profiles(dataset))))
         self._places = operon_places(dataset) if Positions.kind in sources else None
         self._promoters = Promoters.of(dataset) if PROMOTERS in sources else None
+        self._dataset = dataset
         self._encoding = regulator_genes(dataset, keys.tolist())
         self._training, self._own = training, sparse.csr_array(training.own().T)
 
@@ -62,6 +66,10 @@ class RegulatorFeatures:
             sites = np.array([promoters.scores(promoters.enriched(rows)) for rows in targets])
             yield PROMOTERS, np.log1p(sites)
             yield PROMOTERS, np.log1p(sites / (sites.mean(axis=1, keepdims=True) + 0.3))
+            found = [sites_of(self._dataset, rows) for rows in targets]
+            fit = np.arcsinh(np.array([one.log_odds for one in found]) / _FAIR_FIT)
+            trust = special.expit(np.array([one.evidence for one in found]) / _FAIR_EVIDENCE)
+            yield PROMOTERS, (fit * trust)[:, promoters.operons]
 
     def _trend(self, known: sparse.csr_array, close: np.ndarray) -> np.ndarray:
         """The mean of `close` over the known targets outside each gene's operon."""

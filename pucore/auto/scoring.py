@@ -8,8 +8,8 @@ from scipy import special
 
 from pucore.auto.evidence import evidence_lines
 from pucore.auto.family import MOST_PAIRS, Family, joined
+from pucore.auto.feedback import updated
 from pucore.auto.model import Model
-from pucore.auto.promoters import PROMOTERS
 from pucore.auto.single_class import single_model
 from pucore.auto.survey import Likely, all_rows, chances, class_model, likely
 from pucore.cache.decorator import cached
@@ -17,12 +17,14 @@ from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
+from pucore.sources.promoters.words import PROMOTERS
 from pucore.sources.registry import chosen_sources, sources_of, views_of
 from pucore.tasks.leads import lead_kinds
 from pucore.tasks.method import ANNOTATIONS, Method, Scores, Settings
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
 from pucore.tasks.terms import FEWEST_GENES, usable_terms
+from pucore.wording import count
 
 #: A combiner shared by fewer classes can learn their chance patterns, which flatters its own
 #: leave-one-out scores. Their quality is then measured by fitting again on folds.
@@ -63,6 +65,11 @@ def auto_scores(task: Task, settings: Settings) -> Scores:
         return Scores(score[0] + order, predicted, share, held_out=honest, model=model)
 
     scores = scores_from(model.score, model.match_score, model.cuts)
+    if task.before:
+        scores = replace(scores, match=None)
+    if model.discounted:
+        outside = count(model.discounted, "listed gene")
+        scores = replace(scores, notes=(f"The ranking leans less on the {outside} in no module.",))
     if model.chances is not None:
         scores = replace(scores, probability=special.expit(scores.score), chance=model.chances[0])
     return replace(scores, tested=scores_from(model.tested, model.tested, model.tested_cuts))
@@ -198,10 +205,13 @@ def _above_cut(task: Task, settings: Settings) -> Likely:
 
 def _model(task: Task, settings: Settings) -> Model:
     if (family := family_of(task, settings)) and family.can_calibrate:
-        return class_model(family, task.key)
-    sources = tuple(s for s in _sources(task, settings)[0] if s not in (PROMOTERS, ANNOTATIONS))
-    fit = single_model if task.kind == "list" else _kept_single_model
-    return fit(task, sources, settings.seed)
+        model = class_model(family, task.key)
+        return updated(model, task) if task.before else model
+    sources = _sources(task, settings)[0]
+    if task.kind == "list":
+        return single_model(task, sources, settings.seed)
+    sources = tuple(source for source in sources if source not in (PROMOTERS, ANNOTATIONS))
+    return _kept_single_model(task, sources, settings.seed)
 
 
 @cached(keep=64)
@@ -210,7 +220,7 @@ def _kept_single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model
 
 
 def family_of(task: Task, settings: Settings) -> Family | None:
-    labels = task.labels
+    labels = task.stated.labels
     if task.kind == "list":
         return None
     fewest = 0

@@ -1,32 +1,28 @@
 """Fitting one class alone: a gene list, or one of too few terms or regulators to calibrate.
 
-There is a ridge regression on all sources and a vote in each. They need no labels and are cached,
-so a list only has to choose how to mix them. Nothing about the list is stored.
+It mixes the `scorers` by how well each finds its known genes. Nothing about a list is stored.
 """
-
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from pucore.auto.model import Model, best_cut
-from pucore.auto.ridge import Compact, Training, compact_influence, weighted_kernel
-from pucore.auto.weights import prior_weights
-from pucore.cache.decorator import cached
-from pucore.datasets.dataset import Dataset
+from pucore.auto.model import Model, best_cut, place_known
+from pucore.auto.modules import module_finder
+from pucore.auto.ridge import Training
+from pucore.auto.scorers import FOR_ALL, FOR_ONE, scorers
 from pucore.errors import InputError
-from pucore.parallel import serial_blas
-from pucore.sources.neighbours import nearest_genes
-from pucore.sources.registry import available_sources, sources_of, views_of
+from pucore.sources.registry import views_of
+from pucore.tasks.method import ANNOTATIONS
 from pucore.tasks.task import Task
 
-#: Far more than for terms: a list names only some of its kind, so its labels are noisy.
-_RIDGE = 1.0
 _MIXES = 100
-#: How much the mixes that are tried lean to the regression on all sources, and to a single vote.
-_FOR_ALL, _FOR_ONE = 1.5, 0.3
+#: Of a larger genome, a mix is judged against an even sample of about so many genes.
+_COMPARED = 4500
 _FOLDS = 5
+#: The more of a list its modules hold, the less its other genes count, down to the first of
+#: these. The data alone miss many true members, so without annotations down to the second.
+_LEAST_WEIGHTS = 0.05, 0.4
 #: No more genes are predicted than this many times the known ones.
 _MOST_PREDICTED = 5
 #: Places at the very top of a ranking that are all about equally good.
@@ -41,31 +37,36 @@ def single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model:
         raise InputError(f"{task.title} has no known gene to learn from.")
     rng = np.random.default_rng(seed)
     training = Training.of(~task.labels.hidden, task.groups)
-    parts, regressions = zip(*_scorers(dataset, sources, training), strict=True)
+    compared_by = tuple(source for source in sources if source != ANNOTATIONS)
+    parts, regressions = zip(*scorers(dataset, compared_by, training), strict=True)
     # Stated negatives push genes away, but in all no harder than the known genes pull.
     push = min(1, positive.sum() / max(task.known_negative.sum(), 1))
     labels = (positive - push * task.known_negative).astype(np.float32)
 
-    # A labelled gene is scored by a mix that was chosen without it.
+    # A labelled gene is scored by a mix and by modules that were found without it.
     folds = np.full(len(dataset), _FOLDS)
     stated = np.flatnonzero(labels)
     units, unit_of = np.unique(training.groups[stated], return_inverse=True)
     folds[stated] = (rng.permutation(len(units)) % _FOLDS)[unit_of]
-    shown = np.array([labels * (folds != fold) for fold in range(_FOLDS)] + [labels])
-    scores = np.stack([r.scores(sparse.csr_array(shown[:, training.rows])) for r in regressions], 1)
-    candidates = rng.dirichlet([_FOR_ALL] + [_FOR_ONE] * (len(parts) - 1), _MIXES).astype(
-        np.float32
-    )
+    weights = _weights(task, sources, folds)
+    shown = np.array([labels * (folds != fold) for fold in range(_FOLDS + 1)])
+    shown[-1] = labels
+    taught = sparse.csr_array(np.vstack([shown * weights, labels * weights])[:, training.rows])
+    choosing, scores = np.split(np.stack([r.scores(taught) for r in regressions], 1), 2)
+    candidates = rng.dirichlet([FOR_ALL] + [FOR_ONE] * (len(parts) - 1), _MIXES).astype(np.float32)
     unlabeled = (labels == 0) & ~task.labels.hidden
-    mixes = np.array(
-        [_mix(candidates, *seen, unlabeled) for seen in zip(scores, shown > 0, strict=True)]
-    )
-    score = np.vecdot(mixes[folds], scores[-1].T)
+    counting = zip(choosing, (shown > 0) * weights, strict=True)
+    mixes = np.array([_mix(candidates, *seen, unlabeled) for seen in counting])
+    by_fold = np.vecdot(mixes[:, None], scores.transpose(0, 2, 1))
+    # Each fold has a scale of its own, so only a gene's place among the others carries over.
+    placed = np.tile(by_fold[-1], (_FOLDS + 1, 1))
+    place_known(placed, by_fold, np.tile(labels != 0, (_FOLDS + 1, 1)))
+    score = placed[folds, np.arange(len(dataset))]
 
     ranked = np.sort(score[training.rows])[::-1][: _MOST_PREDICTED * positive.sum()]
     cut = max(best_cut(positive[training.rows], score[training.rows]), ranked[-1])
     # A gene whose operon mates are all known rises to the top of the list.
-    mates = training.mate_shares(sparse.csr_array(positive[None, training.rows], dtype=np.float32))
+    mates = training.mate_shares(sparse.csr_array((positive * weights[-1:] ** 2)[:, training.rows]))
     raised = score + np.sqrt(mates.toarray()) * (labels == 0) * np.ptp(score)
 
     views = views_of(dataset, sources)
@@ -76,58 +77,44 @@ def single_model(task: Task, sources: tuple[str, ...], seed: int) -> Model:
     )
     return Model(
         pd.Index([task.key]),
-        sources,
+        compared_by,
         calibrated=False,
         score=raised,
         tested=score[None],
         tested_cuts=np.array([cut]),
         cuts=np.array([cut]),
         weights=mixes[-1] @ (priors / priors.sum(axis=1, keepdims=True)),
-        pulls=pulls,
+        pulls=sparse.csr_array(pulls * weights[-1]),
+        discounted=int(np.sum(weights[-1] < 1)),
     )
 
 
-def prepare(dataset: Dataset) -> None:
-    """Do now what the first gene list would wait for, if that would be long."""
-    if dataset.is_large:
-        everyone = Training.of(np.ones(len(dataset), bool), dataset.operon_groups)
-        _scorers(dataset, tuple(sorted(available_sources(dataset))), everyone)
-
-
-@cached(keep=6)
-def _scorers(
-    dataset: Dataset, sources: tuple[str, ...], training: Training
-) -> list[tuple[tuple[str, ...], Compact]]:
-    """Each with its sources: the regression on all, and if there are several, the vote of each."""
-    whole = Compact(**_list_regression(dataset, sources, training))
-    votes = (((source,), _vote(dataset, source, training)) for source in sources)
-    return [(sources, whole), *(votes if len(sources) > 1 else ())]
-
-
-def _vote(dataset: Dataset, source: str, training: Training) -> Compact:
-    """Among each gene's nearest, on the scale of a ridge regression on them."""
-    near = nearest_genes(dataset, sources_of(dataset)[source])[:, training.rows]
-    views_of(dataset, [source])[0].similarity(near.data)
-    shares = sparse.csr_array(near / (_RIDGE + near.sum(axis=1))[:, None], dtype=np.float32)
-    return Compact(shares, *(np.zeros((size, 1), np.float32) for size in shares.shape))
-
-
-@cached(keep=1, on_disk=True)
-@serial_blas()
-def _list_regression(
-    dataset: Dataset, sources: tuple[str, ...], training: Training
-) -> dict[str, Any]:
-    views = views_of(dataset, sources)
-    kernel = weighted_kernel(views, prior_weights(views), training.rows)
-    return compact_influence(kernel, _RIDGE, training).arrays()
+def _weights(task: Task, sources: tuple[str, ...], folds: np.ndarray) -> np.ndarray:
+    """Without each fold, and then with all: how much each gene's label counts."""
+    weights = np.ones((_FOLDS + 1, len(task.dataset)), np.float32)
+    if task.kind != "list":
+        return weights
+    rows = np.flatnonzero(task.positive)
+    finder = module_finder(task.dataset, rows, sources)
+    least = _LEAST_WEIGHTS[ANNOTATIONS not in sources]
+    for fold, own in enumerate(weights):
+        seen = folds[rows] != fold
+        if (inside := (finder.whole if seen.all() else finder.numbers(seen)) > 0).any():
+            outside = max((1 - inside.sum() / seen.sum()) ** 2, least)
+            own[rows] = np.where(inside | task.confirmed[rows], 1, outside)
+            own[rows[~seen]] = own[rows[seen]].mean()
+    return weights
 
 
 def _mix(
     candidates: np.ndarray, scores: np.ndarray, known: np.ndarray, unlabeled: np.ndarray
 ) -> np.ndarray:
-    """The mean of the candidate mixes, each counting by how high it ranks the known genes."""
-    mixed = candidates @ scores
-    others = np.sort(mixed[:, unlabeled])
-    beaten = np.array(list(map(np.searchsorted, others, mixed[:, known])))
-    fit = -np.log(others.shape[1] - beaten + _TOP).sum(axis=1)
+    """The mean of the candidate mixes, each counting by how high it ranks the known genes.
+
+    `known` has the weight of each, and 0 for any other gene.
+    """
+    step = max(1, len(unlabeled) // _COMPARED)
+    others = np.sort(candidates @ scores[:, unlabeled][:, ::step])
+    beaten = np.array(list(map(np.searchsorted, others, candidates @ scores[:, known > 0])))
+    fit = -np.log(step * (others.shape[1] - beaten) + _TOP) @ known[known > 0]
     return special.softmax(fit * min(1, _MOST_TESTS / max(known.sum(), 1))) @ candidates

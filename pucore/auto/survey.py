@@ -91,6 +91,7 @@ def all_rows(family: Family, genes: slice) -> Rows:
 
 
 def model_of(family: Family, rows: Rows) -> Model:
+    scores: dict[str, Any] = {name: rows[name] for name in _OF_CLASS if name in rows}
     return Model(
         family.keys[rows["classes"]],
         family.compared_by,
@@ -98,7 +99,7 @@ def model_of(family: Family, rows: Rows) -> Model:
         cuts=_cuts(family, rows),
         tested_cuts=_expected_cuts(family, rows["tested"]),
         chances=chances(family, rows["classes"]),
-        **{name: rows[name] for name in _OF_CLASS if name in rows},
+        **scores,
         **data_evidence(family),
     )
 

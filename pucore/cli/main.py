@@ -12,7 +12,11 @@ from pucore.installation import VERSION, imported
 COMMANDS = {
     "function": ("ranking", "Find more genes for GO terms or gene sets."),
     "targets": ("ranking", "Find more targets of regulators."),
-    "rank": ("ranking", "Find more genes like those in your list."),
+    "rank": ("lists", "Find more genes like those in your list."),
+    "modules": ("lists", "Split your list into modules, and genes that fit none."),
+    "enrich": ("lists", "List the terms that your list is enriched for."),
+    "shortlist": ("bench", "Pick genes to test, or the next ones after your results."),
+    "sites": ("bench", "Learn a regulator's binding site."),
     "assign": ("ranking", "List the likeliest new GO terms of all genes."),
     "evaluate": ("evaluate", "Test methods, or rerun a published experiment."),
     "build": ("datasets", "Build a dataset from your files."),

@@ -21,6 +21,8 @@ from pucore.tasks.parameters import Parameter
 
 Command = Callable[..., Any]
 
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
 
 def output_option(*names: str, help: str) -> Callable[[Any], Any]:
     return click.option(*names, type=click.Path(dir_okay=False, path_type=Path), help=help)
@@ -72,11 +74,39 @@ scheduler_option = click.option(
 )
 
 
-def ranking_options(kind: str) -> Callable[[Command], Command]:
-    """Adds the options that `Listing.of` takes, and those that `settings_from` then does."""
-    methods = methods_for(kind)
+table_option = output_option(
+    "-o", "--output", help="A .tsv, .csv or .xlsx file.  [default: standard output]"
+)
+top_option = click.option(
+    "--top",
+    default="50",
+    show_default=True,
+    metavar="N|all",
+    callback=lambda _context, _option, text: _top(text),
+    help="Candidates in each list; all lists every gene, known ones too.",
+)
+
+
+def source_option(*kinds: str) -> Callable[[Command], Command]:
     sources = [name for name, source in SOURCE_TYPES.items() if not source.regulation_only]
-    sources += [ANNOTATIONS] if kind == "term" else []
+    sources += [] if kinds == ("regulator",) else [ANNOTATIONS]
+    return click.option(
+        "--source",
+        multiple=True,
+        metavar="NAME[=WEIGHT]",
+        help=f"Use only these: {', '.join(sources)}. Repeatable.",
+    )
+
+
+def ranking_options(*kinds: str, listed: bool = True) -> Callable[[Command], Command]:
+    """Adds the options that `Listing.of` takes, and those that `settings_from` then does.
+
+    Some are only for a command whose output is the `listed` candidates.
+    """
+    methods = list({one.name: one for kind in kinds for one in methods_for(kind)}.values())
+    brief = click.option(
+        "--brief", is_flag=True, help="Leave out evidence, leads and the tests of trust, for speed."
+    )
     options: list[Callable[[Command], Command]] = [
         click.option(
             "--method",
@@ -86,33 +116,20 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
             help="One of " + ", ".join(method.name for method in methods) + ".",
         ),
         seed_option,
+        source_option(*kinds),
+        *([top_option, brief] if listed else []),
+        table_option,
         click.option(
-            "--source",
+            "--outcomes",
             multiple=True,
-            metavar="NAME[=WEIGHT]",
-            help=f"Use only these: {', '.join(sources)}. Repeatable.",
-        ),
-        click.option(
-            "--top",
-            default="50",
-            show_default=True,
-            metavar="N|all",
-            callback=lambda _context, _option, text: _top(text),
-            help="Candidates in each list; all lists every gene, known ones too.",
-        ),
-        output_option(
-            "-o", "--output", help="A .tsv, .csv or .xlsx file.  [default: standard output]"
+            type=INPUT_FILE,
+            help="A shortlist with your results filled in, to learn from. Repeatable.",
         ),
         click.option(
             "--search",
             default="",
             metavar="TEXT",
             help="Only genes with this in their id, name or description.",
-        ),
-        click.option(
-            "--brief",
-            is_flag=True,
-            help="Leave out evidence, leads and the tests of trust, for speed.",
         ),
         click.option("--above-cut", is_flag=True, help="Only genes above the method's cut."),
         click.option(
@@ -127,10 +144,10 @@ def ranking_options(kind: str) -> Callable[[Command], Command]:
             help="List near-identical copies once, as the best of them.",
         ),
     ]
-    if kind == "term":
+    if "term" in kinds:
         about = "Only genes with no known term in the aspect."
         options.append(click.option("--unknown-only", is_flag=True, help=about))
-    if kind == "regulator":
+    if "regulator" in kinds:
         about = "Leave out genes in an operon with a known target."
         options.append(click.option("--hide-operon-mates", is_flag=True, help=about))
     parameters = {p.name: p for method in reversed(methods) for p in method.parameters}

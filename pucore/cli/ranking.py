@@ -1,18 +1,21 @@
-"""`pucore function`, `targets`, `rank` and `assign`: the commands that predict."""
+"""`pucore function`, `targets` and `assign`: the commands that predict for known classes."""
 
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
 
 from pucore.analysis.assignments import USUAL_MATCH, USUAL_PROBABILITY, as_cafa, assign_terms
+from pucore.analysis.comparison import moves_in_words
 from pucore.api.network import rank_network
-from pucore.api.result import Result, rank, rank_all, results_table
+from pucore.api.result import Result, rank_all, results_table
 from pucore.cli.options import (
+    INPUT_FILE,
+    Command,
     check_output,
     lead_option,
     output_option,
@@ -24,27 +27,28 @@ from pucore.cli.options import (
 )
 from pucore.cli.progress_bars import clear_bar, say
 from pucore.datasets.catalogue import load
-from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.ontology import evidence_codes_in
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
 from pucore.evaluation.track_record import track_record
-from pucore.formats.cut import DIRECTIONS, USUAL_LOG2FC, USUAL_P, Cut
 from pucore.formats.export import write_whole
-from pucore.formats.lists import read_gene_list
 from pucore.formats.terms import read_terms
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
-from pucore.tasks.gene_lists import list_task, match_list, report_lines
 from pucore.tasks.parameters import KNOWN_SHARE
 from pucore.tasks.ranking import EXPLAINED, Filters
 from pucore.tasks.terms import FEWEST_GENES, term_task, usable_terms
+from pucore.tasks.track_record import TOP
 from pucore.wording import examples
 
-_LIST_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _release_option = click.option(
     "--release", help="The annotation release.  [default: the dataset's first]"
 )
+
+
+def label_options(command: Command) -> Command:
+    about = "Evidence codes to ignore, separated by commas, or `none`.  [default: IEA]"
+    return _release_option(click.option("--exclude-evidence", metavar="CODES", help=about)(command))
 
 
 @click.command("function")
@@ -53,15 +57,10 @@ _release_option = click.option(
 @click.option(
     "--terms",
     "terms_file",
-    type=_LIST_FILE,
+    type=INPUT_FILE,
     help="A file of terms, one to a line or in a `term` column.",
 )
-@_release_option
-@click.option(
-    "--exclude-evidence",
-    metavar="CODES",
-    help="Evidence codes to ignore, separated by commas, or `none`.  [default: IEA]",
-)
+@label_options
 @ranking_options("term")
 @scheduler_option
 def function_command(
@@ -82,6 +81,7 @@ def function_command(
     if not queries:
         raise InputError(f"There is no term with {FEWEST_GENES} or more genes to rank for.")
     tasks = {task.key: task for task in (term_task(dataset, labels, query) for query in queries)}
+    listing.check_questions(len(tasks))
     listing.write(rank_all(list(tasks.values()), settings), named)
 
 
@@ -110,6 +110,7 @@ def targets_command(
     listing, settings = Listing.of(options), settings_from(**options)
     dataset = load(dataset_name)
     labels = regulator_labels(dataset)
+    listing.check_questions(len(regulators))
     if regulators:
         tasks = {t.key: t for t in (regulator_task(dataset, labels, name) for name in regulators)}
         thinned = [with_known_share(task, known_share, settings.seed) for task in tasks.values()]
@@ -120,46 +121,6 @@ def targets_command(
     listing.write(network.results.values(), named=False, remarks=network.notes.values())
 
 
-@click.command("rank")
-@click.argument("dataset_name", metavar="DATASET")
-@click.argument("genes_file", type=_LIST_FILE)
-@click.option("--negatives", type=_LIST_FILE, help="A file of genes known not to belong.")
-@click.option("--max-p", type=float, help=f"Keep rows with a p below this.  [usual: {USUAL_P}]")
-@click.option(
-    "--min-log2fc", type=float, help=f"Keep rows that change this much.  [usual: {USUAL_LOG2FC:g}]"
-)
-@click.option("--direction", type=click.Choice(list(DIRECTIONS)), default="both", show_default=True)
-@click.option("--p-column", metavar="NAME", help="The p-values.  [default: the adjusted ones]")
-@click.option("--fc-column", metavar="NAME", help="The fold changes.")
-@ranking_options("list")
-def rank_command(
-    dataset_name: str, genes_file: Path, negatives: Path | None, **options: Any
-) -> None:
-    """Rank genes by how well they belong with those in GENES_FILE.
-
-    The file holds ids, names or aliases, separated in any way. Standard error says what each
-    doubtful id became, and how well held-out genes of the list were found.
-
-    Of a table of test results, such as DESeq2's, only the rows that pass a cut are taken. Standard
-    error says which. For every row, give --max-p 1 --min-log2fc 0.
-    """
-    files = (genes_file, negatives)
-    cut = Cut(**{field.name: options.pop(field.name) for field in fields(Cut)})
-    listing, settings = Listing.of(options, *files), settings_from(**options)
-    dataset = load(dataset_name)
-    known = gene_matcher(dataset).knows
-    reports = [
-        match_list(dataset, read_gene_list(file, known, its_cut) if file else ())
-        for file, its_cut in zip(files, (cut, None), strict=True)
-    ]
-    remarks = [
-        f"{file.name}: " + "\n  ".join(report_lines(report))
-        for file, report in zip(files, reports, strict=True)
-        if file
-    ]
-    listing.write([rank(list_task(dataset, *reports), settings)], named=True, remarks=remarks)
-
-
 @dataclass(frozen=True)
 class Listing:
     """What is written of the results, and where."""
@@ -168,13 +129,27 @@ class Listing:
     output: Path | None
     brief: bool
     filters: dict[str, Any]
+    outcomes: tuple[Path, ...]
 
     @classmethod
     def of(cls, options: dict[str, Any], *inputs: Path | None) -> "Listing":
         """Takes its own out of a command's `options`."""
-        check_output(options["output"], *inputs)
+        check_output(options["output"], *inputs, *options["outcomes"])
         filters = {name: options.pop(name) for name in vars(Filters()) if name in options}
-        return cls(options.pop("top"), options.pop("output"), options.pop("brief"), filters)
+        written = options.pop("top", None), options.pop("output"), options.pop("brief", False)
+        return cls(*written, filters, options.pop("outcomes"))
+
+    def check_questions(self, number: int) -> None:
+        if self.outcomes and number != 1:
+            raise InputError("Outcomes belong to one term or regulator, so name just that one.")
+
+    def prepared(self, whole: Result) -> Result:
+        """Filtered, and updated with the outcomes. Standard error says what they moved."""
+        result = whole.filtered(**self.filters)
+        if self.outcomes:
+            result = result.with_outcomes(*self.outcomes)
+            say(moves_in_words(result.moved(), TOP))
+        return result
 
     def write(self, results: Iterable[Result], named: bool, remarks: Iterable[str] = ()) -> None:
         """The table, and on standard error each track record, held-out test and note.
@@ -185,7 +160,7 @@ class Listing:
 
         def heard() -> Iterator[Result]:
             for whole in results:
-                result = whole.filtered(**self.filters)
+                result = self.prepared(whole)
                 trust = [] if self.brief else [_trust(result, named)]
                 if named and not self.brief:
                     record = track_record(result)

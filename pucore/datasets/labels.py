@@ -127,6 +127,18 @@ class Labels:
         """The same classes with other known genes. Those left out become unlabeled."""
         return replace(self, positive=_tidy(positive))
 
+    def with_class(self, key: str, positive: np.ndarray, negative: np.ndarray) -> "Labels":
+        """The same labels, but for one class that has the genes in these masks."""
+        at = self.classes.index.get_loc(key)
+
+        def put(matrix: sparse.csc_array, mask: np.ndarray) -> sparse.csc_array:
+            parts = matrix[:, :at], sparse.csc_array(mask[:, None]), matrix[:, at + 1 :]
+            return _tidy(sparse.hstack(parts, "csc"))
+
+        return replace(
+            self, positive=put(self.positive, positive), negative=put(self.negative, negative)
+        )
+
     def _masks(self, matrix: sparse.csc_array, keys: pd.Index) -> np.ndarray:
         """A class that these labels lack has no genes."""
         columns = self.classes.index.get_indexer(keys)

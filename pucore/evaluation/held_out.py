@@ -13,6 +13,7 @@ from pucore.evaluation.metrics import Metrics
 from pucore.evaluation.protocols import FOLDS, Protocol, cross_validation, draw_folds, leave_one_out
 from pucore.evaluation.run import evaluate
 from pucore.learners.validation import average_precision
+from pucore.methods.run import method_scores
 from pucore.regulation.links import regulator_labels, withheld_targets
 from pucore.sources.positions import operon_numbers
 from pucore.tasks.method import Settings
@@ -84,6 +85,9 @@ def held_out(result: Ranking) -> HeldOut:
     It is what `pucore evaluate` finds for this one class and seed: by leaving one out where the
     method's own scores do that, and otherwise by cross-validation.
     """
+    if before := result.task.before:
+        # Genes are tested because they ranked high, so the confirmed ones would flatter a test.
+        return held_out(Ranking(before, result.settings, method_scores(result.settings, before)))
     if not result.task.positive.any():
         raise InputError("There is no known gene to test the method on.")
     if not result.scores.held_out:

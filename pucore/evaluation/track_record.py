@@ -95,6 +95,8 @@ class Record:
         """What a reader of this result must know beside the record. It may be empty."""
         narrowed = self.measured and result.filters.chosen.keys() - {"fold_copies"}
         scope = "The record is of whole lists, without your filters." if narrowed else ""
+        if result.task.before:
+            scope += " The record and the test on hidden genes are from before your outcomes."
         return f"{scope} {self._why_no_probability(result)}".strip()
 
     def _why_no_probability(self, result: Ranking) -> str:
@@ -185,7 +187,7 @@ def track_record(result: Ranking) -> Record:
 
     `auto` is judged on every class, and any other method on this one alone.
     """
-    return record_of(result.task, result.settings)
+    return record_of(result.task.stated, result.settings)
 
 
 @cached(keep=128)

@@ -53,6 +53,8 @@ class Selection:
     kept: np.ndarray
     p_columns: tuple[str, ...]
     fc_columns: tuple[str, ...]
+    #: False if the table had been cut already, or nothing tells.
+    is_whole: bool
 
     @property
     def summary(self) -> str:
@@ -95,7 +97,7 @@ def select(table: Table, cut: Cut) -> Selection | None:
         size = {"both": np.abs(change), "up": change, "down": -change}[cut.direction]
         kept &= (size >= least) & (size > 0)
     used = replace(cut, max_p=max_p, min_log2fc=least, p_column=p_column, fc_column=fc_column)
-    return Selection(used, kept, tuple(p_columns), tuple(fc_columns))
+    return Selection(used, kept, tuple(p_columns), tuple(fc_columns), whole)
 
 
 def _numeric(table: Table, chosen: str | None, role: str, named: list[str]) -> list[str]:

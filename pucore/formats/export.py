@@ -1,4 +1,4 @@
-"""Files out: tables, CAFA submissions and networks. Text stays text in a spreadsheet.
+"""Files out: tables, CAFA submissions, motifs and networks. Text stays text in a spreadsheet.
 
 A network's nodes need a `name` and its links a `kind`.
 """
@@ -15,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
@@ -132,6 +133,19 @@ def cafa_bytes(
         f"KEYWORDS {', '.join(keywords)}.",
         *(f"{gene}\t{term}\t{max(score, 0.01):.2f}" for gene, term, score in rows),
         "END",
+    ]
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def meme_bytes(name: str, matrix: np.ndarray, background: np.ndarray, sites: int) -> bytes:
+    """One motif in MEME's minimal format. The columns of `matrix` are A, C, G and T."""
+    lines = [
+        *("MEME version 4", "", "ALPHABET= ACGT", "", "strands: + -", ""),
+        "Background letter frequencies",
+        " ".join(f"{base} {share:.4f}" for base, share in zip("ACGT", background, strict=True)),
+        *("", f"MOTIF {'_'.join(name.split())}"),
+        f"letter-probability matrix: alength= 4 w= {len(matrix)} nsites= {sites} E= 0",
+        *(" " + " ".join(f"{share:.6f}" for share in row) for row in matrix),
     ]
     return "".join(f"{line}\n" for line in lines).encode()
 

@@ -48,6 +48,8 @@ class GeneList(Reading[list[str]]):
     #: How the rows were chosen, if the list was a table of test results.
     selection: Selection | None = None
     repeated: tuple[str, ...] = ()
+    #: Of a whole table of test results, the id in every row.
+    screened: tuple[str, ...] = ()
 
 
 def parse_gene_list(text: str, known: Known | None = None, cut: Cut | None = USUAL_CUT) -> GeneList:
@@ -141,7 +143,9 @@ def _of_results(lines: list[str], known: Known | None, cut: Cut) -> GeneList | N
     cells, notes = listed_cells(header, body[selection.kept], blocks, known)
     dropped = body.loc[~selection.kept, blocks[0][0]]
     reading = table.reading(None, Change(selection.summary, dropped), *notes)
-    return replace(_listed(cells, known, list(reading.notes)), selection=selection)
+    screened = tuple(body[blocks[0][0]].tolist() if selection.is_whole else ())
+    listed = _listed(cells, known, list(reading.notes))
+    return replace(listed, selection=selection, screened=screened)
 
 
 def _names(line: str, known: Known | None) -> list[str]:

@@ -80,8 +80,31 @@ def list_task(dataset: Dataset, genes: MatchReport, negatives: MatchReport) -> T
             "nearly any ranking would seem right. If it is a whole table of results, keep only its "
             "hits, or give it with its p-values or fold changes and a cut."
         )
-    classes = pd.DataFrame({"name": f"a list of {positive.sum():,} genes", "aspect": ""}, [_KEY])
+    return task_of_masks(dataset, positive, negative)
+
+
+def task_of_masks(
+    dataset: Dataset, positive: np.ndarray, negative: np.ndarray, noun: str = "a list"
+) -> Task:
+    classes = pd.DataFrame({"name": f"{noun} of {positive.sum():,} genes", "aspect": ""}, [_KEY])
     return Task(dataset, Labels.of("list", classes, positive[:, None], negative[:, None]), _KEY)
+
+
+def screened_genes(
+    dataset: Dataset, genes: MatchReport, background: MatchReport
+) -> tuple[np.ndarray | None, str]:
+    """The mask of the genes that a list was chosen from, or None for all, and that in words."""
+    if background.matches:
+        _check_matched(dataset, background, "background", 1)
+        whose = "that were screened"
+    elif genes.listed and genes.listed.screened:
+        background, whose = genes.matcher.report(genes.listed.screened), "in your table"
+    else:
+        return None, f"all {count(len(dataset), 'gene')} of {dataset.name}"
+    added = len(set(genes.genes) - set(background.genes))
+    more = f", and {count(added, 'listed gene')} missing from them" * bool(added)
+    screened = np.isin(np.arange(len(dataset)), dataset.rows([*background.genes, *genes.genes]))
+    return screened, f"the {count(len(background.genes), 'gene')} {whose}{more}"
 
 
 def _check_matched(dataset: Dataset, report: MatchReport, what: str, fewest: int) -> None:

@@ -13,10 +13,12 @@ from pucore.datasets.gene_ids import regulator_genes
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.parallel import each, row_blocks
-from pucore.sources.copies import copy_groups
+from pucore.sources.copies import PARALOGUE_EVALUE, copy_groups
 from pucore.sources.interactions import Interactions
 from pucore.sources.neighbours import nearest_genes
 from pucore.sources.positions import genome_neighbours, membership, operon_numbers, same_group
+from pucore.sources.promoters.sites import sites_of
+from pucore.sources.promoters.words import PROMOTERS
 from pucore.sources.registry import available_sources, sequence_hits, sources_of
 from pucore.sources.sequence import SequenceHits
 from pucore.tasks.method import ANNOTATIONS
@@ -44,7 +46,6 @@ LEAD_NAMES = np.array(list(LEADS), object)
 LEAST_SHARE = 0.05
 #: Another term points to this one if so many of its genes have it, and so many times chance.
 _TELLING_SHARE, _TELLING_GAIN = 0.3, 3
-_PARALOGUE_EVALUE = 1e-10
 #: Standard deviations above chance at which a gene's nearest hold too many known genes.
 _SURPRISE = 2.5
 
@@ -98,6 +99,9 @@ def _kinds(
     anchors = known
     if labels.kind == "regulator":
         anchors = known + regulator_genes(dataset, labels.classes.index[columns].tolist())
+        if dataset.has(PROMOTERS):
+            targets = np.split(known.indices, known.indptr[1:-1])
+            backing += np.array([sites_of(dataset, rows).having for rows in targets])
     refines = np.zeros(known.shape, bool)
     if labels.kind == "term":
         terms = own_terms(dataset, labels)
@@ -130,7 +134,7 @@ def _links(dataset: Dataset, sources: list[str]) -> dict[str, sparse.csr_array]:
     beside = genome_neighbours(dataset) if dataset.has("positions") else operon
     hits = sparse.csr_array(operon.shape, dtype=bool)
     if SequenceHits.kind in sources:
-        hits = sequence_hits(dataset).hits_within(_PARALOGUE_EVALUE) > 0
+        hits = sequence_hits(dataset).hits_within(PARALOGUE_EVALUE) > 0
     copies = membership(copy_groups(dataset))
     paralogues = sparse.csr_array(copies.T @ hits > 0, dtype=np.float32)
     links = {"operon": operon, "beside": beside, "copies": copies, "paralogues": paralogues}

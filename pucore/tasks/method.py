@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from pucore.learners.base import PULearner
 
 Sources = Mapping[str, float] | Iterable[str] | None
-#: A source that compares no genes: each candidate's own terms, which only `auto` reads.
+#: A source that compares no genes: a gene's own terms, which only `auto` reads.
 ANNOTATIONS = "annotations"
 SHARES = ("probability", "gain", "match")
 
@@ -114,7 +114,9 @@ class Method:
 
     def offered_sources(self, dataset: Dataset, kind: Kind) -> tuple[str, ...]:
         names = available_sources(dataset)
-        return (*names, ANNOTATIONS) if names and self.learns_weights and kind == "term" else names
+        has_sets = dataset.has("annotations") or dataset.has("regulations")
+        reads = kind == "term" or (kind == "list" and has_sets)
+        return (*names, ANNOTATIONS) if names and self.learns_weights and reads else names
 
     def default_sources(self, dataset: Dataset, kind: Kind) -> tuple[str, ...]:
         """All that apply if it learns their weights; otherwise the papers' own."""
@@ -175,7 +177,10 @@ class Settings:
         weights = self.all_sources(task)
         if weights.pop(ANNOTATIONS, None):
             if ANNOTATIONS not in self.method.offered_sources(task.dataset, task.kind):
-                raise InputError(f"The source {ANNOTATIONS} is only for the method auto on a term.")
+                raise InputError(
+                    f"The source {ANNOTATIONS} is only for the method auto, on a term or on a list "
+                    "of annotated genes."
+                )
             if not weights:
                 raise InputError(
                     "Annotations refine what the data say, so select a data source beside them."

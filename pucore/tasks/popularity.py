@@ -12,7 +12,7 @@ _LITTLE_STUDIED_SHARE = 1 / 3
 
 
 def popularity(
-    dataset: Dataset, labels: Labels, aspect: str, *, of_candidates: bool = False
+    dataset: Dataset, labels: Labels | None, aspect: str, *, of_candidates: bool = False
 ) -> dict[str, np.ndarray]:
     """By measure, for those that the dataset has.
 
@@ -54,9 +54,11 @@ def little_studied(dataset: Dataset, labels: Labels) -> np.ndarray:
 
 
 @cached(keep=24)
-def _annotations(dataset: Dataset, labels: Labels, aspect: str, with_own: bool) -> np.ndarray:
+def _annotations(
+    dataset: Dataset, labels: Labels | None, aspect: str, with_own: bool
+) -> np.ndarray:
     """Of GO and of the aspect. For a list or a regulator, of the default release."""
-    if labels.kind != "term":
+    if labels is None or labels.kind != "term":
         if not dataset.manifest.releases:
             return np.zeros(len(dataset), np.float32)
         return _annotations(dataset, dataset.term_labels(), "", True)

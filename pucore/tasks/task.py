@@ -20,6 +20,20 @@ class Task:
     dataset: Dataset
     labels: Labels
     key: str
+    #: Where `labels` hold a user's own outcomes, the same task without them.
+    before: "Task | None" = None
+
+    @property
+    def stated(self) -> "Task":
+        return self.before or self
+
+    @property
+    def confirmed(self) -> np.ndarray:
+        return self.positive & ~self.stated.positive
+
+    @property
+    def refuted(self) -> np.ndarray:
+        return self.known_negative & ~self.stated.known_negative
 
     @property
     def kind(self) -> Kind:

@@ -39,7 +39,7 @@ _columns = st.column_config
 
 def show_assignments(result: Result) -> None:
     """What `auto` predicts for all terms, from the labels that `result` was learned from."""
-    dataset, labels = result.task.dataset, result.task.labels
+    dataset, labels = result.task.dataset, result.task.stated.labels
     sources = list(dict(result.settings.sources or ())) or None
     settings = settings_for("auto", seed=result.settings.seed, sources=sources)
     aspects = {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}

@@ -1,12 +1,11 @@
 """Where a gene list comes from: pasted or uploaded, cut if it is a table of results, and mended."""
 
 import re
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
@@ -17,10 +16,15 @@ from pucore.formats.lists import read_list_text
 from pucore.tasks.gene_lists import example_list, list_changes, match_list
 from pucore.ui.runtime import shell
 from pucore.ui.runtime.markdown import plain
+from pucore.ui.widgets.uploads import read_upload
 
-GENES, _NEGATIVES = "list_genes", "list_negatives"
+GENES, _NEGATIVES, _BACKGROUND = "list_genes", "list_negatives", "list_background"
 #: By where the session keeps its text, each box's label.
-_BOXES = {GENES: "Your genes", _NEGATIVES: "Genes known not to belong"}
+_BOXES = {
+    GENES: "Your genes",
+    _NEGATIVES: "Genes known not to belong",
+    _BACKGROUND: "All genes that could have been hits",
+}
 #: The name and text of an uploaded table of results, which is too long for the box.
 _TABLE = "list_table"
 _MOST_MENDED = 6
@@ -71,6 +75,19 @@ def pick_list(dataset: Dataset) -> tuple[MatchReport, ...]:
     return tuple(reports.values())
 
 
+def pick_background(dataset: Dataset, place: DeltaGenerator) -> MatchReport:
+    """The genes that were screened. Their box goes in `place`, and how they matched goes here."""
+    with place:
+        text = _text_box(_BACKGROUND, "Optional")
+        _uploader(_BACKGROUND)
+    if text:
+        shell.make_page_private()
+    report = _matched(dataset, text, None)
+    if report.matches:
+        _show_report(_BACKGROUND, report, "Screened genes:")
+    return report
+
+
 def _text_box(key: str, hint: str) -> str:
     return st.text_area(
         _BOXES[key],
@@ -86,14 +103,10 @@ def _uploader(key: str) -> None:
     def read() -> None:
         if (upload := st.session_state[f"{key}_file"]) is None:
             return
-        with tempfile.TemporaryDirectory(prefix="pucore-") as folder:
-            path = Path(folder, "upload" + re.sub(r"[^\w.]", "", Path(upload.name).suffix)[:8])
-            path.write_bytes(upload.getvalue())
-            try:
-                hand_over(key, upload.name, read_list_text(path).data)
-            except InputError as error:
-                problem = str(error).replace(path.name, upload.name, 1)
-                st.session_state["list_upload_problem"] = problem
+        try:
+            hand_over(key, upload.name, read_upload(upload, read_list_text).data)
+        except InputError as error:
+            st.session_state["list_upload_problem"] = str(error)
 
     st.file_uploader("A text file or spreadsheet", key=f"{key}_file", on_change=read)
 
@@ -183,8 +196,8 @@ def _show_report(key: str, report: MatchReport, lead: str) -> None:
     problems = report.problems
     selection = report.selection
     notes = [note for note in list_changes(report) if not selection or note != selection.summary]
-    # A table of results always has columns to spare.
-    urgent = bool(problems or (notes and not selection))
+    # A table of results always has columns to spare, and a background some unknown ids.
+    urgent = bool(problems or (notes and not selection)) and key != _BACKGROUND
     with st.expander(
         plain(f"{lead} {report.summary()}"),
         expanded=urgent,

@@ -5,16 +5,22 @@ from typing import Any
 
 import streamlit as st
 
+from pucore.analysis.binding_sites import binding_sites
 from pucore.api.result import Result
 from pucore.figures.expression import MOST_ROWS, expression_figure
+from pucore.figures.logo import logo_figure
 from pucore.learners.posonly import LabelFrequency
 from pucore.regulation.links import withheld_targets
 from pucore.regulation.motifs import LEAST_COUNT, LEAST_Z, NETWORKS, motif_census
 from pucore.regulation.pairs import MotifPairs
 from pucore.regulation.triads import TRIADS
+from pucore.sources.promoters.sites import RARE
+from pucore.sources.promoters.words import PROMOTERS
 from pucore.ui.answer.tabs import show_answer, show_neighbourhood
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.widgets.display import chart
+from pucore.ui.runtime.queues import compute
+from pucore.ui.widgets import url
+from pucore.ui.widgets.display import chart, download, save_table
 from pucore.wording import count
 
 _columns = st.column_config
@@ -42,6 +48,8 @@ def show_targets(result: Result) -> None:
     views = {"network": ("Network", partial(show_neighbourhood, result))}
     if task.dataset.has("expression"):
         views = {"expression": ("Expression", partial(_expression, result)), **views}
+    if task.dataset.has(PROMOTERS):
+        views = {"site": ("Binding site", partial(_binding_site, result)), **views}
     if isinstance(model, MotifPairs):
         views["motifs"] = ("Motifs", partial(_motifs, result, model))
     without_operons = () if task.dataset.has("operons") else ("operon",)
@@ -80,6 +88,41 @@ def _expression(result: Result) -> None:
         f"{MOST_ROWS} known targets an even sample is drawn."
     )
     chart(expression_figure(result.task, result.candidates), "expression")
+
+
+def _binding_site(result: Result) -> None:
+    sites = compute("Learning the binding site", lambda: binding_sites(result))
+    if not sites.found:
+        st.info(plain(sites.summary))
+        return
+    st.markdown(plain(sites.summary))
+    chart(logo_figure(sites.matrix), "binding-site")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        known = url.toggle("Known targets too", "known_sites")
+        table = sites.table(include_known=known)
+        save_table(table, f"{result.task.title} sites")
+        download("Matrix for MEME", sites.meme, result.task.title, "meme")
+    config = {
+        "rank": _columns.Column("#", width=56),
+        "name": _columns.TextColumn("Gene", width=82),
+        "site": _columns.TextColumn("Best site", width=230),
+        "share": _columns.NumberColumn(
+            "Promoters as good",
+            format="%.2f%%",
+            help="The share of all promoters whose best site fits at least as well.",
+        ),
+        "position": _columns.NumberColumn("Position", help="Of its base furthest from the gene."),
+        "before": _columns.TextColumn("Before", help="The first gene of the operon."),
+        "strand": _columns.TextColumn("Strand", help="Forward is that of the gene."),
+        "bits": _columns.NumberColumn("Bits", format="%.1f"),
+        "description": _columns.TextColumn("Description", width=420),
+    }
+    rank = (
+        table["rank"].astype("str").mask(table["known"] == 1, "known") if known else table["rank"]
+    )
+    shown = table.assign(share=100 * table["share"], rank=rank)[list(config)]
+    st.dataframe(shown, column_config=config, hide_index=True, placeholder="")
+    st.caption(f"Every promoter has a best site. Take it as real only within the best {RARE:.0%}.")
 
 
 def _motifs(result: Result, model: MotifPairs) -> None:

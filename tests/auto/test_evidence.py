@@ -9,11 +9,11 @@ from scipy import sparse
 import pucore
 from pucore.api.result import rank
 from pucore.auto.evidence import evidence, evidence_lines
-from pucore.auto.promoters import Promoters
 from pucore.auto.ridge import Ridge, Training, fit_ridge
 from pucore.auto.weights import prior_weights
 from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
+from pucore.sources.promoters.words import Promoters
 from pucore.sources.registry import views_of
 from pucore.tasks.task import Task
 from tests.simulated import GENES, MODULE, module_term, simulated_tables

@@ -38,6 +38,7 @@ _LINK_STYLES = {
         kind: (one.legend or f"Similar {kind}", one.colour, None)
         for kind, one in SOURCE_TYPES.items()
     },
+    "member": ("Belongs to the module", "#E8B48F", None),
     "includes": ("Leads to a narrower term", style.UNLABELED, "arrow"),
 }
 _DASHES = [6, 5]

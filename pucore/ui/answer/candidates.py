@@ -59,7 +59,7 @@ def show_candidates(result: Result, columns: Mapping[str, Any]) -> Result:
             "Fold copies", "fold", True, help=about
         )
     with toolbar:
-        result = _filtered(result).filtered(fold_copies=fold)
+        result = filtered_by_link(result).filtered(fold_copies=fold)
         _downloads(result)
     with body:
         _show_table(result, columns)
@@ -102,7 +102,8 @@ def _show_table(result: Result, columns: Mapping[str, Any]) -> None:
     gene_details(result, chosen.name)
 
 
-def _filtered(result: Result) -> Result:
+def filtered_by_link(result: Result) -> Result:
+    """Draws the search box and the filters."""
     offered = {
         "predicted": True,
         "unknown_function": bool(result.task.aspect),

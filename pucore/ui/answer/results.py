@@ -36,7 +36,7 @@ def fit_all_classes(dataset: Dataset, labels: Labels, settings: Settings) -> boo
 
 
 def track_record_of(result: Result) -> Record:
-    ready = is_ready(record_of, result.task, result.settings)
+    ready = is_ready(record_of, result.task.stated, result.settings)
     queue = ANSWERS if result.settings.method.fits_all_classes else FOLLOW_UPS
     with spreading_with(one_by_one):
         return compute("Ranking the earlier release", lambda: track_record(result), queue, ready)
@@ -44,6 +44,6 @@ def track_record_of(result: Result) -> Record:
 
 def held_out_of(result: Result) -> HeldOut:
     """Its folds take turns, which leaves the other cores to answers."""
-    ready = result.scores.held_out or is_ready(cross_validated, result.task, result.settings)
+    ready = result.scores.held_out or is_ready(cross_validated, result.task.stated, result.settings)
     with spreading_with(one_by_one):
         return compute("Checking", lambda: held_out(result), FOLLOW_UPS, ready)

@@ -17,6 +17,7 @@ from pucore.regulation.links import link_papers
 from pucore.ui.answer import track_record
 from pucore.ui.answer.candidates import show_candidates
 from pucore.ui.answer.results import held_out_of
+from pucore.ui.answer.shortlist import show_shortlist
 from pucore.ui.answer.trust import pin_button, show_comparison, show_quality
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
@@ -58,6 +59,7 @@ def show_answer(
     record = {track_record.TAB: ("Track record", lambda: track_record.show_record_in_full(result))}
     tabs: Views = {
         "candidates": ("Candidates", lambda: _candidates(result, columns or {}, verdict)),
+        "shortlist": ("Shortlist", lambda: show_shortlist(result)),
         **({} if result.task.kind == "list" else record),
         "learning": ("How it learned", lambda: imported(_LEARNING).show_learning(result)),
         **(views or {}),

@@ -83,8 +83,7 @@ def _prepare_bundled() -> None:
             Thread(target=announce, args=(thread, dataset.name), daemon=True).start()
             continue
         prepare_all(dataset)
-        for method in ("auto", "twoclassbal"):
-            rank_genes(dataset, example_list(dataset).names, method)
+        rank_genes(dataset, example_list(dataset).names, "twoclassbal")
 
 
 def _once_listening(address: str, port: int, open_browser: bool) -> None:

@@ -82,7 +82,7 @@ def _source_controls(dataset: Dataset, kind: Kind, method: Method) -> dict[str, 
         passed_over=[ANNOTATIONS],
         selection_mode="multi",
         help="What genes are compared by. Embeddings come from a protein language model. "
-        "Annotations, for Auto on a term, are each candidate's other terms.",
+        "Annotations, for Auto, are each candidate's other terms, or those of a list's genes.",
     )
     weights = dict.fromkeys(chosen, 1.0)
     if not method.learns_weights and len(chosen) > 1:

@@ -1,0 +1,225 @@
+"""Choosing genes to test from a ranking, with their controls and the yield to expect."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from pucore.analysis.controls import negative_controls, positive_controls
+from pucore.cache.decorator import cached
+from pucore.datasets.dataset import Dataset
+from pucore.errors import InputError
+from pucore.evaluation.track_record import track_record
+from pucore.formats.export import write_table_file
+from pucore.sources.copies import close_paralogues, paralogues
+from pucore.sources.positions import operon_names, operon_numbers, same_group
+from pucore.tasks.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTROL, gene_rows
+from pucore.tasks.parameters import Parameter
+from pucore.tasks.popularity import little_studied
+from pucore.tasks.ranking import Ranking
+from pucore.tasks.track_record import TOP, Outcome
+from pucore.wording import count, examples, percent
+
+PICKS = Parameter("picks", "Genes to test", "Candidates, not counting controls.", TOP, 1, 400, 1)
+CONTROLS = Parameter(
+    "controls", "Controls", "So many positive ones, and as many negative.", 3, 0, 20, 1
+)
+#: A preferred gene is taken as if its rank were this many times better.
+_PREFERENCE = 5
+#: A further pick from a family with so many counts as if its rank were this many times worse.
+_OF_FAMILY, _CROWDING = 2, 4
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shortlist:
+    ranking: Ranking
+    #: Gene rows, the pinned ones first.
+    picks: list[int]
+    pinned: list[int]
+    #: By gene row, each one's reason.
+    positive_controls: dict[int, str]
+    negative_controls: dict[int, str]
+    #: The candidates that would have been picked but for a relative.
+    passed_over: list[int]
+
+    def __repr__(self) -> str:
+        return f"<Shortlist of {count(len(self.picks), 'gene')} for {self.ranking.task.title}>"
+
+    @property
+    def expected(self) -> float | None:
+        """How many picks the track record expects to be confirmed. None without probabilities."""
+        probability = self.ranking.scores.probability
+        return None if probability is None else float(probability[self.picks].sum())
+
+    @cached_property
+    def summary(self) -> str:
+        """The yield to expect, in words."""
+        task, record = self.ranking.task, track_record(self.ranking)
+        if task.before:
+            return (
+                f"So far you confirmed {task.confirmed.sum():,} of "
+                f"{count((task.confirmed | task.refuted).sum(), 'gene')}. Later rounds usually "
+                "yield less, and no track record covers them."
+            )
+        if not record.measured or not (
+            tally := record.alike or next(iter(record.tallies.values()), None)
+        ):
+            return f"No yield can be stated. {record.summary}"
+        earlier, later = record.measured.releases
+        if self.expected is None:
+            return (
+                f"No yield can be stated for these very picks. Of a plain top {TOP} of {earlier}, "
+                f"{percent(tally.rate)} were confirmed by {later}."
+            )
+        by_experiment = tally.outcomes[Outcome.EXPERIMENT] / max(tally.confirmed, 1)
+        return (
+            f"Expect about {self.expected:.2g} of these {len(self.picks):,} to be confirmed, "
+            f"as equally strong candidates of {earlier} were by {later}"
+            + f" ({percent(by_experiment)} of those by experiment)"
+            * bool(by_experiment)
+            + f". Genes picked at random would give {tally.chance * len(self.picks):.2g}. "
+            "Databases miss true genes and your assay may too, so it can find more or fewer."
+        )
+
+    @property
+    def remarks(self) -> list[str]:
+        ranking, dataset = self.ranking, self.ranking.task.dataset
+        names, twins = dataset.genes["name"].array, close_paralogues(dataset)[self.picks]
+        twinned = names[np.array(self.picks)[np.diff(twins.indptr) > 0]]
+        remarks = {
+            f"Picked under these filters: {ranking.filters.in_words(ranking.task)}.": (
+                ranking.filters.chosen
+            ),
+            f"Passed over, since a relative is picked: {examples(names[self.passed_over], 10)}.": (
+                self.passed_over
+            ),
+            f"May need a double knockout, for a close paralogue: {examples(twinned, 10)}.": twinned,
+            "Paralogues are not told apart, since this dataset has no protein sequences.": (
+                [] if dataset.has("hits") else [True]
+            ),
+        }
+        return [remark for remark, about in remarks.items() if len(about)]
+
+    def table(self) -> pd.DataFrame:
+        """The sheet: picks, then controls, each with its `reason` and an empty `outcome`."""
+        ranking, task = self.ranking, self.ranking.task
+        groups = {
+            CANDIDATE: dict(zip(self.picks, self._reasons(), strict=True)),
+            POSITIVE_CONTROL: self.positive_controls,
+            NEGATIVE_CONTROL: self.negative_controls,
+        }
+        rows = np.array([row for group in groups.values() for row in group])
+        genes, twins = task.dataset.genes, close_paralogues(task.dataset)
+        names, is_pick = genes["name"].to_numpy(), np.isin(rows, self.picks)
+        columns = {
+            "role": [role for role, group in groups.items() for _ in group],
+            "gene": genes.index[rows].array,
+            "name": names[rows],
+            "outcome": "",
+            "reason": [reason for group in groups.values() for reason in group.values()],
+            "rank": pd.Series(ranking.ranks[rows], rows, "Int64").replace(0, pd.NA),
+        }
+        if (probability := ranking.scores.probability) is not None:
+            columns["probability"] = np.where(is_pick, probability[rows], np.nan).round(3)
+        columns["lead"] = np.where(is_pick, ranking.leads[rows], "")
+        if task.dataset.has("hits"):
+            columns["close_paralogues"] = [", ".join(names[twins[[row]].indices]) for row in rows]
+        if task.dataset.has("operons"):
+            columns["operon"] = operon_names(task.dataset)[rows]
+        columns["description"] = genes["description"].array[rows]
+        return pd.DataFrame(columns | ({} if task.kind == "list" else {task.kind: task.key}), rows)
+
+    def save(self, path: Path | str) -> None:
+        """As .xlsx, .csv or .tsv, by its suffix."""
+        write_table_file(self.table(), path)
+
+    def _reasons(self) -> list[str]:
+        ranking, method = self.ranking, self.ranking.settings.method
+        lines = [""] * len(self.picks)
+        if method.evidence:
+            lines = method.evidence(ranking.task, ranking.scores, self.picks)
+        return [
+            "Pinned. " * (row in self.pinned)
+            + (line or f"Ranked {ranking.ranks[row]:,} by {method.title}")
+            for row, line in zip(self.picks, lines, strict=True)
+        ]
+
+
+def shortlist(
+    result: Ranking,
+    picks: int = TOP,
+    *,
+    controls: int = 3,
+    pin: str | Iterable[str] = (),
+    strike: str | Iterable[str] = (),
+    spread: bool = True,
+    prefer_little_studied: bool = False,
+) -> Shortlist:
+    """Pick so many of a result's candidates to test, under its filters.
+
+    Genes to `pin` are always picked, and those to `strike` are not even controls. `spread` keeps
+    to one gene of an operon and of close paralogues, and thins out larger families.
+    """
+    task, dataset = result.task, result.task.dataset
+    picks, controls = int(PICKS.checked(picks) or 0), int(CONTROLS.checked(controls) or 0)
+    pinned, struck = gene_rows(dataset, pin), gene_rows(dataset, strike)
+    names = dataset.genes["name"].array
+    if both := [names[row] for row in pinned if row in struck]:
+        raise InputError(f"A gene cannot be both pinned and struck: {examples(both)}.")
+    # A pin from an earlier round is done with once the gene has its outcome.
+    pinned = [row for row in pinned if not task.confirmed[row] and not task.refuted[row]]
+    if settled := [names[row] for row in pinned if not result.ranks[row]]:
+        raise InputError(f"Only a candidate can be pinned, not a known gene: {examples(settled)}.")
+    if len(pinned) > picks:
+        raise InputError(f"{count(len(pinned), 'gene')} are pinned, but only {picks} are picked.")
+    rows = result.candidates[~np.isin(result.candidates, [*pinned, *struck])]
+    if not len(rows) and not pinned:
+        raise InputError("No candidate is left to pick. Clear the search or a filter.")
+    places = np.arange(len(rows)) + 1.0
+    if prefer_little_studied:
+        places[little_studied(dataset, task.stated.labels)[rows]] /= _PREFERENCE
+    plain = [*pinned, *rows[np.argsort(places, kind="stable")].tolist()][:picks]
+    chosen = _spread(dataset, rows, picks, places, pinned) if spread else plain
+
+    allowed = ~np.isin(np.arange(len(dataset)), [*chosen, *struck])
+    kin = sum(_relatives(dataset)) @ (task.positive | np.isin(np.arange(len(dataset)), chosen)) > 0
+    return Shortlist(
+        result,
+        chosen,
+        pinned,
+        positive_controls(result, allowed, controls, partial(_spread, dataset)),
+        negative_controls(result, allowed & ~kin, chosen, controls),
+        [row for row in plain if row not in chosen],
+    )
+
+
+def _spread(
+    dataset: Dataset,
+    rows: np.ndarray,
+    number: int,
+    places: np.ndarray | None = None,
+    taken: Iterable[int] = (),
+) -> list[int]:
+    """Beside those `taken`. An operon mate or a close paralogue of a pick comes last."""
+    alike, family = _relatives(dataset)
+    places = np.arange(len(rows)) + 1.0 if places is None else places
+    chosen, twins, cousins = list(taken), *np.zeros((2, len(dataset)))
+    counted = 0
+    while len(chosen) < number and not (used := np.isin(rows, chosen)).all():
+        twins += alike[chosen[counted:]].sum(axis=0)
+        cousins += family[chosen[counted:]].sum(axis=0)
+        counted = len(chosen)
+        crowded = places * _CROWDING ** (cousins[rows] // _OF_FAMILY)
+        chosen.append(int(rows[np.lexsort((crowded, twins[rows], used))[0]]))
+    return chosen
+
+
+@cached(keep=4)
+def _relatives(dataset: Dataset) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Genes by genes: operon mates and close paralogues; and all paralogues."""
+    alike = same_group(operon_numbers(dataset)) + close_paralogues(dataset)
+    return sparse.csr_array(alike > 0, dtype=np.float32), paralogues(dataset)

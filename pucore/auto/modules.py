@@ -1,0 +1,165 @@
+"""Splitting a gene list into modules: genes that belong together more than chance would give.
+
+A module starts from a known set that holds too many listed genes, or else from a listed gene with
+too many others near it. It then takes in the genes that are most like it, by
+the data or by the sets that its genes share.
+"""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse, special
+
+from pucore.auto.known_sets import FEWEST_GENES, LARGEST_SET, known_sets
+from pucore.auto.ridge import Compact
+from pucore.auto.scorers import FOR_ALL, FOR_ONE, everyone, scorers, vote
+from pucore.cache.decorator import cached
+from pucore.datasets.dataset import Dataset
+from pucore.sources.vectors import compressed, product
+from pucore.tasks.method import ANNOTATIONS
+
+MOST_MODULES = 10
+#: The chance of a module in a random list, from known sets and again from the data.
+_FALSE_MODULES = 0.03
+#: Of the genes that join a module later, about this share may do so by chance.
+_FALSE_MEMBERS = 0.4
+#: Fewer genes left count as so many, or a lone stranger would often join.
+_FEWEST_TESTS = 10
+#: As shares of all genes: how far around a gene is looked, and the largest sets of each try.
+_DEPTHS = np.array([0.001, 0.003, 0.01, 0.03, 0.1])
+_LARGEST_SETS = (0.01, 0.03, LARGEST_SET)
+#: Two modules are one if each puts half of the other's genes this near the top.
+_SAME = 0.025
+#: How much a gene's nearest speak for it, beside the gene itself.
+_BY_NEIGHBOURS = 10
+_MOST_SEEDS = 200
+#: A set is typical of a module if it holds this share of its genes.
+_TYPICAL = 0.4
+#: Of the chance of joining by accident, the share that is allowed to the sets and not the data.
+_FOR_SETS = 0.8
+
+
+class _Likeness(NamedTuple):
+    #: The regression on all sources, and then each vote.
+    scorers: list[Compact]
+    #: Genes by the genes that stand in for them.
+    stand_ins: sparse.csr_array
+
+    def to(self, groups: sparse.csr_array) -> np.ndarray:
+        """Groups of genes by all genes."""
+        labels = groups @ self.stand_ins
+        whole, *votes = (scorer.scores(labels) for scorer in self.scorers)
+        return FOR_ALL * whole + FOR_ONE * sum(votes)
+
+
+class ModuleFinder:
+    """For the genes in `rows`, or any part of them. With `ANNOTATIONS`, known sets count too."""
+
+    def __init__(self, dataset: Dataset, rows: np.ndarray, sources: Collection[str]) -> None:
+        self._likeness = _likeness(dataset, tuple(sorted(set(sources) - {ANNOTATIONS})))
+        self._listed = sparse.eye_array(len(dataset), dtype=np.float32, format="csr")[rows]
+        self._rows = rows
+        self._seeds = np.arange(0, len(rows), -(-len(rows) // _MOST_SEEDS))
+        self._near = self._depths(self._likeness.to(self._listed[self._seeds]))
+        self._near[np.arange(len(self._seeds)), self._seeds] = 1
+        self._sets, self._shares = sparse.csr_array((0, len(rows))), np.zeros(0)
+        if ANNOTATIONS in sources:
+            members, by_set, shares, _ = known_sets(dataset)
+            possible = np.flatnonzero((held := members[rows]).sum(axis=0) >= FEWEST_GENES)
+            self._sets = sparse.csr_array(held[:, possible].T, dtype=np.float32)
+            self._shares, self._tests = shares[possible], len(shares)
+            self._all_members = by_set[possible]
+
+    @cached_property
+    def whole(self) -> np.ndarray:
+        return self.numbers(np.ones(len(self._rows), bool))
+
+    def numbers(self, among: np.ndarray) -> np.ndarray:
+        """Each gene's module from 1, largest first, or 0. Only those in the mask are seen."""
+        tries = (self._from_sets(among, largest) for largest in _LARGEST_SETS)
+        modules = self._grown(max(tries, key=lambda found: found[0])[1], among)
+        while len(modules) < MOST_MODULES and (core := self._from_data(modules, among)).any():
+            modules = self._grown([*modules, core], among)
+        modules.sort(key=lambda members: -members.sum())
+        return np.arange(1, len(modules) + 1) @ np.reshape(modules, (-1, len(among))).astype(int)
+
+    def _from_sets(self, among: np.ndarray, largest: float) -> tuple[float, list[np.ndarray]]:
+        """The most surprising set, then that of the other genes, and so on; and their evidence."""
+        free, evidence, cores = among.copy(), 0.0, list[np.ndarray]()
+        while len(cores) < MOST_MODULES and len(self._shares):
+            p = binomial_tail(self._sets @ free, free.sum(), self._shares) * self._tests
+            p[self._shares > largest] = np.inf
+            if p.min() > _FALSE_MODULES:
+                break
+            cores.append(free & (self._sets[[p.argmin()]].toarray()[0] > 0))
+            free &= ~cores[-1]
+            evidence -= np.log(p.min() + 1e-300)
+        return evidence, cores
+
+    def _from_data(self, modules: list[np.ndarray], among: np.ndarray) -> np.ndarray:
+        """The most crowded neighbourhood of a free gene, if that is no accident."""
+        free = among & ~np.any([~among, *modules], axis=0)
+        inside = (self._near <= _DEPTHS[:, None, None]) & free & free[self._seeds, None]
+        p = binomial_tail(inside.sum(axis=2), free.sum() - 1, _DEPTHS[:, None], FEWEST_GENES - 1)
+        depth, seed = np.unravel_index(p.argmin(), p.shape)
+        # The depths overlap so much that they count as two tests.
+        if not free.any() or 2 * min(free.sum(), _MOST_SEEDS) * p.min() > _FALSE_MODULES:
+            return np.zeros_like(free)
+        return inside[depth, seed] | (np.arange(len(free)) == self._seeds[seed])
+
+    def _grown(self, modules: list[np.ndarray], among: np.ndarray) -> list[np.ndarray]:
+        while modules:
+            depths = self._depths_from(np.array(modules))
+            apart = np.array([np.median(depths[:, members], axis=1) for members in modules])
+            apart = np.maximum(apart, apart.T) + np.eye(len(modules))
+            if apart.min() <= _SAME:
+                first, second = sorted(np.unravel_index(apart.argmin(), apart.shape))
+                modules[first] = modules[first] | modules.pop(second)
+                continue
+            free = np.flatnonzero(among & ~np.any(modules, axis=0))
+            nearest = depths[:, free].min(axis=0) * len(modules)
+            # Benjamini and Hochberg's rule.
+            allowed = _FALSE_MEMBERS * (np.arange(len(free)) + 1) / max(len(free), _FEWEST_TESTS)
+            joining = free[nearest <= allowed[np.sort(nearest) <= allowed].max(initial=-1)]
+            if not len(joining):
+                break
+            for at in joining:
+                modules[depths[:, at].argmin()][at] = True
+        return modules
+
+    def _depths_from(self, modules: np.ndarray) -> np.ndarray:
+        by_data = self._depths(self._likeness.to(sparse.csr_array(modules) @ self._listed))
+        if not len(self._shares):
+            return by_data
+        held = (self._sets @ modules.T).T / modules.sum(axis=1, keepdims=True)
+        typical = sparse.csr_array((held >= _TYPICAL) * held**2 / self._shares)
+        by_sets = self._depths(product(typical, self._all_members))
+        return np.minimum(by_data / (1 - _FOR_SETS), by_sets / _FOR_SETS)
+
+    def _depths(self, scores: np.ndarray) -> np.ndarray:
+        """For each row and listed gene, the share of all genes that scores at least as high."""
+        behind = list(map(np.searchsorted, np.sort(scores), scores[:, self._rows]))
+        return 1 - np.array(behind) / scores.shape[1]
+
+
+def binomial_tail(
+    found: np.ndarray, draws: int, shares: np.ndarray, fewest: int = FEWEST_GENES
+) -> np.ndarray:
+    """The binomial chance of so many or more. Infinite for fewer than `fewest`."""
+    return np.where(found >= fewest, special.bdtrc(found - 1, max(draws, 0), shares), np.inf)
+
+
+@cached(keep=3)
+def _likeness(dataset: Dataset, sources: tuple[str, ...]) -> _Likeness:
+    training = everyone(dataset)
+    votes = sparse.csr_array(sum(vote(dataset, source, training).near for source in sources))
+    nearest = votes.T * (_BY_NEIGHBOURS / (votes.sum(axis=0) + 1e-9))[:, None]
+    stand_ins = compressed(nearest + sparse.eye_array(len(dataset), dtype=np.float32))
+    return _Likeness([scorer for _, scorer in scorers(dataset, sources, training)], stand_ins)
+
+
+@cached(keep=16)
+def module_finder(dataset: Dataset, rows: np.ndarray, sources: tuple[str, ...]) -> ModuleFinder:
+    return ModuleFinder(dataset, rows, sources)

@@ -1,0 +1,1 @@
+"""The DNA before each operon, and the binding sites in it. Only regulators are ranked by it."""
