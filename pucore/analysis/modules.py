@@ -73,7 +73,7 @@ class Modules:
         """The list cut down to one module."""
         dataset = self.task.dataset
         members = dataset.genes.index.isin(self.genes(number))
-        return task_of_masks(dataset, members, self.task.known_negative, f"module {number}")
+        return task_of_masks(dataset, members, self.task.known_negative, number)
 
     def table(self) -> pd.DataFrame:
         """`gene`, `module`, `name`, `module_name`, `fit` and `description`, module by module."""

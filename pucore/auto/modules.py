@@ -1,8 +1,8 @@
 """Splitting a gene list into modules: genes that belong together more than chance would give.
 
 A module starts from a known set that holds too many listed genes, or else from a listed gene with
-too many others near it. It then takes in the genes that are most like it, by
-the data or by the sets that its genes share.
+too many others near it. It then takes in the genes that are most like it, by the data or by the
+sets that its genes share. A gene's depth is the share of all genes that are at least as like it.
 """
 
 from collections.abc import Collection
@@ -32,6 +32,8 @@ _DEPTHS = np.array([0.001, 0.003, 0.01, 0.03, 0.1])
 _LARGEST_SETS = (0.01, 0.03, LARGEST_SET)
 #: Two modules are one if each puts half of the other's genes this near the top.
 _SAME = 0.025
+#: So many genes share the top. In a small dataset, a module's own kind fills much of a ranking.
+_EQUALLY_NEAR = 30
 #: How much a gene's nearest speak for it, beside the gene itself.
 _BY_NEIGHBOURS = 10
 _MOST_SEEDS = 200
@@ -112,8 +114,8 @@ class ModuleFinder:
     def _grown(self, modules: list[np.ndarray], among: np.ndarray) -> list[np.ndarray]:
         while modules:
             depths = self._depths_from(np.array(modules))
-            apart = np.array([np.median(depths[:, members], axis=1) for members in modules])
-            apart = np.maximum(apart, apart.T) + np.eye(len(modules))
+            medians = np.array([np.median(depths[:, members], axis=1) for members in modules])
+            apart = np.maximum(medians, medians.T) + np.eye(len(modules))
             if apart.min() <= _SAME:
                 first, second = sorted(np.unravel_index(apart.argmin(), apart.shape))
                 modules[first] = modules[first] | modules.pop(second)
@@ -130,7 +132,9 @@ class ModuleFinder:
         return modules
 
     def _depths_from(self, modules: np.ndarray) -> np.ndarray:
+        """The nearer of each gene's depths by the data and by the sets typical of each module."""
         by_data = self._depths(self._likeness.to(sparse.csr_array(modules) @ self._listed))
+        by_data = (by_data - min(_EQUALLY_NEAR / self._listed.shape[1], 0.1)).clip(min=0)
         if not len(self._shares):
             return by_data
         held = (self._sets @ modules.T).T / modules.sum(axis=1, keepdims=True)
@@ -139,7 +143,7 @@ class ModuleFinder:
         return np.minimum(by_data / (1 - _FOR_SETS), by_sets / _FOR_SETS)
 
     def _depths(self, scores: np.ndarray) -> np.ndarray:
-        """For each row and listed gene, the share of all genes that scores at least as high."""
+        """Of each listed gene, in each row of `scores`."""
         behind = list(map(np.searchsorted, np.sort(scores), scores[:, self._rows]))
         return 1 - np.array(behind) / scores.shape[1]
 

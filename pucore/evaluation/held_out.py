@@ -16,6 +16,7 @@ from pucore.learners.validation import average_precision
 from pucore.methods.run import method_scores
 from pucore.regulation.links import regulator_labels, withheld_targets
 from pucore.sources.positions import operon_numbers
+from pucore.tasks.gene_lists import MODULE
 from pucore.tasks.method import Settings
 from pucore.tasks.popularity import beside_popular, popularity
 from pucore.tasks.ranking import Ranking
@@ -23,6 +24,7 @@ from pucore.tasks.task import Task
 from pucore.wording import count
 
 _FEWEST_TO_JUDGE = 3
+_CHOSEN_ALIKE = "A module's genes were chosen for being alike, which flatters this test."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,6 +36,7 @@ class HeldOut(Metrics):
     kind: str
     #: The AP of ranking the same genes by their number of "partners", or of "annotations".
     popular: dict[str, float]
+    of_module: bool
 
     def __repr__(self) -> str:
         return f"<HeldOut: AP {self.ap:.2f}, against {self.chance:.2g} by chance>"
@@ -46,6 +49,8 @@ class HeldOut(Metrics):
 
     @property
     def caveat(self) -> str:
+        if self.of_module:
+            return _CHOSEN_ALIKE
         if self.kind == "list":
             return "Only listed genes count as right here. The candidates may fare better or worse."
         return (
@@ -76,7 +81,8 @@ class HeldOut(Metrics):
     @property
     def summary(self) -> str:
         chance = f"Average precision was {self.ap:.3f}, against {self.chance:.2g} by chance."
-        return f"{self.warning} {self.top_counts} {chance} {self.beside_popular}".strip()
+        said = self.warning, self.top_counts, chance, self.beside_popular
+        return " ".join(filter(None, [*said, _CHOSEN_ALIKE * self.of_module]))
 
 
 def held_out(result: Ranking) -> HeldOut:
@@ -122,4 +128,5 @@ def _tested(
     rows = np.flatnonzero(protocol.tested[task.key])
     counts = popularity(task.dataset, task.labels, task.aspect)
     popular = {name: average_precision(found.truth, count[rows]) for name, count in counts.items()}
-    return HeldOut(found.truth, found.score, found.predicted, rows, how, task.kind, popular)
+    about = how, task.kind, popular, (task.kind, task.key) == ("list", MODULE)
+    return HeldOut(found.truth, found.score, found.predicted, rows, *about)

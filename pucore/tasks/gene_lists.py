@@ -27,7 +27,7 @@ _LEAST_MATCHED = 0.2
 _FEWEST_OTHERS = 10
 #: What most genes have, a ranking finds without learning anything.
 _MOST_LISTED = 0.5
-_KEY = "list"
+_KEY, MODULE = "list", "module"
 
 
 def match_list(
@@ -84,10 +84,12 @@ def list_task(dataset: Dataset, genes: MatchReport, negatives: MatchReport) -> T
 
 
 def task_of_masks(
-    dataset: Dataset, positive: np.ndarray, negative: np.ndarray, noun: str = "a list"
+    dataset: Dataset, positive: np.ndarray, negative: np.ndarray, module: int = 0
 ) -> Task:
-    classes = pd.DataFrame({"name": f"{noun} of {positive.sum():,} genes", "aspect": ""}, [_KEY])
-    return Task(dataset, Labels.of("list", classes, positive[:, None], negative[:, None]), _KEY)
+    genes = count(positive.sum(), "gene")
+    key, name = (MODULE, f"module {module} ({genes})") if module else (_KEY, f"a list of {genes}")
+    classes = pd.DataFrame({"name": name, "aspect": ""}, [key])
+    return Task(dataset, Labels.of("list", classes, positive[:, None], negative[:, None]), key)
 
 
 def screened_genes(

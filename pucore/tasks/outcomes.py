@@ -10,6 +10,7 @@ import pandas as pd
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
+from pucore.formats.identifiers import genes_in_cell
 from pucore.tasks.task import Task
 from pucore.wording import examples
 
@@ -31,9 +32,12 @@ class Outcomes(NamedTuple):
 
 def gene_rows(dataset: Dataset, genes: str | Iterable[str]) -> list[int]:
     """Each text must name exactly one gene."""
-    texts = genes.replace(",", " ").split() if isinstance(genes, str) else map(str, genes)
     matcher = gene_matcher(dataset)
-    return list(dict.fromkeys(dataset.rows(list(map(matcher.gene, texts))).tolist()))
+    if isinstance(genes, str):
+        # A comma parts genes, unless it is part of a name such as ARG5,6.
+        words = (word.strip(",;") for word in genes.split())
+        genes = [gene for word in words for gene in genes_in_cell(word, matcher.knows)]
+    return list(dict.fromkeys(dataset.rows([matcher.gene(str(gene)) for gene in genes]).tolist()))
 
 
 def sheet_outcomes(task: Task, sheet: pd.DataFrame) -> Outcomes:

@@ -116,7 +116,7 @@ def test_a_ranking_never_learns_from_a_later_release(one_release):
     ("method", "sources", "why"),
     [
         ("auto", ["annotations"], "select a data source beside them"),
-        ("twoclass", ["annotations", "expression"], "only for the method auto on a term"),
+        ("twoclass", ["annotations", "expression"], "only for the method auto, on a term"),
     ],
 )
 def test_where_they_cannot_be_used_the_reason_is_given(one_release, method, sources, why):

@@ -54,20 +54,30 @@ def test_an_uploaded_table_fills_the_box():
     assert app.text_area(key="list_genes").value.split() == [f"sim{row}" for row in range(50, 56)]
 
 
-def test_the_stranger_fits_least_and_the_list_resembles_its_term_and_regulon():
-    genes = [*GENES[50:62], "G210"]
-    assert table_with(pasted(genes, view="fit"), "outranked_by")["gene"].iloc[0] == "G210"
-    tables = [frame.value for frame in pasted(genes, view="resembles").dataframe[1:]]
-    assert [table["name"].iloc[0] for table in tables] == ["module 2 activity", "Reg2"]
-    assert tables[0]["kind"].iloc[0] == "Function"
-    assert "kind" not in tables[1]
+def test_modules_are_shown_and_each_has_its_own_candidates():
+    app = pasted([*GENES[50:70:2], *GENES[150:166:2], "G210"], view="modules")
+    assert "Fit none: sim210" in words(app.markdown)
+    app.query_params.pop("view")
+    next(one for one in app.button_group if one.label == "Candidates for").set_value(2).run()
+    expected = pucore.rank_genes("toy", GENES[150:166:2]).table()["gene"].tolist()
+    assert table_with(app, "evidence")["gene"].tolist() == expected
+
+
+def test_the_list_resembles_its_term_and_regulon_unless_only_those_were_screened():
+    app = pasted([*GENES[50:62], "G210"], view="resembles")
+    table = table_with(app, "members")
+    assert table["name"].tolist() == ["module 2 activity", "Reg2"]
+    assert table["kind"].tolist() == ["Function", "Regulon"]
+    app.text_area(key="list_background").set_value(" ".join(GENES[50:75])).run()
+    assert "the 25 genes that were screened, and 1 listed gene missing" in words(app.caption)
+    assert "module 2 activity" not in [one for f in app.dataframe for one in f.value["name"]]
 
 
 def test_unrelated_genes_are_called_unpredictable():
     assert "cannot predict this list" in words(pasted(GENES[3::25]).warning)
 
 
-@pytest.mark.parametrize("view", ["candidates", "network", "resembles"])
+@pytest.mark.parametrize("view", ["candidates", "shortlist", "modules", "network", "resembles"])
 def test_one_expression_table_is_enough_for_an_example(tmp_path, view):
     shutil.rmtree(tmp_path / "saved" / "toy")
     write_simulated(tmp_path / "saved" / "toy", set(simulated_tables()) - {"genes", "expression"})

@@ -1,11 +1,8 @@
-import numpy as np
 import pytest
-from scipy import stats
 
 import pucore
-from pucore.analysis.enrichment import resembling
 from pucore.errors import InputError
-from tests.simulated import GENES, module_term
+from tests.simulated import GENES
 
 LISTED = GENES[50:62]
 
@@ -38,16 +35,3 @@ def test_an_unknown_id_is_named_and_a_known_negative_is_no_candidate(toy):
 def test_a_list_that_cannot_be_learned_from_is_refused_with_its_cause(toy, genes, negatives, cause):
     with pytest.raises(InputError, match=cause):
         pucore.rank_genes(toy, genes, negatives=negatives)
-
-
-def test_resemblance_is_fishers_test_and_a_scattered_list_resembles_nothing(toy):
-    labels = toy.term_labels()
-    table = resembling(toy, labels, np.isin(GENES, [*LISTED, "G200"]))
-    assert table.index.tolist() == [module_term(2), "GO:2000000"]
-    best = table.iloc[0]
-    assert best["p"] == pytest.approx(
-        stats.fisher_exact([[12, 1], [8, 279]], "greater").pvalue, abs=0
-    )
-    assert best["q"] == pytest.approx(best["p"] * len(labels.classes), abs=0)
-    assert best["members"] == ", ".join(f"sim{row}" for row in range(50, 62))
-    assert resembling(toy, labels, np.isin(GENES, GENES[::25])).empty

@@ -112,7 +112,10 @@ def _known_genes(result: Result) -> None:
     if not result.settings.method.supervised:
         st.caption("This method was not told which genes are known.")
     elif result.scores.held_out:
-        st.caption("Each was scored with its own label hidden, so the lowest fit the others least.")
+        st.caption(
+            "Each was scored with its own label hidden. A low score means that the data miss its "
+            "likeness to the others, not that it is wrong."
+        )
     else:
         st.caption("The method learned from these genes, which flatters their scores.")
     score = st.column_config.NumberColumn("Score", format="%.2f")
