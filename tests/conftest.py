@@ -1,12 +1,14 @@
 import os
 import shutil
 import sys
+from functools import partial
 
 import pytest
 
+import pucore
 from pucore.cli.main import main
 from pucore.datasets.catalogue import load
-from tests.simulated import write_simulated
+from tests.simulated import GENES, module_term, write_simulated
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,6 +34,16 @@ def toy(tmp_path_factory):
     folder = tmp_path_factory.mktemp("toy")
     write_simulated(folder)
     return load(folder)
+
+
+@pytest.fixture(params=["term", "regulator", "list"])
+def each_question(request, toy):
+    """Gives a method's result for the toy dataset's module 2, asked in each of the three ways."""
+    return {
+        "term": partial(pucore.predict_function, toy, module_term(2)),
+        "regulator": partial(pucore.predict_targets, toy, "Reg2"),
+        "list": partial(pucore.rank_genes, toy, GENES[50:62]),
+    }[request.param]
 
 
 @pytest.fixture

@@ -48,7 +48,11 @@ def sheet_outcomes(task: Task, sheet: pd.DataFrame) -> Outcomes:
     ):
         titles = (task.labels.classes["name"].get(key, key) for key in other)
         raise InputError(f"These outcomes are for {examples(titles)}, not for {task.title}.")
-    role, confirmed, genes = sheet["role"].str.lower().str.strip(". "), sheet["confirmed"], sheet["gene"]
+    role, confirmed, genes = (
+        sheet["role"].str.lower().str.strip(". "),
+        sheet["confirmed"],
+        sheet["gene"],
+    )
     failed = {
         "A positive control failed ({}), so the assay may miss true genes.": (
             (role == POSITIVE_CONTROL) & ~confirmed

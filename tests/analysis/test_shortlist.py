@@ -18,14 +18,9 @@ def autophagy():
     return pucore.predict_function("yeast", "autophagy")
 
 
-@pytest.mark.parametrize("kind", ["term", "regulator", "list"])
 @pytest.mark.parametrize("method", ["auto", "twoclassbal"])
-def test_a_sheet_has_its_picks_controls_reasons_and_no_outcome(toy, kind, method):
-    result = {
-        "term": lambda: pucore.predict_function(toy, TERM, method),
-        "regulator": lambda: pucore.predict_targets(toy, "Reg2", method),
-        "list": lambda: pucore.rank_genes(toy, GENES[50:62], method),
-    }[kind]()
+def test_a_sheet_has_its_picks_controls_reasons_and_no_outcome(toy, each_question, method):
+    result = each_question(method)
     sheet = pucore.shortlist(result, 10, controls=2).table()
     picks, positive, negative = (rows.index for _, rows in sheet.groupby("role", sort=False))
     assert (len(picks), len(positive), len(negative)) == (10, 2, 2)

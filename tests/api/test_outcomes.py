@@ -43,14 +43,9 @@ def test_the_update_is_the_mode_of_the_posterior(seed):
     assert kernel @ posterior_duals(kernel, prior, truth) == pytest.approx(mode, abs=1e-3)
 
 
-@pytest.mark.parametrize("kind", ["term", "regulator", "list"])
 @pytest.mark.parametrize("method", ["auto", "label-propagation"])
-def test_genes_like_the_confirmed_rise_and_no_tested_gene_comes_again(toy, kind, method):
-    before = {
-        "term": lambda: pucore.predict_function(toy, TERM, method),
-        "regulator": lambda: pucore.predict_targets(toy, "Reg2", method),
-        "list": lambda: pucore.rank_genes(toy, GENES[50:62], method),
-    }[kind]()
+def test_genes_like_the_confirmed_rise_and_no_tested_gene_comes_again(each_question, method):
+    before = each_question(method)
     after = before.with_outcomes(SHEET)
     alike = (MODULE == 8) & (after.ranks > 0)
     assert np.median(after.ranks[alike]) < np.median(before.ranks[alike]) / 2
