@@ -5,8 +5,12 @@
 Run it after a change to a method or to a bundled dataset.
 """
 
+import os
 import shlex
 import sys
+
+# As in the tests, which repeat a sample of these fits.
+os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")
 
 from pucore.cli.main import pucore
 from pucore.cli.progress_bars import progress_bars

@@ -66,7 +66,8 @@ class BindingSites:
 
     def table(self, top: int | None = None, *, include_known: bool = False) -> pd.DataFrame:
         """The ranking's genes in its order, each with the best site before its operon."""
-        self.matrix  # noqa: B018
+        if not self.found:
+            raise InputError(self.summary)
         ranking, promoters = self.ranking, self.sites.promoters
         rows = ranking.listed(top, include_known)
         genes, operons = ranking.task.dataset.genes, promoters.operons[rows]

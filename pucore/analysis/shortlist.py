@@ -13,8 +13,10 @@ from pucore.analysis.controls import negative_controls, positive_controls
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
+from pucore.evaluation.held_out import held_out
 from pucore.evaluation.track_record import track_record
 from pucore.formats.export import write_table_file
+from pucore.formats.outcomes import has_outcomes
 from pucore.sources.copies import close_paralogues, paralogues
 from pucore.sources.positions import operon_names, operon_numbers, same_group
 from pucore.tasks.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTROL, gene_rows
@@ -30,7 +32,7 @@ CONTROLS = Parameter(
 )
 #: A preferred gene is taken as if its rank were this many times better.
 _PREFERENCE = 5
-#: A further pick from a family with so many counts as if its rank were this many times worse.
+#: For each so many picks in its family, a gene's rank counts as so many times worse.
 _OF_FAMILY, _CROWDING = 2, 4
 
 
@@ -65,9 +67,8 @@ class Shortlist:
                 f"{count((task.confirmed | task.refuted).sum(), 'gene')}. Later rounds usually "
                 "yield less, and no track record covers them."
             )
-        if not record.measured or not (
-            tally := record.alike or next(iter(record.tallies.values()), None)
-        ):
+        tally = record.alike or next(iter(record.tallies.values()), None)
+        if not record.measured or not tally:
             return f"No yield can be stated. {record.summary}"
         earlier, later = record.measured.releases
         if self.expected is None:
@@ -75,34 +76,36 @@ class Shortlist:
                 f"No yield can be stated for these very picks. Of a plain top {TOP} of {earlier}, "
                 f"{percent(tally.rate)} were confirmed by {later}."
             )
-        by_experiment = tally.outcomes[Outcome.EXPERIMENT] / max(tally.confirmed, 1)
+        share = tally.outcomes[Outcome.EXPERIMENT] / max(tally.confirmed, 1)
+        by_experiment = f" ({percent(share)} of those by experiment)" if share else ""
         return (
-            f"Expect about {self.expected:.2g} of these {len(self.picks):,} to be confirmed, "
-            f"as equally strong candidates of {earlier} were by {later}"
-            + f" ({percent(by_experiment)} of those by experiment)"
-            * bool(by_experiment)
-            + f". Genes picked at random would give {tally.chance * len(self.picks):.2g}. "
-            "Databases miss true genes and your assay may too, so it can find more or fewer."
+            f"Expect about {self.expected:.1f} of these {len(self.picks):,} to be confirmed, as "
+            f"equally strong candidates of {earlier} were by {later}{by_experiment}. Genes picked "
+            f"at random would give {tally.chance * len(self.picks):.2g}. Databases miss true genes "
+            "and your assay may too, so it can find more or fewer."
         )
 
     @property
     def remarks(self) -> list[str]:
-        ranking, dataset = self.ranking, self.ranking.task.dataset
-        names, twins = dataset.genes["name"].array, close_paralogues(dataset)[self.picks]
-        twinned = names[np.array(self.picks)[np.diff(twins.indptr) > 0]]
-        remarks = {
-            f"Picked under these filters: {ranking.filters.in_words(ranking.task)}.": (
-                ranking.filters.chosen
-            ),
-            f"Passed over, since a relative is picked: {examples(names[self.passed_over], 10)}.": (
-                self.passed_over
-            ),
-            f"May need a double knockout, for a close paralogue: {examples(twinned, 10)}.": twinned,
-            "Paralogues are not told apart, since this dataset has no protein sequences.": (
-                [] if dataset.has("hits") else [True]
-            ),
-        }
-        return [remark for remark, about in remarks.items() if len(about)]
+        ranking, dataset, remarks = self.ranking, self.ranking.task.dataset, []
+        names, twins = dataset.genes["name"].array, close_paralogues(dataset)
+        if filters := ranking.filters.in_words(ranking.task):
+            remarks.append(f"Picked under these filters: {filters}.")
+        if passed_over := examples(names[self.passed_over], 10):
+            remarks.append(f"Passed over, since a relative is picked: {passed_over}.")
+        if twinned := examples((names[row] for row in self.picks if twins[[row]].nnz), 10):
+            remarks.append(f"May need a double knockout, for a close paralogue: {twinned}.")
+        if not dataset.has("hits"):
+            remarks.append("This dataset has no protein sequences, so paralogues are not known.")
+        return remarks
+
+    @property
+    def warning(self) -> str:
+        """Empty if the ranking beats chance on held-out genes."""
+        try:
+            return held_out(self.ranking).warning
+        except InputError as refusal:
+            return str(refusal)
 
     def table(self) -> pd.DataFrame:
         """The sheet: picks, then controls, each with its `reason` and an empty `outcome`."""
@@ -134,7 +137,9 @@ class Shortlist:
         return pd.DataFrame(columns | ({} if task.kind == "list" else {task.kind: task.key}), rows)
 
     def save(self, path: Path | str) -> None:
-        """As .xlsx, .csv or .tsv, by its suffix."""
+        """As .xlsx, .csv or .tsv, by its suffix. It replaces no sheet that has outcomes."""
+        if has_outcomes(Path(path)):
+            raise InputError(f"{path} has outcomes filled in. Save under another name.")
         write_table_file(self.table(), path)
 
     def _reasons(self) -> list[str]:

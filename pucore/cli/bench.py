@@ -95,9 +95,13 @@ def shortlist_command(
         task = regulator_task(dataset, regulator_labels(dataset), str(regulator))
     result = listing.prepared(rank(task, settings))
     chosen = shortlist(result, **choices)
-    for line in (chosen.summary, *chosen.remarks, *result.scores.notes, *remarks):
+    said = chosen.warning, chosen.summary, *chosen.remarks, *result.scores.notes, *remarks
+    for line in filter(None, said):
         say(line)
-    write_table(chosen.table(), listing.output)
+    if listing.output:
+        chosen.save(listing.output)
+    else:
+        write_table(chosen.table(), None)
 
 
 @click.command("sites")

@@ -1,5 +1,8 @@
 """A shortlist that has come back from the bench, with its outcome column filled in."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import pandas as pd
 
 from pucore.errors import InputError
@@ -9,9 +12,19 @@ from pucore.formats.layout import Layout
 from pucore.formats.table import Table
 from pucore.wording import count
 
+_HEADED, _OUTCOME = Layout(header=True), ("outcomes?", "results?")
 _CONFIRMED = "confirmed|yes|y|true|positive|pos|hit|1|1[.,]0|[✓✔]"
 _REFUTED = "refuted|notconfirmed|no|n|false|negative|neg|nohit|0|0[.,]0|[✗✘]"
 _OPEN = r"|\?+|#?n/?a|nan|n\.?d|unclear|inconclusive|untested|nottested|pending"
+
+
+def has_outcomes(path: Path) -> bool:
+    """Whether this is a table with anything at all in its outcome column."""
+    with suppress(InputError):
+        table = Table(path, _HEADED) if path.is_file() else None
+        if table and (outcome := table.find(*_OUTCOME)):
+            return bool((table.read([outcome])[outcome] != "").any())
+    return False
 
 
 @reader
@@ -20,8 +33,8 @@ def read_outcomes(path: File, known: Known | None = None) -> Reading[pd.DataFram
 
     The last two are empty where the sheet has no such column.
     """
-    table = Table(path, Layout(header=True), known)
-    if not (outcome := table.find("outcomes?", "results?")):
+    table = Table(path, _HEADED, known)
+    if not (outcome := table.find(*_OUTCOME)):
         raise InputError(
             "There is no column named outcome. Write confirmed or refuted in one beside each gene."
         )

@@ -42,17 +42,12 @@ def gene_rows(dataset: Dataset, genes: str | Iterable[str]) -> list[int]:
 
 def sheet_outcomes(task: Task, sheet: pd.DataFrame) -> Outcomes:
     """From what `read_outcomes` gave. Controls only test the assay."""
-    asked = sheet["question"].str.casefold()
-    if len(
-        other := sheet["question"][~asked.isin(["", task.key.casefold(), task.title.casefold()])]
-    ):
+    ours = sheet["question"].str.casefold().isin(["", task.key.casefold(), task.title.casefold()])
+    if len(other := sheet["question"][~ours]):
         titles = (task.labels.classes["name"].get(key, key) for key in other)
         raise InputError(f"These outcomes are for {examples(titles)}, not for {task.title}.")
-    role, confirmed, genes = (
-        sheet["role"].str.lower().str.strip(". "),
-        sheet["confirmed"],
-        sheet["gene"],
-    )
+    role = sheet["role"].str.lower().str.strip(". ")
+    confirmed, genes = sheet["confirmed"], sheet["gene"]
     failed = {
         "A positive control failed ({}), so the assay may miss true genes.": (
             (role == POSITIVE_CONTROL) & ~confirmed

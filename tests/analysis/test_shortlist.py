@@ -79,7 +79,7 @@ def test_bad_choices_are_refused(toy, choices, cause):
 def test_the_yield_is_that_of_the_very_picks(autophagy):
     usual, rare = (pucore.shortlist(autophagy, prefer_little_studied=way) for way in (False, True))
     assert usual.expected == pytest.approx(usual.table()["probability"].sum(), abs=0.01)
-    assert f"about {rare.expected:.2g} of these 20" in rare.summary
+    assert f"about {rare.expected:.1f} of these 20" in rare.summary
     assert rare.expected < usual.expected
     little = little_studied(autophagy.task.dataset, autophagy.task.labels)
     assert little[rare.picks].sum() > little[usual.picks].sum()
@@ -98,6 +98,19 @@ def test_controls_are_shown_by_experiment_or_matched_to_a_pick(autophagy):
     proteins = yeast.table("proteins").set_index("gene")["sequence"].reindex(yeast.genes.index)
     lengths = proteins.str.len().rank().to_numpy()
     assert np.corrcoef(lengths[chosen.picks], lengths[list(chosen.negative_controls)])[0, 1] > 0.9
+
+
+def test_a_sheet_with_anything_in_its_outcomes_is_not_replaced(saved_toy, run_cli, tmp_path):
+    command = "shortlist", "toy", "--term", TERM, "-o", (file := tmp_path / "round.csv")
+    assert [run_cli(*command)[0] for _ in range(2)] == [0, 0]
+    pd.read_csv(file).assign(outcome="faint band").to_csv(file, index=False)
+    assert "has outcomes filled in" in run_cli(*command)[2]
+    assert "faint band" in file.read_text()
+
+
+def test_a_ranking_at_chance_is_warned_of(toy):
+    assert "cannot predict" in pucore.shortlist(pucore.rank_genes(toy, GENES[3::25])).warning
+    assert not pucore.shortlist(pucore.rank_genes(toy, GENES[50:62])).warning
 
 
 def test_the_command_gives_pythons_sheet(saved_toy, run_cli):

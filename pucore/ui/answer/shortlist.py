@@ -13,7 +13,7 @@ from pucore.ui.answer.candidates import filtered_by_link
 from pucore.ui.answer.outcomes import outcome_uploader, show_moves
 from pucore.ui.answer.results import track_record_of
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.runtime.queues import compute
+from pucore.ui.runtime.queues import FOLLOW_UPS, compute
 from pucore.ui.widgets import url
 from pucore.ui.widgets.display import LEAD_TITLES, lead_column, table_downloads
 
@@ -42,6 +42,7 @@ def show_shortlist(result: Result) -> None:
             if tells_little_studied(dataset):
                 choices["prefer_little_studied"] = url.toggle("Prefer little studied", "prefer")
     chosen = compute("Picking", lambda: shortlist(result, **choices))
+    verdict = st.empty()
     track_record_of(result)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Yield.** {plain(chosen.summary)}", width="stretch")
@@ -53,6 +54,8 @@ def show_shortlist(result: Result) -> None:
         place = st.popover("Bring results back", icon=":material/upload:")
     outcome_uploader(task, place)
     _show_sheet(chosen)
+    if warning := compute("Checking", lambda: chosen.warning, FOLLOW_UPS, result.scores.held_out):
+        verdict.warning(plain(warning))
 
 
 def _genes(result: Result, label: str, key: str, hint: str) -> list[str]:
