@@ -5,10 +5,6 @@ from functools import partial
 
 import pytest
 
-# Before NumPy loads. Each processor's own routines round differently, which can flip one of
-# SPE-RNE's choices, so the stored findings are made and checked with the same ones.
-os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")
-
 import pucore
 from pucore.cli.main import main
 from pucore.datasets.catalogue import load
