@@ -72,7 +72,8 @@ class ModuleFinder:
             possible = np.flatnonzero((held := members[rows]).sum(axis=0) >= FEWEST_GENES)
             self._sets = sparse.csr_array(held[:, possible].T, dtype=np.float32)
             self._shares, self._tests = shares[possible], len(shares)
-            self._all_members = by_set[possible]
+            self._by_set = by_set
+            self._among_all = sparse.eye_array(len(shares), format="csr")[possible]
 
     @cached_property
     def whole(self) -> np.ndarray:
@@ -139,7 +140,7 @@ class ModuleFinder:
             return by_data
         held = (self._sets @ modules.T).T / modules.sum(axis=1, keepdims=True)
         typical = sparse.csr_array((held >= _TYPICAL) * held**2 / self._shares)
-        by_sets = self._depths(product(typical, self._all_members))
+        by_sets = self._depths(product(typical @ self._among_all, self._by_set))
         return np.minimum(by_data / (1 - _FOR_SETS), by_sets / _FOR_SETS)
 
     def _depths(self, scores: np.ndarray) -> np.ndarray:

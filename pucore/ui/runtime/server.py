@@ -1,5 +1,6 @@
 """Starting the dashboard, handing out plotly.js, and clearing up after visitors."""
 
+import ctypes
 import os
 import signal
 import socket
@@ -22,6 +23,7 @@ from pucore.ui.runtime.visitor import SHARED_VARIABLE, remove_abandoned, remove_
 
 _PORTS = range(8501, 8601)
 _SHARED_UPLOAD_MB = 100
+_M_ARENA_MAX = -8
 #: So long after a page has run, the browser may still be fetching its scripts and drawing it.
 _DRAWING_SECONDS = 3
 
@@ -31,6 +33,7 @@ def serve(port: int | None, host: str | None, open_browser: bool) -> None:
     # A closed terminal must end the server as tidily as `kill` does, unless under nohup.
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    _share_heaps()
     address = host or "127.0.0.1"
     port = _free_port(address, port)
     options = {"server.address": address, "server.port": port, "server.headless": "true"}
@@ -45,6 +48,12 @@ def serve(port: int | None, host: str | None, open_browser: bool) -> None:
     ).start()
     flags = [f"--{name}={value}" for name, value in options.items()]
     streamlit_cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
+
+
+def _share_heaps() -> None:
+    """glibc would give each of a server's many threads a heap, whose gaps no other can fill."""
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "mallopt"):
+        library.mallopt(_M_ARENA_MAX, 2)
 
 
 def _free_port(address: str, wanted: int | None) -> int:
