@@ -8,6 +8,7 @@ import pandas as pd
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.ontology import EXPERIMENTAL
+from pucore.datasets.releases import by_evidence
 from pucore.sources.copies import close_paralogues
 from pucore.tasks.popularity import popularity
 from pucore.tasks.ranking import Ranking
@@ -55,12 +56,9 @@ def negative_controls(
 
 
 def _by_experiment(task: Task) -> np.ndarray:
-    dataset, origin = task.dataset, task.labels.origin
-    if task.kind != "term" or not origin.get("release"):
-        return np.zeros(len(dataset), bool)
-    others = set(dataset.table("annotations")["evidence"].unique()) - set(EXPERIMENTAL.split())
-    labels = dataset.term_labels(origin["release"], others | set(origin["excluded_evidence"]))
-    return labels.members(pd.Index([task.key]))[0]
+    if task.kind != "term" or not task.labels.origin.get("release"):
+        return np.zeros(len(task.dataset), bool)
+    return by_evidence(task.dataset, task.labels, EXPERIMENTAL).members(pd.Index([task.key]))[0]
 
 
 @cached(keep=4)

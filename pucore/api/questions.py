@@ -103,9 +103,9 @@ def find_modules(
     """Split `genes`, given as to `rank_genes`, into modules and the genes that fit none."""
     checked = settings_for(sources=sources)
     dataset = load(dataset)
-    reports = [match_list(dataset, genes, cut), match_list(dataset, ())]
-    task = list_task(dataset, *reports)
-    _warn_of(reports)
+    report = match_list(dataset, genes, cut)
+    task = list_task(dataset, report)
+    _warn_of([report])
     return modules_of(task, checked)
 
 
@@ -125,7 +125,7 @@ def enrich(
     """
     dataset = load(dataset)
     reports = [match_list(dataset, genes, cut), match_list(dataset, background, None)]
-    listed = list_task(dataset, reports[0], match_list(dataset, ())).positive
+    listed = list_task(dataset, reports[0]).positive
     screened, _ = screened_genes(dataset, *reports)
     _warn_of(reports)
     return enrichment(dataset, listed, screened, max_q, fold)

@@ -176,7 +176,7 @@ def enrich_command(
     check_output(output, genes_file, background)
     dataset = load(dataset_name)
     reports, remarks = read_lists(dataset, cut_from(options), genes_file, background)
-    listed = list_task(dataset, reports[0], match_list(dataset, ())).positive
+    listed = list_task(dataset, reports[0]).positive
     screened, against = screened_genes(dataset, *reports)
     table = enrichment(dataset, listed, screened, max_q, fold)
     for line in (f"Found {count(len(table), 'enriched term')}, against {against}.", *remarks):

@@ -5,6 +5,7 @@ import pandas as pd
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import date_in
 from pucore.datasets.ontology import NO_DATA
 
@@ -85,6 +86,13 @@ def _aspects(dataset: Dataset) -> np.ndarray:
     aspects = rows["term"].map(dataset.ontology.table["aspect"]).astype("str")
     rows = rows.assign(aspect=aspects.fillna(rows["aspect"]))
     return rows[["release", "aspect"]].drop_duplicates().to_numpy(str)
+
+
+def by_evidence(dataset: Dataset, labels: Labels, codes: str) -> Labels:
+    """Of a release's `labels`, those that rest on one of these codes, parted by spaces."""
+    others = set(dataset.table("annotations")["evidence"].unique()) - set(codes.split())
+    origin = labels.origin
+    return dataset.term_labels(origin["release"], others | set(origin["excluded_evidence"]))
 
 
 @cached(keep=8, on_disk=True)

@@ -58,7 +58,8 @@ def report_lines(report: MatchReport, most: int = 20) -> list[str]:
     return [report.summary(), *list_changes(report), *lines]
 
 
-def list_task(dataset: Dataset, genes: MatchReport, negatives: MatchReport) -> Task:
+def list_task(dataset: Dataset, genes: MatchReport, negatives: MatchReport | None = None) -> Task:
+    negatives = negatives or match_list(dataset, ())
     _check_matched(dataset, genes, "list", FEWEST_LISTED)
     if negatives.matches:
         _check_matched(dataset, negatives, "known negatives", 1)
@@ -105,7 +106,7 @@ def screened_genes(
         return None, f"all {count(len(dataset), 'gene')} of {dataset.name}"
     added = len(set(genes.genes) - set(background.genes))
     more = f", and {count(added, 'listed gene')} missing from them" * bool(added)
-    screened = np.isin(np.arange(len(dataset)), dataset.rows([*background.genes, *genes.genes]))
+    screened = np.isin(np.arange(len(dataset)), dataset.rows(background.genes))
     return screened, f"the {count(len(background.genes), 'gene')} {whose}{more}"
 
 

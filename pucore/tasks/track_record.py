@@ -11,7 +11,7 @@ import pandas as pd
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.ontology import BY_HOMOLOGY, EXPERIMENTAL
-from pucore.datasets.releases import release_pair
+from pucore.datasets.releases import by_evidence, release_pair
 from pucore.tasks.popularity import MEASURES, popularity
 
 TOP = 20
@@ -123,12 +123,8 @@ class Hindsight(NamedTuple):
         outcomes = gained.astype(np.int8)
         if self.later.kind != "term":
             return outcomes
-        origin = self.later.origin
-        codes = set(dataset.table("annotations")["evidence"].unique())
         for outcome, own in ((Outcome.HOMOLOGY, BY_HOMOLOGY), (Outcome.EXPERIMENT, EXPERIMENTAL)):
-            others = (codes - set(own.split())) | set(origin["excluded_evidence"])
-            by_these = dataset.term_labels(origin["release"], others)
-            outcomes[gained & by_these.members(keys)] = outcome
+            outcomes[gained & by_evidence(dataset, self.later, own).members(keys)] = outcome
         return outcomes
 
     def record(
