@@ -1,6 +1,8 @@
 """Spreading independent jobs, or blocks of a large matrix, over cores or over a cluster."""
 
+import os
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
@@ -94,7 +96,7 @@ def on_threads(
 
     def job(item: Item) -> Answer:
         check()
-        with owned_by(owner), progress.listening(check):
+        with owned_by(owner), progress.listening(check), spreading_with(one_by_one):
             return work(item)
 
     jobs = Parallel(n_jobs=-1, backend="threading", return_as="generator")
@@ -122,6 +124,17 @@ def each(work: Callable[[Item], Answer], items: Sequence[Item], step: str) -> li
     local = isinstance(chosen, partial) and chosen.func is on_threads
     with spreading_with(chosen if chosen and local else on_threads):
         return list(parallel_map(work, items, step))
+
+
+def on_idle_cores(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
+    """For parts of one fit that take milliseconds, less than `each` needs to hand them out.
+
+    Where whole fits are being spread, or are to keep to one core, they run one by one.
+    """
+    if _spreader.get() or len(items) < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return list(threads.map(work, items))
 
 
 @contextmanager

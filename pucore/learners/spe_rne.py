@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from sklearn import config_context
@@ -16,6 +18,7 @@ from pucore.learners.svm.machine import machine_of, solve, training_points
 from pucore.learners.svm.space import Space, enlarge, enlarging_times
 from pucore.learners.trace import Round, Trace
 from pucore.learners.validation import average_precision, f1
+from pucore.parallel import on_idle_cores, serial_blas
 
 C_GRID = (3.0, 30.0, 300.0)
 GAMMA_GRID = (0.03125, 0.125, 0.5)
@@ -46,6 +49,14 @@ class Grid:
         return self.Cs[column], self.gammas[row]
 
 
+class _Fold(NamedTuple):
+    #: Squared distances from the training points to themselves, and to the tested ones.
+    among: np.ndarray
+    across: np.ndarray
+    is_positive: np.ndarray
+    truth: np.ndarray
+
+
 def search(
     problem: Problem,
     negatives: np.ndarray,
@@ -59,25 +70,29 @@ def search(
     Folds hold real rows only, and each training part is enlarged by itself. All held-out
     unlabeled rows count, not just the chosen negatives, so F1 sees the true imbalance.
     """
-    truths, decisions = [], []
-    for fold, (training, held_out) in enumerate(problem.folds(FOLDS, "grid folds")):
-        progress.report("Searching for C and gamma", fold, FOLDS)
-        training_negatives = np.intersect1d(negatives, training.unlabeled)
-        if not len(training.positives) or not len(training_negatives):
-            continue
+    folds = [
+        (fold, training, np.intersect1d(negatives, training.unlabeled), held_out)
+        for fold, (training, held_out) in enumerate(problem.folds(FOLDS, "grid folds"))
+    ]
+    folds = [parts for parts in folds if len(parts[1].positives) and len(parts[2])]
+    if not any(len(held_out.positives) for *_, held_out in folds):
+        return None
+
+    def prepared(parts: tuple[int, Problem, np.ndarray, Problem]) -> _Fold:
+        fold, training, training_negatives, held_out = parts
         rng = problem.rng(f"grid fold {fold}")
         space = Space(problem.gram, enlarge(problem.gram, training.positives, times, k, rng))
         tested = np.union1d(held_out.positives, held_out.unlabeled)
         points, is_positive = training_points(space, training.positives, training_negatives)
-        among = space.squared_distances(points, points)
-        across = space.squared_distances(points, tested)
-        truths.append(np.isin(tested, held_out.positives))
-        decisions.append(
-            [_decisions(np.exp(-g * among), np.exp(-g * across), is_positive, Cs) for g in gammas]
-        )
-    if not any(truth.any() for truth in truths):
-        return None
-    truth, pooled = np.concatenate(truths), np.concatenate(decisions, axis=-1)
+        among, across = (space.squared_distances(points, other) for other in (points, tested))
+        return _Fold(among, across, is_positive, np.isin(tested, held_out.positives))
+
+    progress.report("Searching for C and gamma")
+    tests = on_idle_cores(prepared, folds)
+    cells = list(product(tests, gammas))
+    decisions = on_idle_cores(lambda cell: _decisions(cell[0], cell[1], Cs), cells)
+    truth = np.concatenate([test.truth for test in tests])
+    pooled = [np.hstack(decisions[at :: len(gammas)]) for at in range(len(gammas))]
     return Grid(
         tuple(gammas),
         tuple(Cs),
@@ -86,20 +101,19 @@ def search(
     )
 
 
-def _decisions(
-    among: np.ndarray, across: np.ndarray, is_positive: np.ndarray, Cs: Sequence[float]
-) -> list[np.ndarray]:
-    decisions: list[np.ndarray] = []
-    among = among.astype(np.float64)
+def _decisions(fold: _Fold, gamma: float, Cs: Sequence[float]) -> np.ndarray:
+    """A row for each C."""
+    decisions = []
+    among, across = np.exp(-gamma * fold.among).astype(np.float64), np.exp(-gamma * fold.across)
     at_bound = True
     for C in Cs:
         # Once no weight reaches C, a larger C has the same solution.
         if at_bound:
-            weights, intercept = solve(among, is_positive, C)
+            weights, intercept = solve(among, fold.is_positive, C)
             at_bound = bool(np.abs(weights).max() >= C * (1 - 1e-9))
             decision = weights.astype(across.dtype) @ across + intercept
         decisions.append(decision)
-    return decisions
+    return np.array(decisions)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -138,6 +152,7 @@ class SpeRne(PULearner):
         tags.classifier_tags.poor_score = True
         return tags
 
+    @serial_blas()
     def _learn(self, problem: Problem) -> None:
         count = len(problem.positives)
         self.enlarge_ = enlarging_times(count) if self.enlarge is None else self.enlarge

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from sklearn import config_context
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.utils import get_tags
 
@@ -85,7 +86,7 @@ def estimator_scores(task: Task, settings: Settings) -> Scores:
         settings.method.kernel,
         for_kernel,
     )
-    with reusing_steps(key_of(made_of, in_memory=False)):
+    with reusing_steps(key_of(made_of, in_memory=False)), config_context(assume_finite=True):
         groups = None if task.groups is None else task.groups[rows]
         estimator.fit(kernel, positive, groups=groups, train=train)
     score, match = estimator.scores_, getattr(estimator, "probabilities_", None)

@@ -9,9 +9,11 @@ from scipy import sparse
 
 from pucore.cache.keys import digest
 from pucore.errors import InputError
+from pucore.parallel import on_idle_cores, row_blocks
 
 #: An SVM holds the square of its training set in memory.
 MOST_SYNTHETIC = 6000
+_CELLS_AT_ONCE = 250_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,11 +88,11 @@ class Space:
         self._to_synthetic = synthetic.mix(self._to_real.T)
         self.squared_lengths = np.concatenate([gram.diagonal(), self._to_synthetic.diagonal()])
 
-    def inner(self, rows: np.ndarray, columns: np.ndarray, dtype: type | None = None) -> np.ndarray:
+    def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         real_rows, made_rows = self._split(rows)
         real_columns, made_columns = self._split(columns)
         top, left = len(real_rows), len(real_columns)
-        block = np.empty((len(rows), len(columns)), dtype or self.gram.dtype)
+        block = np.empty((len(rows), len(columns)), self.gram.dtype)
         # In strips, which stay in the processor's cache: twice as fast as one fancy index.
         for start in range(0, top, 32):
             strip = self.gram[real_rows[start : start + 32]].take(real_columns, axis=1)
@@ -109,11 +111,18 @@ class Space:
 
     def kernel(self, rows: np.ndarray, columns: np.ndarray, gamma: float | None) -> np.ndarray:
         """For libsvm: inner products, or with a `gamma` exp(-gamma * squared distance)."""
-        if gamma is None:
-            return self.inner(rows, columns, np.float64)
-        block = self.squared_distances(rows, columns)
-        block *= -gamma
-        return np.exp(block, out=block)
+        kernel = np.empty((len(rows), len(columns)))
+
+        def fill(part: slice) -> None:
+            if gamma is None:
+                kernel[part] = self.inner(rows[part], columns)
+            else:
+                block = self.squared_distances(rows[part], columns)
+                block *= -gamma
+                kernel[part] = np.exp(block, out=block)
+
+        on_idle_cores(fill, row_blocks(len(rows), len(columns), _CELLS_AT_ONCE))
+        return kernel
 
     def as_mixtures(self, points: np.ndarray) -> sparse.csr_array:
         """Each point as a row of weights on the real points."""
