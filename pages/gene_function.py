@@ -5,7 +5,6 @@ import streamlit as st
 from pucore.tasks.terms import term_task
 from pucore.ui.answer.outcomes import own_result
 from pucore.ui.answer.tabs import show_answer, show_neighbourhood
-from pucore.ui.assignments import show_assignments
 from pucore.ui.widgets.controls import method_controls
 from pucore.ui.widgets.pickers import annotation_controls, pick_dataset, pick_term
 
@@ -20,10 +19,4 @@ if dataset.manifest.labels_from_sequence:
     )
 settings = method_controls(dataset, "term", also_reset=("release", "evidence"))
 result = own_result(term_task(dataset, labels, term), settings)
-show_answer(
-    result,
-    views={
-        "network": ("Network", lambda: show_neighbourhood(result)),
-        "all": ("All terms", lambda: show_assignments(result)),
-    },
-)
+show_answer(result, views={"network": ("Network", lambda: show_neighbourhood(result))})

@@ -8,6 +8,8 @@ import click
 
 from data.recipe import ecoli, human, yeast
 from data.recipe.packages import Packages
+from data.recipe.synonyms import write_synonyms
+from pucore.tasks.term_search import SYNONYMS_FILE
 
 RECIPE = Path(__file__).resolve().parent
 ORGANISMS = {"yeast": yeast.extract, "ecoli": ecoli.extract, "human": human.extract}
@@ -30,6 +32,7 @@ def main(scratch: Path, names: tuple[str, ...], embed: bool) -> None:
         pucore("build", dataset, "--sources", RECIPE / f"{name}.toml", *options)
         if embed and "--proteins" in options:
             pucore("embed", dataset)
+    write_synonyms(Packages(scratch), SYNONYMS_FILE)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
-"""What differs between two results for the same genes."""
+"""What differs between results for the same genes."""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -6,18 +8,23 @@ import pandas as pd
 from pucore.tasks.ranking import Ranking
 from pucore.wording import examples
 
+_NONE = "–"
+#: Choices whose values speak for themselves.
+_NAMING = ("Question", "Method")
+
 
 def described(result: Ranking) -> dict[str, str]:
     """Everything that was chosen for a result, in words, by label."""
     settings, task = result.settings, result.task
     choices = {"Question": task.title, "Method": settings.method.title}
     for parameter in settings.method.parameters:
-        value = settings.parameters[parameter.name]
-        choices[parameter.label] = parameter.automatic if value is None else _in_words(value)
+        choices[parameter.label] = parameter.in_words(settings.parameters[parameter.name])
     if not settings.method.expression_only:
         weighted = not settings.method.learns_weights
         weights = settings.all_sources(task).items()
-        choices["Sources"] = ", ".join(f"{s} × {w:g}" if weighted else s for s, w in weights)
+        choices["Sources"] = ", ".join(
+            f"{s} × {w:g}" if weighted and w != 1 else s for s, w in weights
+        )
     for name, value in task.labels.origin.items():
         choices[name.replace("_", " ").capitalize()] = _in_words(value)
     if task.before:
@@ -27,14 +34,29 @@ def described(result: Ranking) -> dict[str, str]:
     return choices | {"Known genes": str(task.positive.sum()), "Seed": str(settings.seed)}
 
 
-def changed_choices(pinned: Ranking, current: Ranking) -> pd.DataFrame:
-    both = pd.DataFrame({"Pinned": described(pinned), "Current": described(current)}).fillna("–")
-    return both[both["Pinned"] != both["Current"]]
+def differing_choices(runs: Sequence[Ranking]) -> pd.DataFrame:
+    """A row for each choice that is not the same in all, and a column for each run."""
+    choices = pd.DataFrame(list(map(described, runs))).T.fillna(_NONE)
+    return choices[choices.nunique(axis="columns") > 1]
 
 
-def rank_changes(pinned: Ranking, current: Ranking, top: int) -> pd.DataFrame:
-    """The genes in the `top` of either result, with their rank in each (NA if no candidate)."""
-    return _ranks(current, {"pinned": pinned.candidates, "current": current.candidates}, top)
+def run_names(runs: Sequence[Ranking]) -> list[str]:
+    """Each run by what sets it apart. A method's own controls count among its own runs only."""
+    choices = differing_choices(runs)
+    methods = np.array([one.settings.method.title for one in runs])
+    names = []
+    for at, method in enumerate(methods):
+        varied = choices.loc[:, methods == method].nunique(axis="columns") > 1
+        own = choices[at][varied | choices.index.isin(_NAMING)]
+        own = own.drop("Known genes", errors="ignore") if len(own) > 1 else own
+        parts = (value if label in _NAMING else f"{label} {value}" for label, value in own.items())
+        names.append(", ".join(parts) or runs[at].task.title)
+    return names
+
+
+def rank_changes(runs: Mapping[str, Ranking], top: int) -> pd.DataFrame:
+    """The genes in the `top` of any run, with their rank in each (NA if no candidate)."""
+    return _ranks(next(iter(runs.values())), {n: one.candidates for n, one in runs.items()}, top)
 
 
 def moved_by_outcomes(before: Ranking, after: Ranking, top: int) -> pd.DataFrame:
@@ -65,6 +87,4 @@ def _ranks(result: Ranking, orders: dict[str, np.ndarray], top: int) -> pd.DataF
 
 
 def _in_words(value: object) -> str:
-    if isinstance(value, list):
-        return ", ".join(value) or "none"
-    return f"{value:g}" if isinstance(value, float) else str(value)
+    return ", ".join(value) or "none" if isinstance(value, list) else str(value)

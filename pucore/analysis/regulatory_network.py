@@ -17,6 +17,7 @@ from pucore.regulation.regulators import regulator_rows
 from pucore.sources.positions import operon_names
 from pucore.tasks.method import SHARES, strength_of
 from pucore.tasks.ranking import Ranking
+from pucore.wording import examples
 
 _ROLES: dict[Role, str] = {
     "focus": "Chosen",
@@ -104,16 +105,16 @@ def regulatory_graph(
     regulators: Sequence[str],
     cap: int | None = None,
     expanded: Sequence[str] = (),
-    gene: str | None = None,
+    genes: Sequence[str] = (),
 ) -> nx.DiGraph:
-    """The `regulators` with their targets, and `gene` with its own links, in `cap` nodes at most.
+    """The `regulators` with their targets, and `genes` with their links, in `cap` nodes at most.
 
     `links` is a `link_table`. Each `expanded` node adds to the cap some
     of its regulators and targets. Without a cap it adds them all.
     """
     nodes = regulator_ids(dataset)
-    focus = list(dict.fromkeys([*(nodes[name] for name in regulators), *filter(None, [gene])]))
-    near = links["source"].isin(focus) | (links["target"] == gene)
+    focus = list(dict.fromkeys([*(nodes[name] for name in regulators), *genes]))
+    near = links["source"].isin(focus) | links["target"].isin(genes)
     nearest = _most_telling(links[near], focus, set(nodes.values()))
 
     def reached(cap: int | None) -> tuple[dict[str, int], pd.Series]:
@@ -129,10 +130,11 @@ def regulatory_graph(
 
     steps, chosen = reached(cap)
     shown = links[chosen & links["source"].isin(steps) & links["target"].isin(steps)]
-    names = [*regulators, *([dataset.genes.at[gene, "name"]] if gene else [])]
-    graph = graph_of_links(dataset, shown, f"Regulation around {', '.join(names)}", focus)
+    names = [*regulators, *dataset.genes["name"][list(genes)]]
+    graph = graph_of_links(dataset, shown, f"Regulation around {examples(names, 8)}", focus)
     nx.set_node_attributes(graph, steps, "step")
-    graph.graph["left_out"] = len(reached(None)[0]) - len(steps)
+    called = dataset.genes["name"].to_dict() | {node: name for name, node in nodes.items()}
+    graph.graph["left_out"] = {node: called[node] for node in reached(None)[0] if node not in steps}
     return graph
 
 
@@ -144,12 +146,15 @@ def graph_of_links(
     focus = list(focus)
     regulators = {node: name for name, node in regulator_ids(dataset).items()}
     predicted = set(links.loc[links["known"] == 0, "target"])
+    above_cut = set(links.loc[links["predicted"] == 1, "target"])
     operons = dict(dataset.table("operons")[["gene", "operon"]].to_numpy())
     for node in dict.fromkeys([*focus, *links["source"], *links["target"]]):
         about = gene_attributes(dataset, node) if node in dataset.genes.index else {}
         role = "predicted" if node in predicted else "regulator" if node in regulators else "known"
         graph.add_node(node, **about, **present(operon=operons.get(node)))
         graph.nodes[node]["role"] = "focus" if node in focus else role
+        if node in predicted:
+            graph.nodes[node]["above_cut"] = node in above_cut
         if node in regulators:
             graph.nodes[node].update(name=regulators[node], regulator=regulators[node])
     for link in links.itertuples():

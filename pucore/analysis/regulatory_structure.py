@@ -23,6 +23,7 @@ def hierarchy(dataset: Dataset, links: pd.DataFrame, cap: int | None = None) -> 
     graph = graph_of_links(dataset, _between_regulators(dataset, links), "Regulator hierarchy")
     sizes = links.groupby("source")["known"].sum()
     largest = sorted(graph, key=lambda node: (-sizes.get(node, 0), node))
+    names = dict(graph.nodes(data="name"))
     graph.remove_nodes_from(largest[len(largest) if cap is None else cap :])
     graph.remove_nodes_from(list(nx.isolates(graph)))
     known = nx.DiGraph([(a, b) for a, b, status in graph.edges(data="status") if status == "known"])
@@ -33,7 +34,8 @@ def hierarchy(dataset: Dataset, links: pd.DataFrame, cap: int | None = None) -> 
     for layer, generation in enumerate(nx.topological_generations(known), 1):
         for node in generation:
             graph.nodes[node].update(layer=layer, role="regulator")
-    graph.graph.update(roles={"regulator": "Regulator"}, left_out=len(largest) - len(graph))
+    left_out = {node: name for node, name in names.items() if node not in graph}
+    graph.graph.update(roles={"regulator": "Regulator"}, left_out=left_out)
     return graph
 
 

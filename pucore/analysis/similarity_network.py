@@ -64,7 +64,9 @@ def class_graph(
         _expand(graph, dataset, sources, gene, step)
         _expand(uncapped, dataset, sources, gene, step)
     _add_scores(graph, result)
-    graph.graph["left_out"] = len(uncapped) - len(graph)
+    graph.graph["left_out"] = dataset.genes["name"][
+        [n for n in uncapped if n not in graph]
+    ].to_dict()
     return graph
 
 
@@ -85,7 +87,7 @@ def module_graph(modules: Modules, cap: int | None = None) -> nx.Graph:
             graph.add_edge(gene, f"module {number}", kind="member", status="known", evidence=fit)
     sources = _by_directness(dataset, (name for name in modules.sources if name != ANNOTATIONS))
     _link_nearest(graph, dataset, sources, drawn.index.to_numpy())
-    graph.graph["left_out"] = len(table) - len(drawn)
+    graph.graph["left_out"] = table.drop(drawn.index).set_index("gene")["name"].to_dict()
     return graph
 
 
@@ -135,6 +137,7 @@ def _add_scores(graph: nx.Graph, result: Ranking) -> None:
         if result.task.positive[row]:
             node["role"] = "known"
         else:
+            node["above_cut"] = bool(scores.predicted[row])
             node.update(present(**{name: float(values[row]) for name, values in shares.items()}))
 
 

@@ -15,9 +15,9 @@ from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
 from pucore.evaluation.track_record import LOWER_BOUND, MATCH, track_record
-from pucore.figures.iteration import SLICE_NOTE
+from pucore.figures.iteration import RoundsMap
 from pucore.figures.plots import pr_figure
-from pucore.figures.ranking import rounds_figure, trace_panels
+from pucore.figures.ranking import trace_panels
 from pucore.figures.track_record import record_figure
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.sources.registry import chosen_sources
@@ -116,8 +116,9 @@ def _hidden_genes(result: Result) -> list[str]:
 def _learning(result: Result) -> list[str]:
     if (model := result.scores.learner) is None:
         return []
-    blocks = [_heading("How it learned"), _figure(rounds_figure(result, model))]
-    blocks.append(_paragraph(f"{SLICE_NOTE} {model.trace_.stop_reason}"))
+    rounds = RoundsMap(result, model)
+    blocks = [_heading("How it learned"), _figure(go.Figure(rounds.played()))]
+    blocks.append(_paragraph(f"{rounds.note} {model.trace_.stop_reason}"))
     for title, figure in trace_panels(model).values():
         blocks += [_paragraph(title), _figure(figure)]
     return blocks

@@ -1,5 +1,6 @@
 """Why `auto` scored a gene as it did: the known genes that pull it up, and through which source."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -30,6 +31,9 @@ from pucore.wording import count
 _ALSO = 0.4
 #: Log odds below which a gain is not worth a line.
 _LEAST_GAIN = 0.3
+#: A brief line takes a further reason that has this share, if it then stays within so many letters.
+_WORTH_NAMING, _BRIEF = 0.05, 46
+_LEFT_TO_DETAILS = re.compile(r", like [\d,]+ known \w+|(?<=binding site) [ACGTacgt]+,|^has the ")
 
 
 class Reason(NamedTuple):
@@ -43,6 +47,8 @@ class Reason(NamedTuple):
     share: float
     source: str
     detail: str
+    #: All that the detail speaks of.
+    sources: tuple[str, ...]
 
 
 class _Support(NamedTuple):
@@ -67,7 +73,8 @@ def evidence(result: Ranking, row: int, top: int = 5) -> pd.DataFrame:
         found = ((one, one.papers(row, other)) for one in sources)
         return "|".join(ids for one, ids in found if ids and one.describe(row, other) in detail)
 
-    return reasons.assign(papers=list(map(cited, reasons["row"], reasons["detail"])))
+    papers = list(map(cited, reasons["row"], reasons["detail"]))
+    return reasons.drop(columns="sources").assign(papers=papers)
 
 
 def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]:
@@ -79,6 +86,37 @@ def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]
         )
         for reasons in _reasons(task, scores.model, list(rows), 2)
     ]
+
+
+def brief_evidence(result: Ranking, rows: Iterable[int]) -> list[tuple[str, list[str]]]:
+    """For each gene a few words, and the kinds of source that they rest on, strongest first."""
+    rows, briefs = list(rows), []
+    for row, reasons in zip(rows, _reasons(result.task, result.scores.model, rows, 3), strict=True):
+        told: list[Reason] = []
+        words = ""
+        for reason in reasons:
+            longer = _in_brief(row, [*told, reason])
+            if not told or (len(longer) <= _BRIEF and reason.share >= _WORTH_NAMING):
+                words, told = longer, [*told, reason]
+        kinds = (source.partition(":")[0] for reason in told for source in reason.sources)
+        briefs.append((words, list(dict.fromkeys(kinds))))
+    return briefs
+
+
+def _in_brief(row: int, reasons: list[Reason]) -> str:
+    alike = [
+        r for r in reasons if r.contribution > 0 and r.source not in (Positions.kind, PROMOTERS)
+    ]
+    phrases = []
+    for reason in reasons:
+        if reason in alike:
+            phrases.append(f"like {', '.join(one.name for one in alike)}")
+        elif reason.source == Positions.kind and reason.detail.startswith("same"):
+            phrases.append(f"{reason.detail.partition(',')[0]} as {reason.name}")
+        else:
+            phrase = _LEFT_TO_DETAILS.sub("", reason.detail)
+            phrases.append(phrase if reason.row == row else f"{reason.name}: {phrase}")
+    return "; ".join(dict.fromkeys(phrases))
 
 
 def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[Reason]]:
@@ -110,7 +148,11 @@ def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[R
         own.sort(key=lambda one: one.source == PROMOTERS)
         phrases = (phrase for one in own for phrase in one.phrases or alike)
         detail = ", ".join(dict.fromkeys(phrases))
-        reasons[at].append(Reason(other, gene, name, pull, share, source, detail))
+        seen = (
+            n for one in own for n in ([one.source] if one.source else [v.source for v in views])
+        )
+        reason = Reason(other, gene, name, pull, share, source, detail, tuple(dict.fromkeys(seen)))
+        reasons[at].append(reason)
     return reasons
 
 

@@ -192,7 +192,7 @@ class Dataset:
         if not releases:
             raise InputError(
                 f"The dataset {self.name} has no annotations. Add a GAF or gene-set file on the "
-                "Data page or with `pucore build --annotations`."
+                "Data page (pucore build --annotations)."
             )
         chosen = release or releases[0]
         if chosen not in releases:

@@ -44,8 +44,9 @@ class HeldOut(Metrics):
     @property
     def top_counts(self) -> str:
         depths = [depth for depth in (10, 20, 50) if depth <= len(self.truth)] or [len(self.truth)]
-        counts = ", ".join(f"{self.right_in_top(depth)} of the top {depth}" for depth in depths)
-        return f"When hidden, the {count(self.truth.sum(), 'known gene')} took {counts}."
+        *first, last = (f"{self.right_in_top(depth)} of the top {depth}" for depth in depths)
+        counts = f"{', '.join(first)} and {last}" if first else last
+        return f"When hidden, the {count(self.truth.sum(), 'known gene')} took {counts} places."
 
     @property
     def caveat(self) -> str:

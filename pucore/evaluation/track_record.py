@@ -82,6 +82,23 @@ class Record:
         return [own, alike] if self.telling else [alike, own]
 
     @property
+    def headline(self) -> str:
+        """The track record in one line. Empty without one."""
+        if not self.measured:
+            return ""
+        earlier, later = self.measured.releases
+        kind, own, alike = self.task.kind, self.own if self.telling else None, self.alike
+        top = f"top {TOP} of {earlier} were confirmed by {later}"
+        if own:
+            beside = f", and {percent(alike.rate)} for {kind}s like it" if alike else ""
+            return f"Track record: {percent(own.rate)} of this {kind}'s {top}{beside}."
+        return (
+            f"Track record: for {kind}s like it, {percent(alike.rate)} of the {top}."
+            if alike
+            else ""
+        )
+
+    @property
     def telling(self) -> bool:
         """Whether the class gained enough genes for its own count to say something."""
         at = self._place

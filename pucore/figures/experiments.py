@@ -127,6 +127,7 @@ def sweep_figure(spread: pd.DataFrame, labels: list[str], title: str) -> go.Figu
         zmax=spread["max"].max(),
         text=cells.unstack(0),
         texttemplate="%{text}",
+        textfont={"color": style.INK},
         colorscale=style.SEQUENTIAL,
         showscale=False,
         hoverinfo="skip",

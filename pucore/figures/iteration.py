@@ -1,247 +1,152 @@
-"""A learner's rounds as an animation, after Figures 2 to 5 of Chen et al. 2010."""
+"""A learner's steps on real genes, after Figures 2 to 5 of Chen et al. 2010."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
-from scipy.spatial import ConvexHull, QhullError
 
+from pucore.analysis.rounds import Step, four_of, learned_rows, steps_of
 from pucore.figures import style
-from pucore.figures.style import as_text, joined, player, styled
-from pucore.learners.trace import Round, Trace, plane_coordinates, slice_line
+from pucore.figures.gene_map import Boundaries, gene_map
+from pucore.figures.panels import Layer, Paper, Picture, animation, at, dots, line, panels
+from pucore.figures.style import as_text
+from pucore.learners.base import PULearner
+from pucore.tasks.ranking import Ranking
 
-_LINE_POINTS = 24
-#: The stretch covers at least this share of the axis, so that a still boundary is not magnified.
-_NARROWEST_STRETCH = 0.04
-
-MOST_FRAMES = 30
-#: Beyond this the browser redraws too slowly to play.
-MOST_UNLABELED = 5000
-SLICE_NOTE = (
-    "The boundary is a slice through a space with thousands of dimensions, so a gene can appear on "
-    "its wrong side. Colour shows each gene's true side. A curved starting boundary is drawn as "
-    "the outline of the genes inside it."
-)
+#: Of the genes far from any boundary, so many are drawn. More would make the player stutter.
+_FAR_DRAWN, _NEAR = 1300, 150
+_MOST_SYNTHETIC, _MOST_EARLIER = 150, 8
+#: The margin holds at most so many genes that changed sides, and so many on each side of them.
+_MOST_CHANGED, _BESIDE = 48, 12
 
 
-Layer = dict[str, Any]
+def _genes(rank: int, colour: str, symbol: str, size: int) -> Layer:
+    return dots(rank, colour, symbol, size) | {"hoverinfo": "text"}
 
 
-def hull(points: np.ndarray) -> np.ndarray:
-    """The closed outline around `points`, or the points themselves if they enclose no area."""
-    try:
-        corners = ConvexHull(points).vertices
-    except (QhullError, ValueError):
-        return points
-    return points[np.r_[corners, corners[0]]]
+#: From back to front. The first number is the place in the legend.
+_STYLES: dict[str, Layer] = {
+    "Unlabeled": _genes(4, style.faint(style.UNLABELED, 0.7), style.UNLABELED_MARKER, 5),
+    "Negative earlier": _genes(6, style.faint(style.NEGATIVE, 0.5), "circle-open", 5),
+    "Chosen as negative": _genes(5, style.NEGATIVE, style.UNLABELED_MARKER, 6),
+    "Ruled out": _genes(8, style.GUIDE, "x-open", 7),
+    "Synthetic positive": dots(2, style.faint(style.SYNTHETIC, 0.7), style.SYNTHETIC_MARKER, 5),
+    "Called positive": _genes(3, style.PREDICTED, style.UNLABELED_MARKER, 8),
+    "Known gene": _genes(1, style.KNOWN, style.KNOWN_MARKER, 9),
+    "Known, held back": _genes(1, style.KNOWN, f"{style.KNOWN_MARKER}-open", 9),
+    "Changed sides": dots(7, style.BOUNDARY, "circle-open", 14),
+    "Earlier boundaries": line(10, style.faint(style.BOUNDARY, 0.45), 1.2),
+    "Boundary": line(9, style.BOUNDARY, 3),
+    "Names": {"mode": "text", "textposition": "bottom center", "textfont": {"size": 11}}
+    | {"showlegend": False, "hoverinfo": "skip", "cliponaxis": False},
+}
 
 
-class ExactView:
-    """Each round's decision value is the horizontal axis: the genes move, the boundary stays."""
+class RoundsMap:
+    """The genes stay put, while negatives are taken and the boundary follows.
 
-    x_title = "Decision value"
-    genes_move = True
-
-    def __init__(self, trace: Trace, gram: np.ndarray) -> None:
-        self._trace = trace
-        self._plane = plane_coordinates(trace, gram)
-        self._drawn = np.r_[trace.positives, trace.unlabeled]
-        self.y_range = _padded(self._plane[self._drawn, 1])
-
-    @property
-    def x_range(self) -> tuple[float, float]:
-        parts = [(self.genes(one)[self._drawn], self.boundary(one)) for one in self._trace.rounds]
-        return _padded(np.concatenate([points[:, 0] for pair in parts for points in pair]))
-
-    def genes(self, one: Round) -> np.ndarray:
-        return np.column_stack([one.decision, self._plane[:, 1]])
-
-    def synthetic(self, one: Round) -> np.ndarray:
-        # An RBF decision is not linear along a segment, so the mix would not be exact.
-        return self._trace.synthetic.mix(self.genes(one))[: 0 if one.machine.gamma else None]
-
-    def boundary(self, one: Round) -> np.ndarray:
-        return np.column_stack([[0, 0], self.y_range])
-
-
-class SliceView(ExactView):
-    """The genes stay where the plane puts them, and each hyperplane cuts it in a line.
-
-    With thousands of dimensions the lines differ by a few percent of the genes' spread, so the
-    horizontal axis is stretched where they are. No point changes side by that.
+    With `margin`, only the genes nearest to the boundaries are drawn, by name.
     """
 
-    x_title = "Direction the boundaries share (stretched near them)"
-    genes_move = False
-
-    def __init__(self, trace: Trace, gram: np.ndarray) -> None:
-        super().__init__(trace, gram)
-        self._extent = _padded(self._plane[self._drawn, 0])
-        cuts = [self._line(one)[:, 0] for one in trace.rounds if one.machine.gamma is None]
-        xs = np.nan_to_num(np.concatenate(cuts or [np.zeros(1)])).clip(*self._extent)
-        self._centre = xs.mean()
-        self._width = max(np.ptp(xs), _NARROWEST_STRETCH * np.ptp(self._extent))
-
-    @property
-    def x_range(self) -> tuple[float, float]:
-        return _padded(self._stretched(self._plane[self._drawn])[:, 0])
-
-    def genes(self, one: Round) -> np.ndarray:
-        return self._stretched(self._plane)
-
-    def synthetic(self, one: Round) -> np.ndarray:
-        return self._stretched(self._trace.synthetic.mix(self._plane))
-
-    def boundary(self, one: Round) -> np.ndarray:
-        """A curved boundary misses the plane, so it is drawn around the genes inside it."""
-        if one.machine.gamma is None:
-            return self._stretched(self._line(one))
-        return hull(self.genes(one)[self._drawn[one.decision[self._drawn] > 0]])
-
-    def _line(self, one: Round) -> np.ndarray:
-        return slice_line(one.machine, self._plane, np.linspace(*self.y_range, _LINE_POINTS))
-
-    def _stretched(self, points: np.ndarray) -> np.ndarray:
-        xs = np.arcsinh((points[:, 0] - self._centre) / self._width)
-        return np.column_stack([xs, points[:, 1]])
-
-
-def _padded(values: np.ndarray) -> tuple[float, float]:
-    margin = 0.05 * (np.ptp(values) or 1)
-    return float(values.min() - margin), float(values.max() + margin)
-
-
-def shown_rounds(trace: Trace) -> list[int]:
-    """All rounds, or an even sample that keeps the first two, the chosen and the last."""
-    last = len(trace.rounds) - 1
-    spread = np.linspace(0, last, min(last + 1, MOST_FRAMES)).round().astype(int).tolist()
-    return sorted({*spread, min(1, last), trace.chosen or 0})
-
-
-def iteration_figure(
-    trace: Trace, gram: np.ndarray, names: np.ndarray, exact: bool = False
-) -> go.Figure:
-    """Genes on fixed axes, with a frame for each round. It opens on the chosen round.
-
-    With `exact`, the horizontal axis is each round's decision value, so the genes move and the
-    boundary stands still.
-    """
-    view = (ExactView if exact else SliceView)(trace, gram)
-    scene = _Scene(trace, view, names)
-    shown = shown_rounds(trace)
-    frames = [scene.layers(at, shown) for at in shown]
-    titles = [{"title": {"text": _caption(trace, at)}} for at in shown]
-    opening = shown.index(trace.chosen or 0)
-    figure = go.Figure(
-        data=[_merged(*pair) for pair in zip(scene.styles(), frames[opening], strict=True)],
-        frames=[
-            {"name": str(index), "data": layers, "layout": title}
-            for index, (layers, title) in enumerate(zip(frames, titles, strict=True))
-        ],
-    )
-    key = {"x": [None], "y": [None], "mode": "markers"}
-    figure.add_scatter(name="Unlabeled, on the positive side", marker_color=style.PREDICTED, **key)
-    figure.add_scatter(name="Unlabeled, on the other side", marker_color=style.UNLABELED, **key)
-    known = {"color": style.KNOWN, "symbol": style.KNOWN_MARKER, "size": 9}
-    figure.add_scatter(name="Known gene", marker=known, legendrank=1, **key)
-    axis = {"showgrid": False, "zeroline": False, "ticks": ""}
-    y_title = "Direction they differ in"
-    return styled(
-        figure,
-        450,
-        title={**titles[opening]["title"], "font": {"size": 14}, "x": 0, "y": 0.985},
-        margin={"t": 40},
-        legend={"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"},
-        xaxis={"title": view.x_title, "range": view.x_range, "showticklabels": exact, **axis},
-        yaxis={"title": y_title, "range": view.y_range, "showticklabels": False, **axis},
-        hovermode="closest",
-        **(player([round_label(trace, at) for at in shown], opening) if len(shown) > 1 else {}),
-    )
-
-
-def round_label(trace: Trace, at: int) -> str:
-    return trace.rounds[at].title.split()[-1] + (" ★" if at == trace.chosen else "")
-
-
-def _caption(trace: Trace, at: int) -> str:
-    one = trace.rounds[at]
-    return (
-        f"{one.title}{' (chosen)' if at == trace.chosen else ''}: {len(one.negatives):,} "
-        f"negatives, {one.unlabeled_left:,} unlabeled left"
-    )
-
-
-def _merged(style: Layer, layer: Layer) -> Layer:
-    markers = {"marker": style["marker"] | layer["marker"]} if "marker" in layer else {}
-    return style | layer | markers
-
-
-class _Scene:
-    """`styles` holds what never changes and `layers` what does, which keeps the frames small."""
-
-    def __init__(self, trace: Trace, view: ExactView, names: np.ndarray) -> None:
-        self.trace, self.view, self.names = trace, view, names
-        sample = np.random.default_rng(0).permutation(trace.unlabeled)[:MOST_UNLABELED]
-        self.unlabeled = np.sort(sample)
-
-    def styles(self) -> list[Layer]:
-        def dots(name: str, colour: str, symbol: str = "circle", size: int = 5) -> Layer:
-            marker = {"color": colour, "symbol": symbol, "size": size}
-            return {"name": name, "mode": "markers", "marker": marker, "hoverinfo": "skip"}
-
-        def line(name: str, colour: str, width: float) -> Layer:
-            stroke = {"color": colour, "width": width}
-            return {"name": name, "mode": "lines", "line": stroke, "hoverinfo": "skip"}
-
-        known = {"symbol": style.KNOWN_MARKER, "size": 9}
-        return [
-            self._genes(self.unlabeled, style.PREDICTED, {"size": 5, "opacity": 0.6}),
-            dots("Support vector", style.GUIDE, style.SUPPORT_MARKER, 8) | {"opacity": 0.6},
-            dots("Negatives of this round", style.NEGATIVE, size=4),
-            line("Their outline", style.NEGATIVE, 1.5)
-            | {"fill": "toself", "fillcolor": style.faint(style.NEGATIVE, 0.08)},
-            dots("Synthetic positive", style.SYNTHETIC, style.SYNTHETIC_MARKER)
-            | {"legendrank": 2, "showlegend": len(self.trace.synthetic) > 0},
-            self._genes(self.trace.positives, style.KNOWN, known),
-            line("Earlier boundaries", style.faint(style.BOUNDARY, 0.5), 1)
-            | {"showlegend": not self.view.genes_move},
-            line("Boundary", style.BOUNDARY, 3),
-        ]
-
-    def layers(self, at: int, shown: list[int]) -> list[Layer]:
-        one, view = self.trace.rounds[at], self.view
-        positions = view.genes(one)
-
-        def genes(rows: np.ndarray) -> Layer:
-            decision = one.decision[rows].astype(np.float32)
-            moved = {"x": decision} if view.genes_move else {}
-            marker = {"color": (decision > 0).astype(np.uint8)}
-            return {"type": "scatter", "customdata": decision, "marker": marker, **moved}
-
-        before = [self.trace.rounds[earlier] for earlier in shown if earlier < at]
-        lines = [view.boundary(earlier) for earlier in before if earlier.machine.gamma is None]
-        return [
-            genes(self.unlabeled),
-            _scatter(positions[one.support]),
-            _scatter(positions[one.negatives]),
-            _scatter(hull(positions[one.negatives])),
-            _scatter(view.synthetic(one)),
-            genes(self.trace.positives),
-            _scatter(joined([np.full((1, 2), np.nan), *lines])),
-            _scatter(view.boundary(one)),
-        ]
-
-    def _genes(self, rows: np.ndarray, colour: str, marker: Layer) -> Layer:
-        sides = {"colorscale": [[0, style.UNLABELED], [1, colour]], "cmin": 0, "cmax": 1}
-        return _scatter(self.view.genes(self.trace.rounds[0])[rows]) | {
-            "mode": "markers",
-            "marker": marker | sides,
-            "text": np.array([as_text(name) for name in self.names[rows]], object),
-            "hovertemplate": "%{text}<br>decision %{customdata:.2f}<extra></extra>",
-            "showlegend": False,
+    def __init__(self, ranking: Ranking, learner: PULearner, margin: bool = False) -> None:
+        self.steps = steps_of(ranking, learner)
+        self._trace, self._margin, task = learner.trace_, margin, ranking.task
+        self._paper = Paper("Simulated" * task.dataset.manifest.simulated, to_scale=False)
+        decisions = np.array([step.decision for step in self.steps if step.decision is not None])
+        places, learned = gene_map(decisions), learned_rows(ranking)
+        self._synthetic = self._trace.synthetic.mix(places[learned])
+        self._synthetic = self._synthetic[:: 1 + len(self._synthetic) // _MOST_SYNTHETIC]
+        sides, order = decisions > 0, np.argsort(-places[:, 0], kind="stable")
+        self._changing = int((sides.any(axis=0) != sides.all(axis=0)).sum())
+        if margin:
+            self.rows = _in_margin(order, sides)
+            self.places = gene_map(decisions[:, self.rows], named=True)
+        else:
+            self.rows = _in_map(order, sides, task.positive)
+            self.places = places[self.rows]
+        self._total = len(task.dataset)
+        self._known = task.positive[self.rows]
+        self._held_back = self._known & ~np.isin(self.rows, learned[self._trace.positives])
+        self._ruled_out = ~np.isin(self.rows, ranking.candidates) & ~self._known
+        self._names = np.array(list(map(as_text, task.dataset.genes["name"].array[self.rows])))
+        boundaries = Boundaries(self.places)
+        self._lines = {
+            step: boundaries.around(step.decision[self.rows] > 0)
+            for step in self.steps
+            if step.decision is not None
         }
 
+    @property
+    def note(self) -> str:
+        """How to read it."""
+        drawn = (
+            f"Of the genes far from it, a sample is drawn: {len(self.rows):,} of {self._total:,}."
+        )
+        if self._margin:
+            most = min(self._changing, _MOST_CHANGED)
+            drawn = f"Of the {self._changing:,} genes that changed sides, {most} are drawn."
+            drawn *= most < self._changing
+        return (
+            "Genes stand in order, further right the more steps called them positive and the "
+            "higher they scored. Each is on its true side of the boundary, which moves only where "
+            f"one changes sides. {drawn if len(self.rows) < self._total else ''}"
+        ).strip()
 
-def _scatter(points: np.ndarray) -> Layer:
-    x, y = points.astype(np.float32).T
-    return {"type": "scatter", "x": x, "y": y}
+    def played(self, opening: str | None = None) -> dict[str, Any]:
+        """It opens on the step of that name, or else on the answer."""
+        names = [step.name for step in self.steps]
+        start = names.index(opening) if opening in names else len(names) - 1
+        pictures, labels = self._pictures(self.steps), [step.label for step in self.steps]
+        if len(pictures) == 1:
+            return panels(pictures, _STYLES, self._paper)
+        return animation(pictures, _STYLES, labels, start, self._paper)
+
+    def still(self) -> dict[str, Any]:
+        return panels(self._pictures(four_of(self.steps, self._trace)), _STYLES, self._paper)
+
+    def _pictures(self, steps: Sequence[Step]) -> list[Picture]:
+        return [Picture(step.title, self._layers(step)) for step in steps]
+
+    def _layers(self, step: Step) -> dict[str, Layer]:
+        rows, left = self.rows, np.ones(len(self.rows), bool)
+        nobody = np.zeros(self._total, bool)
+        called = (nobody if step.decision is None else step.decision > 0)[rows]
+        layers = {}
+        for name, mask in {
+            "Known, held back": self._held_back & (step is not self.steps[-1]),
+            "Known gene": self._known,
+            "Called positive": called & ~self._ruled_out,
+            "Ruled out": called,
+            "Chosen as negative": step.negative[rows],
+            "Negative earlier": step.negative_earlier[rows],
+            "Unlabeled": left,
+        }.items():
+            if (own := mask & left).any():
+                layers[name] = at(self.places[own]) | {"text": self._names[own].tolist()}
+                left = left & ~own
+        before = self.steps[: self.steps.index(step)]
+        earlier = [self._lines[one] for one in before if one in self._lines][-_MOST_EARLIER:]
+        in_rounds = not self._margin and step is not self.steps[-1]
+        marks = {
+            "Synthetic positive": self._synthetic[: None if in_rounds else 0],
+            "Changed sides": self.places[(nobody if step.crossed is None else step.crossed)[rows]],
+            "Earlier boundaries": np.vstack([self.places[:0], *earlier]),
+            "Boundary": self._lines.get(step, self.places[:0]),
+        }
+        layers |= {name: at(places) for name, places in marks.items() if len(places)}
+        if self._margin:
+            layers["Names"] = at(self.places - [0, 0.09]) | {"text": self._names.tolist()}
+        return layers
+
+
+def _in_map(order: np.ndarray, sides: np.ndarray, known: np.ndarray) -> np.ndarray:
+    near = int(sides.any(axis=0).sum()) + _NEAR
+    far = np.random.default_rng(0).permutation(order[near:])[:_FAR_DRAWN]
+    return np.unique(np.r_[order[:near], far, np.flatnonzero(known)])
+
+
+def _in_margin(order: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    always, ever = int(sides.all(axis=0).sum()), int(sides.any(axis=0).sum())
+    changed = order[always:ever]
+    kept = np.linspace(0, len(changed) - 1, min(len(changed), _MOST_CHANGED)).astype(int)
+    return np.r_[order[:always][-_BESIDE:], changed[kept], order[ever:][:_BESIDE]]

@@ -1,4 +1,4 @@
-"""Laying out the Playground's pictures: one after another in time, or side by side."""
+"""Laying out pictures of points: one after another in time, or side by side."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -34,6 +34,17 @@ class Picture:
     layers: Mapping[str, Layer]
 
 
+@dataclass(frozen=True)
+class Paper:
+    #: Stands in a corner.
+    note: str = "Simulated"
+    #: Whether distances across and up are comparable.
+    to_scale: bool = True
+
+
+_SIMULATED = Paper()
+
+
 def at(xy: np.ndarray) -> Layer:
     """A trace's positions. NaN, a gap in a line, becomes None, which JSON can hold."""
     x, y = np.where(np.isnan(xy), np.array(None), xy.round(3)).T.tolist()
@@ -52,7 +63,11 @@ def line(rank: int, colour: str, width: float, dash: str = "solid") -> Layer:
 
 
 def animation(
-    pictures: Sequence[Picture], styles: Mapping[str, Layer], labels: Sequence[str], opening: int
+    pictures: Sequence[Picture],
+    styles: Mapping[str, Layer],
+    labels: Sequence[str],
+    opening: int,
+    paper: Paper = _SIMULATED,
 ) -> dict[str, Any]:
     """One panel with a player. Frames hold only what changes."""
     names = [name for name in styles if any(name in one.layers for one in pictures)]
@@ -66,7 +81,7 @@ def animation(
         {
             "name": str(index),
             "data": [data(picture, name) for name in names],
-            "layout": {"annotations": _titles([picture])},
+            "layout": {"annotations": _titles([picture], paper)},
         }
         for index, picture in enumerate(pictures)
     ]
@@ -75,12 +90,14 @@ def animation(
         control["pad"] |= {"t": 10}
     return {
         "data": [{"name": name, **styles[name], **data(pictures[opening], name)} for name in names],
-        "layout": _layout([pictures[opening]], playing=True) | controls,
+        "layout": _layout([pictures[opening]], paper, playing=True) | controls,
         "frames": frames,
     }
 
 
-def panels(pictures: Sequence[Picture], styles: Mapping[str, Layer]) -> dict[str, Any]:
+def panels(
+    pictures: Sequence[Picture], styles: Mapping[str, Layer], paper: Paper = _SIMULATED
+) -> dict[str, Any]:
     """Up to two panels a row, with one legend."""
     traces: list[Layer] = []
     for name, look in styles.items():
@@ -96,10 +113,10 @@ def panels(pictures: Sequence[Picture], styles: Mapping[str, Layer]) -> dict[str
                 | look
                 | pictures[index].layers[name]
             )
-    return {"data": traces, "layout": _layout(pictures)}
+    return {"data": traces, "layout": _layout(pictures, paper)}
 
 
-def _layout(pictures: Sequence[Picture], playing: bool = False) -> dict[str, Any]:
+def _layout(pictures: Sequence[Picture], paper: Paper, playing: bool = False) -> dict[str, Any]:
     count = len(pictures)
     grid = {"pattern": "independent", "xgap": 0.04, "ygap": 0.14}
     legend = {"tracegroupgap": 0, "traceorder": "normal", "itemdoubleclick": False}
@@ -110,7 +127,7 @@ def _layout(pictures: Sequence[Picture], playing: bool = False) -> dict[str, Any
         "grid": grid | {"rows": (count + 1) // 2, "columns": min(count, 2)},
         "legend": legend | (_ABOVE if count == 2 else _BESIDE),
         "showlegend": True,
-        "annotations": _titles(pictures),
+        "annotations": _titles(pictures, paper),
         "margin": margin | ({"t": 76} if count == 2 else {"r": 180}),
         "font": {"size": 13},
         "hovermode": "closest",
@@ -119,11 +136,12 @@ def _layout(pictures: Sequence[Picture], playing: bool = False) -> dict[str, Any
     }
     for suffix in map(_suffix, range(count)):
         x, y = ({"range": [-half, half], **_AXIS} for half in EXTENT)
-        layout |= {f"xaxis{suffix}": x, f"yaxis{suffix}": y | {"scaleanchor": f"x{suffix}"}}
+        y |= {"scaleanchor": f"x{suffix}"} if paper.to_scale else {}
+        layout |= {f"xaxis{suffix}": x, f"yaxis{suffix}": y}
     return layout
 
 
-def _titles(pictures: Sequence[Picture]) -> list[dict[str, Any]]:
+def _titles(pictures: Sequence[Picture], paper: Paper) -> list[dict[str, Any]]:
     corner = {"x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
     titles = []
     for index, picture in enumerate(pictures):
@@ -131,8 +149,8 @@ def _titles(pictures: Sequence[Picture]) -> list[dict[str, Any]]:
         axes = {"xref": f"x{_suffix(index)} domain", "yref": f"y{_suffix(index)} domain"}
         size = 15 if len(pictures) == 1 else 14 if len(pictures) == 2 else 12
         titles.append({"text": f"<b>{name}</b>{dot}{rest}", "font": {"size": size}} | corner | axes)
-    note = {"text": "Simulated", "x": 1, "y": 0, "xanchor": "right", "opacity": 0.55}
-    return [*titles, corner | axes | note | {"font": {"size": 11}}]
+    note = {"text": paper.note, "x": 1, "y": 0, "xanchor": "right", "opacity": 0.55}
+    return titles + [corner | axes | note | {"font": {"size": 11}}] * bool(paper.note)
 
 
 def _suffix(index: int) -> str:

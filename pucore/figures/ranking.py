@@ -11,14 +11,13 @@ from pucore.evaluation.held_out import held_out
 from pucore.evaluation.track_record import track_record
 from pucore.figures import style
 from pucore.figures.expression import expression_figure
-from pucore.figures.iteration import iteration_figure
+from pucore.figures.iteration import RoundsMap
 from pucore.figures.plots import pr_figure, roc_figure, shares_figure
 from pucore.figures.style import styled
 from pucore.figures.track_record import record_figure
 from pucore.learners.base import PULearner
 from pucore.learners.spe_rne import Grid
 from pucore.learners.trace import Trace
-from pucore.methods.estimators import fitted_on
 from pucore.tasks.ranking import Ranking
 
 
@@ -34,7 +33,9 @@ def ranking_figures(ranking: Ranking) -> dict[str, go.Figure]:
     if ranking.settings.method.learns_weights:
         figures["source-weights"] = weights_figure(ranking)
     if learner := ranking.scores.learner:
-        figures["iteration"] = rounds_figure(ranking, learner)
+        rounds = RoundsMap(ranking, learner)
+        figures["iteration"] = go.Figure(rounds.played())
+        figures["four-panels"] = go.Figure(rounds.still())
         figures |= {name: figure for name, (_, figure) in trace_panels(learner).items()}
     if task.kind == "regulator" and task.dataset.has("expression"):
         figures["expression"] = expression_figure(task, ranking.candidates)
@@ -43,12 +44,6 @@ def ranking_figures(ranking: Ranking) -> dict[str, go.Figure]:
 
 def weights_figure(ranking: Ranking) -> go.Figure:
     return shares_figure(source_weights(ranking), "Learned weight")
-
-
-def rounds_figure(ranking: Ranking, learner: PULearner, exact: bool = False) -> go.Figure:
-    rows, kernel = fitted_on(ranking.task, ranking.settings)
-    names = ranking.task.dataset.genes["name"].to_numpy()[rows]
-    return iteration_figure(learner.trace_, kernel, names, exact)
 
 
 def trace_panels(learner: PULearner) -> dict[str, tuple[str, go.Figure]]:
@@ -99,6 +94,7 @@ def grid_figure(grid: Grid) -> go.Figure:
         y=[f"{gamma:g}" for gamma in grid.gammas],
         text=labels,
         texttemplate="%{text}",
+        textfont={"color": style.INK},
         customdata=grid.ap,
         hovertemplate="C %{x}, gamma %{y}<br>F1 %{z:.2f}, AP %{customdata:.2f}<extra></extra>",
         colorscale=style.SEQUENTIAL,
@@ -115,7 +111,7 @@ def grid_figure(grid: Grid) -> go.Figure:
 
 def _numbers(trace: Trace) -> np.ndarray:
     """A starting step that is not itself a round counts as round 0."""
-    return np.arange(len(trace.rounds)) + trace.rounds[0].title.endswith("1")
+    return np.arange(len(trace.rounds)) + (not trace.has_start)
 
 
 def _by_round(figure: go.Figure, trace: Trace, yaxis: dict[str, object]) -> go.Figure:

@@ -20,7 +20,9 @@ BOUNDARY = "#CC79A7"
 GUIDE = "#7A7F85"
 #: For things told apart only by order, such as methods or runs.
 SERIES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7A7F85", "#B8A800")
-SEQUENTIAL = "Viridis"
+#: Light throughout, for cells that hold numbers in `INK`.
+SEQUENTIAL = ((0.0, "#F2F7FB"), (1.0, "#56B4E9"))
+INK = "#1B1F24"
 DIVERGING = ((0.0, NEGATIVE), (0.5, "#F7F7F7"), (1.0, KNOWN))
 
 KNOWN_MARKER = "cross"

@@ -86,7 +86,7 @@ class _Step:
     compute: Callable[[], Any]
 
 
-@cached(keep=1500)
+@cached(keep=2500)
 def _done(step: _Step) -> Any:
     """Rounds, one-class starts and grid searches, of about 60 kB each for yeast."""
     return step.compute()

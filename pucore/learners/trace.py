@@ -1,4 +1,4 @@
-"""What a learner did on its way to the answer, and the plane that best shows it."""
+"""What a learner did on its way to the answer."""
 
 from dataclasses import dataclass, field
 from math import isnan, nan
@@ -8,8 +8,7 @@ import numpy as np
 from pucore.learners.svm.machine import Machine
 from pucore.learners.svm.space import NO_SYNTHETIC, Synthetic
 
-#: Small, so that the positives' direction only supplies an axis that the hyperplanes lack.
-_FALLBACK_WEIGHT = 0.02
+_MOST_SHOWN = 30
 
 
 def _no_rows() -> np.ndarray:
@@ -53,31 +52,14 @@ class Trace:
     def validated(self) -> bool:
         return not all(isnan(one.validation_f1) for one in self.rounds)
 
+    @property
+    def has_start(self) -> bool:
+        """Whether the first entry only picks negatives, and is no round of its own."""
+        return not self.rounds[0].title.endswith("1")
 
-def plane_coordinates(trace: Trace, gram: np.ndarray) -> np.ndarray:
-    """Every row's position, n by 2, on the orthonormal plane nearest to the rounds' unit normals.
-
-    A linear machine's decision already is each row's product with its normal, so this needs no
-    pass over the kernel.
-    """
-    linear = [one for one in trace.rounds if one.machine.gamma is None]
-    weights = [one.machine.weights @ one.machine.mixtures for one in linear]
-    products = [one.decision - one.machine.intercept for one in linear]
-    for rows in (trace.positives, trace.rounds[-1].negatives):
-        weights.append(np.bincount(rows, minlength=len(gram)) / max(len(rows), 1))
-        products.append(gram[rows].sum(axis=0, dtype=np.float64) / max(len(rows), 1))
-
-    among = np.array(products) @ np.array(weights).T
-    importance = np.array([1.0] * len(linear) + [_FALLBACK_WEIGHT, _FALLBACK_WEIGHT**2])
-    scale = importance / np.sqrt(among.diagonal().clip(min=1e-12))
-    values, vectors = np.linalg.eigh(among * scale * scale[:, None])
-    axes = vectors[:, :-3:-1] * scale[:, None] / np.sqrt(values[:-3:-1].clip(min=1e-15))
-    coordinates = np.array(products).T @ axes
-    # Positives to the upper right, whatever signs the eigenvectors came with.
-    return coordinates * np.where(coordinates[trace.positives].mean(axis=0) < 0, -1, 1)
-
-
-def slice_line(machine: Machine, coordinates: np.ndarray, ys: np.ndarray) -> np.ndarray:
-    """Where a linear machine's hyperplane cuts the plane: a point at each height of `ys`."""
-    along_x, along_y = machine.weights @ (machine.mixtures @ coordinates)
-    return np.column_stack([-(machine.intercept + along_y * ys) / (along_x or np.nan), ys])
+    @property
+    def shown(self) -> list[int]:
+        """All rounds, or an even sample that keeps the first two, the chosen and the last."""
+        last = len(self.rounds) - 1
+        spread = np.linspace(0, last, min(last + 1, _MOST_SHOWN)).round().astype(int).tolist()
+        return sorted({*spread, min(1, last), self.chosen or 0})

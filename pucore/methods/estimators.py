@@ -91,7 +91,7 @@ def estimator_scores(task: Task, settings: Settings) -> Scores:
         estimator.fit(kernel, positive, groups=groups, train=train)
     score, match = estimator.scores_, getattr(estimator, "probabilities_", None)
     if sample:
-        score = sample.decisions(estimator.machine_)
+        score = sample.decisions([estimator.machine_])[0]
         score[rows] = estimator.scores_
         match = None if match is None else estimator.frequency_.probability(score)
     return Scores(

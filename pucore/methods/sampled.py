@@ -3,6 +3,7 @@
 They learn from a sample of the genes, and the rest are scored as new examples.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -46,12 +47,16 @@ class Sample(NamedTuple):
         return KernelRows(views, np.array(shares) / sum(shares), self.rows[places])
 
     @serial_blas()
-    def decisions(self, machine: Machine) -> np.ndarray:
-        """For all genes, from a machine that was trained on the sample."""
-        used = np.unique(machine.mixtures.indices)
-        lean = replace(machine, mixtures=machine.mixtures[:, used])
-        parts = self.against(used).map(lambda rows: lean.decide(rows.T, np.ones(len(rows))))
-        return np.concatenate(parts)
+    def decisions(self, machines: Sequence[Machine]) -> np.ndarray:
+        """For all genes, a row from each machine that was trained on the sample."""
+        used = np.unique(np.concatenate([machine.mixtures.indices for machine in machines]))
+        lean = [replace(machine, mixtures=machine.mixtures[:, used]) for machine in machines]
+
+        def decided(rows: np.ndarray) -> np.ndarray:
+            inner = np.ascontiguousarray(rows.T)
+            return np.array([machine.decide(inner, np.ones(len(rows))) for machine in lean])
+
+        return np.hstack(self.against(used).map(decided))
 
     def note(self, task: Task, title: str) -> str:
         known, unlabeled = task.positive.sum(), task.unlabeled.sum()

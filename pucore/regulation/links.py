@@ -22,8 +22,8 @@ def regulator_labels(dataset: DatasetLike) -> Labels:
     if not dataset.has("regulations") and not dataset.has("regulators"):
         raise InputError(
             f"The dataset {dataset.name} has no regulatory links. Add a table of regulators and "
-            "their known targets on the Data page or with `pucore build --regulations`, or only a "
-            "list of regulators with `--regulators`."
+            "their known targets on the Data page (pucore build --regulations), or only a "
+            "list of regulators (--regulators)."
         )
     return _read_labels(dataset)
 

@@ -24,7 +24,7 @@ def gene_profiles(dataset: Dataset) -> np.ndarray:
     if not dataset.has("expression"):
         raise InputError(
             f"This method needs expression data, and the dataset {dataset.name} has none. Add it "
-            "on the Data page or with `pucore build --expression`."
+            "on the Data page (pucore build --expression)."
         )
     return Expression(dataset, Expression.kind).profiles
 

@@ -39,6 +39,11 @@ class Parameter:
     def whole(self) -> bool:
         return not self.choices and isinstance(self.step, int)
 
+    def in_words(self, value: Value) -> str:
+        if value is None:
+            return self.automatic
+        return f"{value:g}" if isinstance(value, float) else str(value)
+
     def checked(self, value: Any) -> Value:
         if value is None:
             return self.default

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.sources.copies import copy_groups
 from pucore.tasks.leads import LEAD_NAMES, LEADS, checked_leads, lead_kinds
@@ -41,7 +42,7 @@ class Filters:
     unknown_only: bool = False
     #: Leave out genes that share an operon with a known one.
     hide_operon_mates: bool = False
-    #: Text that a gene's id, name or description must hold, in any case.
+    #: Text that a gene's id, name, aliases or description must hold, in any case.
     search: str = ""
     #: Only candidates of these kinds, from `LEADS`.
     lead: tuple[str, ...] = ()
@@ -78,8 +79,18 @@ class Filters:
             kept &= ~task.operon_mates
         if self.search:
             genes = task.dataset.genes
-            text = genes.index + "\t" + genes["name"] + "\t" + genes["description"]
-            kept &= text.str.contains(self.search, case=False, regex=False).to_numpy()
+            text = (
+                genes.index
+                + "\t"
+                + genes["name"]
+                + "\t"
+                + genes["aliases"]
+                + "\t"
+                + genes["description"]
+            )
+            kept &= text.str.contains(self.search, case=False, regex=False).to_numpy() | (
+                genes.index == gene_matcher(task.dataset).match(self.search).gene
+            )
         return kept
 
 

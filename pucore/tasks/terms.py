@@ -4,10 +4,12 @@ import re
 
 import pandas as pd
 
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError, did_you_mean
 from pucore.tasks.task import Task
+from pucore.tasks.term_search import TermSearch
 from pucore.wording import count
 
 FEWEST_GENES = 5
@@ -17,6 +19,11 @@ def usable_terms(labels: Labels) -> pd.DataFrame:
     """`name`, `aspect` and `genes` of the terms with enough genes to learn from, by term id."""
     terms = labels.classes.assign(genes=labels.sizes)
     return terms[(terms["genes"] >= FEWEST_GENES) & (terms["genes"] < len(labels.hidden) - 1)]
+
+
+@cached(keep=8)
+def term_search(labels: Labels) -> TermSearch:
+    return TermSearch(usable_terms(labels))
 
 
 def term_task(dataset: Dataset, labels: Labels, query: str) -> Task:
@@ -55,6 +62,8 @@ def find_term(dataset: Dataset, labels: Labels, query: str) -> str:
         return named[0]
     usable = usable_terms(labels)
     near = did_you_mean(term_id, usable.index if number else usable["name"])
+    if query and not number and len(best := term_search(labels).best(query, 4)):
+        near = f" Did you mean {', '.join(map(repr, best['name']))}?"
     raise InputError(f"There is no term {query!r} in {dataset.name}.{near}")
 
 

@@ -12,12 +12,16 @@ from pucore.analysis.assignments import (
     as_cafa,
     assignments,
 )
-from pucore.api.result import Result, rank
-from pucore.methods.table import settings_for
-from pucore.tasks.method import strength_of
+from pucore.api.result import rank
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.gene_ids import gene_matcher
+from pucore.datasets.labels import Labels
+from pucore.tasks.method import Settings, strength_of
 from pucore.tasks.task import Task
+from pucore.tasks.terms import term_search
 from pucore.ui.answer.candidates import gene_details
 from pucore.ui.answer.results import fit_all_classes
+from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
@@ -28,6 +32,7 @@ from pucore.ui.widgets.display import (
     chosen_row,
     download,
     lead_column,
+    number_column,
     share_columns,
     table_downloads,
 )
@@ -37,11 +42,7 @@ _SIZES = {"any": "Any size"} | {f"{n}": f"Up to {n:,} genes" for n in (10, 30, 1
 _columns = st.column_config
 
 
-def show_assignments(result: Result) -> None:
-    """What `auto` predicts for all terms, from the labels that `result` was learned from."""
-    dataset, labels = result.task.dataset, result.task.stated.labels
-    sources = list(dict(result.settings.sources or ())) or None
-    settings = settings_for("auto", seed=result.settings.seed, sources=sources)
+def show_assignments(dataset: Dataset, labels: Labels, settings: Settings) -> None:
     aspects = {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}
     filters = _filters(aspects, fit_all_classes(dataset, labels, settings))
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -50,7 +51,7 @@ def show_assignments(result: Result) -> None:
         everything = compute(
             "Scoring all terms", lambda: assignments(dataset, labels, settings, filters)
         )
-        table = _searched(everything, search)
+        table = _searched(dataset, labels, everything, search)
         genes = count(everything["gene"].nunique(), "gene")
         st.markdown(
             f"Auto gives **{count(len(everything), 'new term')}** to **{genes}**."
@@ -70,11 +71,10 @@ def show_assignments(result: Result) -> None:
         "term_name": _columns.TextColumn("Term", width=300),
         **share_columns(table),
         "lead": lead_column(),
-        "term_size": _columns.NumberColumn("Known genes", width=95),
-        "unknown_function": _columns.CheckboxColumn("Unknown", width=72),
-        "description": _columns.TextColumn("Description", width=420),
-        "gene": _columns.TextColumn("Id"),
-        "term": _columns.TextColumn("Term id"),
+        "term_size": number_column("Known genes", table["term_size"]),
+        "description": _columns.TextColumn("Description", width=220),
+        "gene": None,
+        "term": None,
     }
     # Each name and description is then sent once, however many rows have it.
     texts = dict.fromkeys(table.select_dtypes("str"), "category")
@@ -84,6 +84,7 @@ def show_assignments(result: Result) -> None:
     st.caption("Tick a row for its evidence.")
     gene_details(rank(Task(dataset, labels, row["term"]), settings), dataset.rows([row["gene"]])[0])
     link_to("gene_function", f"All candidates for {row['term_name']}", term=row["term"])
+    prepare_in_background(dataset)
 
 
 def _filters(aspects: dict[str, str], has_probability: bool) -> AssignmentFilters:
@@ -114,8 +115,11 @@ def _downloads(title: str, table: pd.DataFrame, stem: str) -> None:
         download("CAFA format", lambda: as_cafa(table), stem, "txt")
 
 
-def _searched(table: pd.DataFrame, search: str) -> pd.DataFrame:
+def _searched(dataset: Dataset, labels: Labels, table: pd.DataFrame, search: str) -> pd.DataFrame:
     if not search:
         return table
     text = table["gene"].str.cat(table[["name", "term", "term_name"]], sep="\t")
-    return table[text.str.contains(search, case=False, regex=False)]
+    terms = term_search(labels).best(search, len(labels.classes)).index
+    gene = gene_matcher(dataset).match(search).gene
+    named = table["gene"] == gene if gene else table["term"].isin(terms)
+    return table[named | text.str.contains(search, case=False, regex=False)]

@@ -17,7 +17,7 @@ from pucore.analysis.gene import (
 from pucore.analysis.similarity_network import gene_graph, neighbour_table
 from pucore.api.result import rank
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.gene_ids import Match, database_name, gene_addresses, gene_matcher
+from pucore.datasets.gene_ids import Match, gene_matcher
 from pucore.datasets.labels import Labels
 from pucore.regulation.links import link_papers, regulator_labels
 from pucore.regulation.regulators import regulator_rows
@@ -25,7 +25,7 @@ from pucore.sources.base import LEAST_CORRELATION
 from pucore.sources.sequence import LARGEST_EVALUE
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
-from pucore.ui.answer.candidates import show_evidence
+from pucore.ui.answer.candidates import database_link, show_evidence
 from pucore.ui.answer.results import fit_all_classes
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
@@ -36,7 +36,9 @@ from pucore.ui.widgets.controls import auto_controls, least_control
 from pucore.ui.widgets.display import (
     aspect_in_words,
     chosen_row,
+    fitted,
     linked_papers,
+    number_column,
     paper_link,
     save_table,
     share_columns,
@@ -96,8 +98,7 @@ def _introduce(dataset: Dataset, row: int, note: str) -> None:
         st.markdown(f"**{plain(gene['name'])}**" + (f" &nbsp;:gray[{plain(also)}]" if also else ""))
         st.caption(plain(f"{note} {gene['description']}"))
         with st.container(horizontal=True):
-            if address := gene_addresses(dataset)[row]:
-                st.page_link(address, label=database_name(dataset), icon=":material/open_in_new:")
+            database_link(dataset, row)
             if dataset.has("regulators"):
                 for regulator, rows in regulator_rows(dataset).items():
                     if row in rows:
@@ -216,27 +217,27 @@ def _known_and_predicted(
 ) -> None:
     kind = labels.kind
     table = table.reset_index(names=kind)
-    name = {"name": _columns.TextColumn(kind.capitalize(), width=220 if kind == "term" else 110)}
-    size = {"genes": _columns.NumberColumn("Genes", width=68, help="How many are known.")}
+    name = {"name": _columns.TextColumn(kind.capitalize(), width=fitted(table["name"], 330))}
+    size = {"genes": number_column("Genes", table["genes"], help="How many are known.")}
     predicted, known = table[~table["known"]], table[table["known"]]
-    listing, reasons = st.columns([5, 3], gap="medium")
+    listing, reasons = st.columns([7, 3], gap="medium")
     with listing:
         st.markdown(f"**Predicted {kind}s**")
         if predicted.empty:
             st.caption("None is likely enough. Lower the limit in the sidebar to see more.")
         else:
             columns = name | share_columns(predicted) | dict(extra) | size
-            chosen = chosen_row(predicted, columns, "predicted", rows=6)
+            chosen = chosen_row(predicted, columns, "predicted", rows=8)
             with reasons:
                 _why(Task(dataset, labels, chosen[kind]), settings, row)
-    listing, links = st.columns([5, 3], gap="medium")
+    listing, links = st.columns([7, 3], gap="medium")
     with listing:
         st.markdown(f"**Known {kind}s**")
         if known.empty:
             st.caption("None.")
         else:
             columns = name | {k: v for k, v in extra.items() if k != "shares_operon"} | size
-            chosen = chosen_row(known, columns, "known", rows=6)
+            chosen = chosen_row(known, columns, "known", rows=8)
             with links:
                 _how_known(Task(dataset, labels, chosen[kind]), row, chosen.get("learnable", True))
     if len(table):

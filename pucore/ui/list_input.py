@@ -7,7 +7,9 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pucore.analysis.search import better_dataset
 from pucore.cache.decorator import cached
+from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import GeneMatcher, Match, MatchReport
 from pucore.errors import InputError
@@ -16,6 +18,8 @@ from pucore.formats.lists import read_list_text
 from pucore.tasks.gene_lists import example_list, list_changes, match_list
 from pucore.ui.runtime import shell
 from pucore.ui.runtime.markdown import plain
+from pucore.ui.widgets import url
+from pucore.ui.widgets.pickers import dataset_folders, use_dataset
 from pucore.ui.widgets.uploads import read_upload
 
 GENES, _NEGATIVES, _BACKGROUND = "list_genes", "list_negatives", "list_background"
@@ -42,17 +46,15 @@ def pick_list(dataset: Dataset) -> tuple[MatchReport, ...]:
     told = [line for key in _BOXES for line in _take_upload(dataset, key)]
     example = example_list(dataset)
     name, table = st.session_state.get(_TABLE, ("", ""))
-    box, more = st.columns([3, 1], vertical_alignment="bottom")
-    with box:
+    with st.container(horizontal=True, vertical_alignment="center"):
         hint = f"Paste names, ids or a table of results. Example: {example.names}"
-        text = _text_box(GENES, f"Using {name}. Type here to use other genes." if table else hint)
-    with more, st.container(gap="xsmall"):
+        hint = f"Using {name}. Type here to use other genes." if table else hint
+        text = _text_box(GENES, hint, height=68, label_visibility="collapsed")
         # Leaving the box is what submits it, so the button need do nothing.
-        st.button("Find similar genes", type="primary", width="stretch")
-        optional = st.container(horizontal=True, gap="xsmall")
-        with optional.popover("Upload", width="stretch"):
+        st.button("Find similar genes", type="primary")
+        with st.popover("Upload"):
             _uploader(GENES)
-        with optional.popover("Negatives", width="stretch"):
+        with st.popover("Negatives"):
             negatives = _text_box(_NEGATIVES, "Optional")
             _uploader(_NEGATIVES)
     if problem := st.session_state.pop("list_upload_problem", None):
@@ -62,17 +64,30 @@ def pick_list(dataset: Dataset) -> tuple[MatchReport, ...]:
     if text.strip():
         st.session_state.pop(_TABLE, None)
     text = text if text.strip() else table
+    url.say_if_lost("list", bool(text), "Your list is gone, and this is the example.")
     if text or negatives:
         shell.make_page_private()
     genes = _matched(dataset, text or example.names, USUAL_CUT)
     if genes.selection:
         genes = _with_cut(dataset, text, genes.selection)
+    _offer_other_dataset(dataset, genes)
     reports = {GENES: genes, _NEGATIVES: _matched(dataset, negatives, None)}
     leads = {GENES: "" if text else f"Showing an example: {example.about}."}
     for key, report in reports.items():
         if report.matches:
             _show_report(key, report, leads.get(key, "Known negatives:"))
     return tuple(reports.values())
+
+
+def _offer_other_dataset(dataset: Dataset, report: MatchReport) -> None:
+    others = (load(f) for name, f in dataset_folders().items() if name != dataset.reference)
+    if better := better_dataset(report, others):
+        other, known = better
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            words = f"{known:,} of these {len(report.matches):,} ids are genes of {other.name}."
+            st.markdown(plain(words), width="content")
+            label = plain(f"Switch to {other.name}")
+            st.button(label, on_click=use_dataset, args=(other.reference,), type="primary")
 
 
 def pick_background(dataset: Dataset, place: DeltaGenerator) -> MatchReport:
@@ -88,12 +103,13 @@ def pick_background(dataset: Dataset, place: DeltaGenerator) -> MatchReport:
     return report
 
 
-def _text_box(key: str, hint: str) -> str:
+def _text_box(key: str, hint: str, height: int = 105, **options: Any) -> str:
     return st.text_area(
         _BOXES[key],
         key=key,
         placeholder=hint,
-        height=105,
+        height=height,
+        **options,
         persist_state="session",
         help="Names, ids or aliases, separated in any way. A list is never put in the page's link.",
     )
@@ -201,6 +217,7 @@ def _show_report(key: str, report: MatchReport, lead: str) -> None:
     with st.expander(
         plain(f"{lead} {report.summary()}"),
         expanded=urgent,
+        type="default" if urgent else "compact",
         icon=":material/warning:" if urgent else ":material/check:",
     ):
         if notes:

@@ -24,7 +24,10 @@ def pick_module(task: Task, settings: Settings) -> tuple[Modules, Task]:
         return modules, task
     titles = {0: f"The whole list ({len(modules.rows):,})"}
     titles |= {n: plain(f"{name} ({len(modules.genes(n)):,})") for n, name in modules.names.items()}
-    chosen = st.pills(
+    row = st.container(horizontal=True, vertical_alignment="center")
+    about = "Genes that belong together form a module. The Modules tab shows them."
+    row.markdown("Candidates for", help=about, width="content")
+    chosen = row.pills(
         "Candidates for",
         list(titles),
         format_func=titles.__getitem__,
@@ -32,7 +35,7 @@ def pick_module(task: Task, settings: Settings) -> tuple[Modules, Task]:
         required=True,
         key=f"module {task.digest} {modules.sources}",
         persist_state="session",
-        help="Genes that belong together form a module. The Modules tab shows them.",
+        label_visibility="collapsed",
     )
     return modules, modules.task_of(chosen) if chosen else task
 
@@ -60,7 +63,11 @@ def show_modules(modules: Modules, settings: Settings) -> None:
         )
     save_table(table, "modules of the list")
     if modules.names:
-        show_network(module_graph(modules, _MOST_DRAWN), lambda: module_graph(modules))
+        show_network(
+            module_graph(modules, _MOST_DRAWN),
+            lambda: module_graph(modules),
+            private_key=modules.task.digest,
+        )
 
 
 def _card(title: str, lines: dict[str, pd.Series]) -> None:

@@ -1,5 +1,6 @@
 """The Networks page: which predicted links count, and the views of the regulatory network."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from pucore import progress
+from pucore.analysis.graph import LARGEST_CAP
 from pucore.analysis.regulatory_network import (
     link_table,
     regulator_ids,
@@ -46,7 +48,10 @@ def chosen_links(dataset: Dataset, whole: bool) -> pd.DataFrame:
     labels = regulator_labels(dataset)
     cut_controls = st.sidebar.container()
     settings = method_controls(
-        dataset, "regulator", also_reset=("cut", "top", "above", "new_operons", "sigma_factors")
+        dataset,
+        "regulator",
+        also_reset=("cut", "top", "above", "new_operons", "sigma_factors"),
+        curves=False,
     )
     queue = ANSWERS if settings.method.fits_all_classes else LONG_JOBS
     ready = is_ready(_all_links, dataset, labels, settings)
@@ -93,21 +98,24 @@ def show_regulators(dataset: Dataset, links: pd.DataFrame) -> None:
     with menu:
         regulators = _pick_regulators(dataset)
     with search:
-        query = url.bound(st.text_input, "Add a gene", "gene", "", str, placeholder="Name or id")
+        query = url.bound(st.text_input, "Add genes", "gene", "", str, placeholder="Names or ids")
     with size:
         cap = url.parameter(CAP)
-    gene = None
-    try:
-        gene = gene_matcher(dataset).gene(query) if query.strip() else None
-    except InputError as error:
-        st.warning(plain(error))
-    if not regulators and not gene:
-        st.info("Choose a regulator, or add a gene to see what regulates it.")
+    genes, matcher = [], gene_matcher(dataset)
+    # One alias may hold spaces.
+    texts = [query] if matcher.match(query).gene else re.findall(r"[^\s,;|]+", query)
+    for text in texts[:LARGEST_CAP]:
+        try:
+            genes.append(matcher.gene(text))
+        except InputError as error:
+            st.warning(plain(error))
+    if not regulators and not genes:
+        st.info("Choose a regulator, or add genes to see what regulates them.")
         return
     expansions = Expansions()
-    build = partial(regulatory_graph, dataset, links, regulators, gene=gene)
-    expanded = expansions.nodes
-    show_network(build(cap, expanded), lambda: build(None, expanded), expansions, opening=gene)
+    build = partial(regulatory_graph, dataset, links, regulators, genes=list(dict.fromkeys(genes)))
+    expanded, opening = expansions.nodes, genes[0] if len(genes) == 1 else None
+    show_network(build(cap, expanded), lambda: build(None, expanded), expansions, opening)
     predicting = set(links.loc[links["known"] == 0, "regulator"])
     if silent := [name for name in regulators if name not in predicting]:
         st.caption(plain(f"No prediction for {', '.join(silent)} passes the cut in the sidebar."))

@@ -189,7 +189,9 @@ class Merger:
         kept = {name: table for name, table in tables.items() if len(table)}
         self._tables["embeddings"] = joined_features(kept) if kept else empty_table("embeddings")
         return left_out(
-            outdated, "ESM-2 embedding", "of changed proteins, until `pucore embed` is run"
+            outdated,
+            "ESM-2 embedding",
+            "of changed proteins, until they are embedded again (pucore embed)",
         )
 
     def _add_interactions(self, given: Input, frame: pd.DataFrame) -> list[str]:

@@ -44,7 +44,7 @@ def axes(request: Request) -> dict[Parameter, list[Value]]:
         usual = USUAL_VALUES.get(parameter.name) or parameter.choices or parameter.suggested
         values = [as_value(text) for text in listed.split(",") if text] or usual
         if len(set(values)) < 2:
-            raise InputError(f"Give two or more values to try, as in --vary {name}=1,2.")
+            raise InputError(f"Give two or more values to try (--vary {name}=1,2).")
         found[parameter] = sorted({parameter.checked(value) for value in values})  # type: ignore[type-var]
     if len(found) != len(request.vary) or len(found) > 2:
         raise InputError("A sweep varies one parameter, or two different ones.")

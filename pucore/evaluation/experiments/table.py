@@ -197,7 +197,7 @@ def run_request(dataset: Dataset, request: Request, resume: bool = True) -> Find
     if gap := lacking(dataset, experiment):
         raise InputError(
             f"The dataset {dataset.name} has {gap}, which this experiment needs. Add them on the "
-            "Data page or with `pucore build`."
+            "Data page (pucore build)."
         )
     study = Study(dataset, request)
     evaluations = evaluate_all(experiment.plan(study), resume=resume)

@@ -20,13 +20,14 @@ from pucore.figures.network.layout import label, places
 from pucore.sources.registry import SOURCE_TYPES
 from pucore.wording import count, strength_in_words
 
-_INK = "#1B1F24"
+_INK, _BELOW_CUT = style.INK, "below the cut"
 #: By role: fill, border and text.
 _NODE_COLOURS = {
     "focus": ("#2F3B4A", "#AEB8C4", "#FFFFFF"),
     "regulator": ("#C9D6E6", "#4A5B70", _INK),
     "known": ("#FBE3D0", style.KNOWN, _INK),
     "predicted": ("#CDF2E4", style.PREDICTED, _INK),
+    _BELOW_CUT: ("#FFFFFF", style.PREDICTED, "#59616A"),
     "other": ("#EEF0F2", style.UNLABELED, _INK),
 }
 #: By kind: its name in the legend, its colour and its head.
@@ -49,7 +50,7 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inl
 
 
 def drawing(graph: nx.Graph) -> dict[str, Any]:
-    """`nodes` and `edges` for vis-network, a `legend`, `title` and `height`, and a `digest`."""
+    """All that `view.js` needs, with a `digest` of it."""
     content = (graph.graph, list(graph.nodes(data=True)), list(graph.edges(data=True)))
     return _drawing(graph.is_directed(), *content)
 
@@ -84,22 +85,36 @@ def _draw(graph: nx.Graph) -> dict[str, Any]:
     for node, (x, y) in places(graph).items():
         about = graph.nodes[node]
         text = {"label": label(about), "name": about["name"], "title": _tooltip(graph, node)}
-        network.add_node(node, x=x, y=y, **text, **_node_style(about["role"]))
-    for source, target, link in graph.edges(data=True):
-        network.add_edge(
-            source,
-            target,
-            title=link_in_words(graph, source, target),
-            smooth=_is_bent(graph, source, target) and {"type": "curvedCW", "roundness": 0.15},
-            **_link_style(link["kind"], link["status"]),
-        )
+        network.add_node(node, x=x, y=y, **text, **_node_style(_look(about)))
+    edges = [
+        {"from": source, "to": target, "title": link_in_words(graph, source, target)}
+        | {"mutual": graph.is_directed() and graph.has_edge(target, source)}
+        | _link_style(link["kind"], link["status"])
+        for source, target, link in graph.edges(data=True)
+    ]
+    undrawn = graph.graph.get("left_out", {}).items()
     return {
         "title": graph.graph["title"],
         "height": _height([node["y"] for node in network.nodes]),
         "nodes": network.nodes,
-        "edges": network.edges,
+        "edges": edges,
         "legend": _legend(graph),
+        "undrawn": sorted(undrawn, key=lambda pair: pair[1].casefold()),
     }
+
+
+def role_in_words(graph: nx.Graph, node: str) -> str:
+    return _meanings(graph)[_look(graph.nodes[node])]
+
+
+def _look(about: dict[str, Any]) -> str:
+    weak = about["role"] == "predicted" and not about.get("above_cut", True)
+    return _BELOW_CUT if weak else about["role"]
+
+
+def _meanings(graph: nx.Graph) -> dict[str, str]:
+    roles = graph.graph["roles"]
+    return roles | {_BELOW_CUT: f"{roles.get('predicted')}, below the cut"}
 
 
 def _height(levels: list[float]) -> int:
@@ -115,7 +130,7 @@ def _node_style(role: str) -> dict[str, Any]:
         "color": colours | {"highlight": colours, "hover": colours},
         "font": {"color": ink, "size": 17 if role == "focus" else 14},
         "shapeProperties": {
-            "borderDashes": role == "predicted" and [4, 3],
+            "borderDashes": {"predicted": [4, 3], _BELOW_CUT: [1.5, 3.5]}.get(role, False),
             "borderRadius": 3 if role in ("focus", "regulator") else 11,
         },
     }
@@ -123,26 +138,12 @@ def _node_style(role: str) -> dict[str, Any]:
 
 def _link_style(kind: str, status: str) -> dict[str, Any]:
     _, colour, head = _LINK_STYLES[kind]
-    size = {"arrow": 0.65, "bar": 0.7, "circle": 0.35, None: 0}[head]
-    return {
-        "color": {"color": colour, "highlight": colour, "hover": colour},
-        "dashes": status == "predicted" and _DASHES,
-        # Only an arrow's head is long enough to cover the end of its line.
-        "arrowStrikethrough": head != "arrow",
-        "arrows": {"to": {"enabled": bool(head), "type": head or "arrow", "scaleFactor": size}},
-    }
-
-
-def _is_bent(graph: nx.Graph, source: str, target: str) -> bool:
-    """A straight link would hide its reverse, or run through the other nodes of its layer."""
-    layer = graph.nodes[source].get("layer")
-    mutual = graph.is_directed() and graph.has_edge(target, source)
-    return mutual or (layer is not None and layer == graph.nodes[target]["layer"])
+    return {"color": colour, "dashes": status == "predicted" and _DASHES, "head": head}
 
 
 def _tooltip(graph: nx.Graph, node: str) -> str:
     about = graph.nodes[node]
-    facts = [about["name"], node, graph.graph["roles"][about["role"]]]
+    facts = [about["name"], node, role_in_words(graph, node)]
     if strength := strength_in_words(about):
         facts.append(strength)
     facts.append(f"{count(len(links_of(graph, node)), 'link')} here")
@@ -151,7 +152,7 @@ def _tooltip(graph: nx.Graph, node: str) -> str:
 
 def _legend(graph: nx.Graph) -> list[dict[str, Any]]:
     """Only what the graph holds."""
-    roles = {role for _, role in graph.nodes(data="role")}
+    roles = {_look(about) for _, about in graph.nodes(data=True)}
     kinds = {kind for *_, kind in graph.edges(data="kind")}
     statuses = {status for *_, status in graph.edges(data="status")}
     words = ("Observed", "Reason for a prediction")
@@ -160,7 +161,7 @@ def _legend(graph: nx.Graph) -> list[dict[str, Any]]:
     return [
         *(
             {"label": meaning, "node": _node_style(role)}
-            for role, meaning in graph.graph["roles"].items()
+            for role, meaning in _meanings(graph).items()
             if role in roles
         ),
         *(
@@ -177,14 +178,15 @@ def _legend(graph: nx.Graph) -> list[dict[str, Any]]:
 
 
 def _line(status: str) -> dict[str, Any]:
-    return _link_style("embeddings", status) | {"color": {"color": style.GUIDE}}
+    return _link_style("embeddings", status) | {"color": style.GUIDE}
 
 
 @cache
 def script() -> str:
     """Defines `showNetwork`. pyvis's own template is not used: it loads files from outside."""
     pyvis = Path(find_spec("pyvis").origin).parent  # type: ignore[union-attr, arg-type]
-    files = (pyvis / "lib/vis-9.1.2/vis-network.min.js", _HERE / "picture.js", _HERE / "view.js")
+    own = (_HERE / f"{name}.js" for name in ("routes", "picture", "view"))
+    files = (pyvis / "lib/vis-9.1.2/vis-network.min.js", *own)
     return "\n".join(file.read_text("utf-8") for file in files)
 
 

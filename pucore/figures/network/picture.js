@@ -23,45 +23,26 @@ function svgBox({ color, shapeProperties }, { x, y, width, height }) {
   });
 }
 
-// A curve from `from` to `to`, pulled toward `via`, with its head at `to`.
-function svgLink({ color, dashes, arrows }, from, via, to, path = `Q${via.x} ${via.y}`) {
-  const heads = {
-    arrow: "M0 0L-10 -4.5V4.5Z",
-    bar: "M-1 -6H-3.5V6H-1Z",
-    circle: "M0 0a3 3 0 1 0 -6 0a3 3 0 1 0 6 0",
-  };
-  const degrees = (Math.atan2(to.y - via.y, to.x - via.x) * 180) / Math.PI;
-  const line = svg("path", {
-    d: `M${from.x} ${from.y}${path} ${to.x} ${to.y}`,
-    fill: "none", stroke: color.color, "stroke-width": 1.4, "stroke-dasharray": dashes || "none",
-  });
-  if (!arrows.to.enabled) return line;
-  const transform = `translate(${to.x} ${to.y}) rotate(${degrees})`;
-  return svg("g", {}, line, svg("path", { d: heads[arrows.to.type], fill: color.color, transform }));
-}
+// Each with its tip at the origin, pointing right.
+const HEADS = {
+  arrow: "M0 0L-10 -4.5V4.5Z",
+  bar: "M-1 -6H-3.5V6H-1Z",
+  circle: "M0 0a3 3 0 1 0 -6 0a3 3 0 1 0 6 0",
+};
 
-function svgEdge(edge, from, to) {
-  const onBorder = (box, toward) => {
-    const [dx, dy] = [toward.x - box.x, toward.y - box.y];
-    const share = 0.5 / Math.max(Math.abs(dx) / box.width, Math.abs(dy) / box.height, 0.5);
-    return { x: box.x + dx * share, y: box.y + dy * share };
-  };
-  if (from === to) {
-    const [x, y] = [to.x + to.width / 2, to.y - to.height / 2];
-    return svgLink(edge, { x: x - 12, y }, { x: x + 20, y: y + 6 }, { x, y: y + 10 }, "A12 12 0 1 1");
-  }
-  const bend = edge.smooth ? edge.smooth.roundness : 0;
-  const via = {
-    x: (from.x + to.x) / 2 + bend * (to.y - from.y),
-    y: (from.y + to.y) / 2 - bend * (to.x - from.x),
-  };
-  return svgLink(edge, onBorder(from, via), via, onBorder(to, via));
+function svgLink({ color, dashes, head }, { path, tip, degrees }) {
+  const line = svg("path", {
+    d: path, fill: "none", stroke: color, "stroke-width": 1.4, "stroke-dasharray": dashes || "none",
+  });
+  if (!head) return line;
+  const transform = `translate(${tip.x} ${tip.y}) rotate(${degrees})`;
+  return svg("g", {}, line, svg("path", { d: HEADS[head], fill: color, transform }));
 }
 
 function legendSymbol({ node, edge }) {
   const symbol = node
     ? svgBox(node, { x: 15, y: 8, width: 26, height: 13 })
-    : svgLink(edge, { x: 1, y: 8 }, { x: 15, y: 8 }, { x: 29, y: 8 });
+    : svgLink(edge, { path: "M1 8H29", tip: { x: 29, y: 8 }, degrees: 0 });
   return svg("svg", { width: 30, height: 16 }, symbol);
 }
 
@@ -88,7 +69,7 @@ function networkPicture({ title, nodes, edges, legend }, boxes) {
     { width, height, viewBox: `${left} ${top} ${width} ${height}`, "font-family": FONT },
     svg("rect", { x: left, y: top, width, height, fill: "#fff" }),
     svgText(title, left + 15, top + 22, { "font-size": 17, "font-weight": "bold" }),
-    ...edges.map((edge) => svgEdge(edge, boxes[edge.from], boxes[edge.to])),
+    ...edges.map((edge, at) => svgLink(edge, route(edge, at, boxes))),
     ...nodes.map(drawNode),
     ...legend.map(drawEntry));
 }

@@ -3,44 +3,37 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from pucore.api.result import Result
 from pucore.auto.evidence import evidence
-from pucore.datasets.gene_ids import database_name, gene_addresses
-from pucore.evaluation.track_record import MATCH, track_record
+from pucore.datasets.dataset import Dataset
+from pucore.datasets.gene_ids import database_name, gene_addresses, gene_matcher
+from pucore.evaluation.track_record import track_record
 from pucore.installation import imported
-from pucore.regulation.predict import SIGN_WORDS
 from pucore.tasks.leads import LEADS
 from pucore.tasks.method import ANNOTATIONS
 from pucore.tasks.popularity import tells_little_studied
 from pucore.tasks.ranking import titles_for
 from pucore.tasks.track_record import TOP
+from pucore.ui.answer.candidate_table import MOST_EXPLAINED, candidate_table, marks_legend
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
 from pucore.ui.widgets.controls import lead_control
 from pucore.ui.widgets.display import (
-    LEAD_TITLES,
     aspect_in_words,
     chosen_row,
     download,
-    lead_column,
     paper_link,
     picture_format_control,
-    share_columns,
     table_downloads,
 )
 from pucore.wording import count, percent
 
-#: Working out the evidence of every candidate would take seconds.
-_MOST_EXPLAINED = 200
-#: Whole descriptions of the others would double what each answer sends.
-_SHORT_DESCRIPTION = 50
 _LITTLE_STUDIED = " among the third of genes with the fewest annotations"
-_columns = st.column_config
+_ROWS = 13
 #: Each filter's field, by its name in the link.
 _FILTERS = {
     "predicted": "above_cut",
@@ -49,10 +42,11 @@ _FILTERS = {
 }
 
 
-def show_candidates(result: Result, columns: Mapping[str, Any]) -> Result:
-    """Returns the result as the visitor has filtered it."""
+def show_candidates(result: Result, columns: Mapping[str, Any]) -> tuple[Result, int | None]:
+    """Returns the result as the visitor has filtered it, and the row of the gene to look at."""
     toolbar = st.container(horizontal=True, vertical_alignment="center")
-    body, footer = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    said, body = st.empty(), st.container()
+    footer = st.container(horizontal=True, vertical_alignment="center")
     with footer:
         about = "Near-identical proteins share one row, marked with +. Tick it to see them all."
         fold = result.task.dataset.has("hits") and url.toggle(
@@ -61,45 +55,43 @@ def show_candidates(result: Result, columns: Mapping[str, Any]) -> Result:
     with toolbar:
         result = filtered_by_link(result).filtered(fold_copies=fold)
         _downloads(result)
+    total, settled = len(result.candidates), _why_unlisted(result)
+    if settled or not total:
+        said.info(plain(settled or "No candidate matches. Clear the search or a filter."))
+    if not total:
+        return result, None
+    table, config = candidate_table(result, columns)
     with body:
-        _show_table(result, columns)
-    if total := len(result.candidates):
-        cut_short = result.has_evidence and total > _MOST_EXPLAINED
-        among = _LITTLE_STUDIED * result.filters.little_studied
-        footer.caption(
-            f"{count(total, 'candidate')}{among}. Tick a row for a closer look."
-            + (f" The table says why for the best {_MOST_EXPLAINED}." if cut_short else ""),
-            width="stretch",
-        )
-    return result
+        chosen = chosen_row(table, config, "candidates", rows=_ROWS)
+    cut_short = result.has_evidence and total > MOST_EXPLAINED
+    among = _LITTLE_STUDIED * result.filters.little_studied
+    footer.caption(
+        f"{count(total, 'candidate')}{among}. Tick a row for a closer look."
+        + f" The best {MOST_EXPLAINED} say why." * cut_short,
+        width="stretch",
+    )
+    if result.has_evidence:
+        footer.html(marks_legend(table), width="content")
+    return result, chosen.name
 
 
-def _show_table(result: Result, columns: Mapping[str, Any]) -> None:
-    shown = result.table(explained=_MOST_EXPLAINED)
-    if shown.empty:
-        st.info("No candidate matches. Clear the search or a filter.")
-        return
-
-    if result.filters.fold_copies:
-        marks = pd.Series(
-            {row: f" +{len(rows)}" for row, rows in result.copies.items()}, dtype="str"
-        )
-        shown["name"] += marks.reindex(shown.index, fill_value="")
-    shown["lead"] = shown["lead"].map(LEAD_TITLES).astype("category")
-    if not result.task.positive.any():
-        shown = shown.drop(columns="lead")
-    if "sign" in shown:
-        shown["sign"] = shown["sign"].map(SIGN_WORDS)
-    text = shown["description"]
-    whole = (np.arange(len(shown)) < _MOST_EXPLAINED) | (text.str.len() <= _SHORT_DESCRIPTION)
-    shown = shown.assign(description=text.where(whole, text.str[:_SHORT_DESCRIPTION] + "…"))
-    dataset = result.task.dataset
-    if dataset.manifest.gene_url:
-        shown["link"] = gene_addresses(dataset)[shown.index]
-    if "unknown_function" in shown:
-        shown["status"] = shown["unknown_function"].map({0: "", 1: "unknown"})
-    chosen = chosen_row(shown, _column_config(result, shown, columns), "candidates", rows=7)
-    gene_details(result, chosen.name)
+def _why_unlisted(result: Result) -> str:
+    """Empty unless the search names one gene, which is not listed."""
+    if not result.filters.search:
+        return ""
+    task, matcher = result.task, gene_matcher(result.task.dataset)
+    if not (match := matcher.match(result.filters.search)).gene:
+        return matcher.explain(match) if match.outcome == "absent" else ""
+    row, name = task.dataset.rows([match.gene])[0], matcher.name(match.gene)
+    name += f" ({match.text})" * (name.casefold() != match.text.casefold())
+    if task.positive[row]:
+        what = {"list": "in your list", "regulator": "a known target"}.get(task.kind, "known")
+        return f"{name} is already {what}, so it is no candidate. See the tab Known genes."
+    if task.known_negative[row]:
+        return f"{name} is known not to belong, so it is no candidate."
+    if row not in result.filtered(fold_copies=False).candidates:
+        return f"{name} is candidate {result.ranks[row]:,}, but a filter hides it."
+    return ""
 
 
 def filtered_by_link(result: Result) -> Result:
@@ -135,42 +127,30 @@ def _downloads(result: Result) -> None:
         picture_format_control()
 
 
-def _column_config(result: Result, table: pd.DataFrame, extra: Mapping[str, Any]) -> dict[str, Any]:
-    config = {
-        "rank": _columns.NumberColumn("#", width=38, help="Its place before any filter."),
-        "name": _columns.TextColumn("Gene", width=82),
-        **share_columns(table),
-        "lead": lead_column(),
-        "evidence": _columns.TextColumn("Why", width=260, help="What counts most for it."),
-        **extra,
-        "status": _columns.TextColumn(
-            aspect_in_words(result.task.aspect),
-            width=76,
-            help="Unknown: the gene has no term at all of this kind.",
-        ),
-        "link": _columns.LinkColumn(
-            database_name(result.task.dataset), display_text="open", width=52
-        ),
-        "description": _columns.TextColumn("Description", width=520),
-        "took_as_negative": _columns.CheckboxColumn(
-            "Taken as negative",
-            help="The method trained against this gene, which lowers its score.",
-        ),
-        "gene": _columns.TextColumn("Id"),
-    }
-    config.setdefault("match", _columns.NumberColumn("Match", format="%.2f", help=MATCH))
-    return {name: column for name, column in config.items() if name in table}
-
-
 def gene_details(result: Result, row: int) -> None:
-    gene = result.task.dataset.genes.iloc[row]
+    task, taken = result.task, result.scores.took_as_negative
+    gene = task.dataset.genes.iloc[row]
     with st.container(border=True):
-        st.markdown(f"**{plain(gene['name'])}** &nbsp;{plain(gene['description'])}")
+        also = f":gray[{plain(gene.name)}] " * (gene.name != gene["name"])
+        st.markdown(f"**{plain(gene['name'])}** &nbsp;{also}&nbsp;{plain(gene['description'])}")
+        if task.aspect and not task.labels.annotated(task.aspect)[row]:
+            st.caption(plain(f"No {aspect_in_words(task.aspect).lower()} is known for this gene."))
+        if taken is not None and taken[row]:
+            st.caption(
+                "The method trained against this gene as a negative, which lowers its score."
+            )
         show_evidence(result, row)
         if copies := result.copies.get(row):
             _show_copies(result, copies)
-        view = "regulators" if result.task.kind == "regulator" else None
-        link_to("gene", f"All about {gene['name']}", gene=gene.name, view=view)
+        with st.container(horizontal=True):
+            view = "regulators" if task.kind == "regulator" else None
+            link_to("gene", f"All about {gene['name']}", gene=gene.name, view=view)
+            database_link(task.dataset, row)
+
+
+def database_link(dataset: Dataset, row: int) -> None:
+    if address := gene_addresses(dataset)[row]:
+        st.page_link(address, label=database_name(dataset), icon=":material/open_in_new:")
 
 
 def _record_of_kind(result: Result, kind: str) -> str:

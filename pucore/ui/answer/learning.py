@@ -1,17 +1,26 @@
 """The tab on how a method learned."""
 
+import re
+
 import streamlit as st
 
 from pucore.api.result import Result
 from pucore.auto.scoring import suggested_cut
-from pucore.figures.iteration import MOST_UNLABELED, SLICE_NOTE, shown_rounds
-from pucore.figures.ranking import rounds_figure, trace_panels, weights_figure
+from pucore.figures.iteration import RoundsMap
+from pucore.figures.ranking import trace_panels, weights_figure
 from pucore.learners.base import PULearner
+from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.queues import compute
 from pucore.ui.widgets import url
 from pucore.ui.widgets.display import chart
+from pucore.ui.widgets.stage import stage
 
-_EXACT = "Each gene sits at its true decision value, so here the genes move and the boundary stays."
+_SWITCH_PIXELS = 46
+_PICTURES = {"map": "All genes", "margin": "The margin, by name", "still": "Four panels"}
+_STILL = (
+    "Steps of this run, after Figures 2 to 5 of Chen et al. 2010. ★ marks the round that is kept."
+)
 
 
 def show_learning(result: Result) -> None:
@@ -26,24 +35,26 @@ def show_learning(result: Result) -> None:
 
 
 def _show_iteration(result: Result, learner: PULearner) -> None:
-    trace, picture = learner.trace_, st.container()
-    exact = url.toggle("Exact view", "exact", help=_EXACT)
+    picture = st.container(gap=None)
+    with st.container(horizontal=True, vertical_alignment="top"):
+        options = {"required": True, "label_visibility": "collapsed"}
+        view = url.choice("Picture", "picture", _PICTURES, None, st.segmented_control, **options)
+        remarks = st.container()
     with picture:
-        chart(rounds_figure(result, learner, exact), "iteration")
-    remarks = [_EXACT if exact else SLICE_NOTE]
-    if (shown := len(shown_rounds(trace))) < len(trace.rounds):
-        remarks.append(f"{shown} of the {len(trace.rounds)} rounds are drawn.")
-    if len(trace.unlabeled) > MOST_UNLABELED:
-        remarks.append(f"A sample of {MOST_UNLABELED:,} unlabeled genes is drawn.")
-    remarks += result.scores.notes[:1] if result.task.dataset.is_large else ()
-    st.caption(plain(" ".join(remarks)))
-
-    choice = ""
-    if trace.validated and trace.chosen is not None:
-        choice = (
-            f" {trace.rounds[trace.chosen].title} did best on the validation genes and was kept."
-        )
-    st.markdown(plain(trace.stop_reason + choice))
+        rounds = compute("Drawing", lambda: RoundsMap(result, learner, margin=view == "margin"))
+        name = re.sub(r"\W+", "-", f"{result.task.title} {result.settings.method_name}")
+        if view == "still":
+            stage(rounds.still(), {"": _STILL}, f"{name}-still", below=_SWITCH_PIXELS)
+        else:
+            sentences = {step.name: step.sentence for step in rounds.steps}
+            stage(rounds.played(link.current().get("step")), sentences, name, below=_SWITCH_PIXELS)
+    trace, notes = learner.trace_, [rounds.note]
+    if len(trace.shown) < len(trace.rounds):
+        notes.append(f"{len(trace.shown)} of the {len(trace.rounds)} rounds are drawn.")
+    if result.task.aspect:
+        notes.append("Genes with no term of this kind are scored, but never taken as negatives.")
+    notes += result.scores.notes[:1] if result.task.dataset.is_large else ()
+    remarks.caption(plain(" ".join(notes)))
     with st.container(horizontal=True):
         for name, (title, figure) in trace_panels(learner).items():
             with st.container(width=310):

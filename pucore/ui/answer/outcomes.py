@@ -16,6 +16,7 @@ from pucore.tasks.track_record import TOP
 from pucore.ui.answer.results import result_of
 from pucore.ui.runtime import shell
 from pucore.ui.runtime.markdown import plain
+from pucore.ui.widgets import url
 from pucore.ui.widgets.uploads import read_upload
 
 _PROBLEM = "outcomes_problem"
@@ -27,7 +28,9 @@ def own_result(task: Task, settings: Settings) -> Result:
     """The result for a task, as updated by whatever outcomes this visitor has given for it."""
     # First, so that the work that all visitors share is not filed as this one's.
     result = result_of(task, settings)
-    if not (sheets := _sheets(task)):
+    sheets = _sheets(task)
+    url.say_if_lost("outcomes", bool(sheets), "Your outcomes are gone from this ranking.")
+    if not sheets:
         return result
     shell.make_page_private()
     task, notes = _with_outcomes(task, Outcomes.joined(sheets))

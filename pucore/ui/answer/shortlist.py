@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from pucore.analysis.shortlist import CONTROLS, PICKS, Shortlist, shortlist
@@ -15,7 +14,13 @@ from pucore.ui.answer.results import track_record_of
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import FOLLOW_UPS, compute
 from pucore.ui.widgets import url
-from pucore.ui.widgets.display import LEAD_TITLES, lead_column, table_downloads
+from pucore.ui.widgets.display import (
+    LEAD_TITLES,
+    has_values,
+    lead_column,
+    number_column,
+    table_downloads,
+)
 
 #: Any other gene can be typed.
 _OFFERED = 150
@@ -80,7 +85,7 @@ def _show_sheet(chosen: Shortlist) -> None:
     config = {
         "role": _columns.TextColumn("Role", width=112),
         "name": _columns.TextColumn("Gene", width=82),
-        "rank": _columns.NumberColumn("#", width=44, help="Its place among all candidates."),
+        "rank": number_column("#", table["rank"], help="Its place among all candidates."),
         "probability": _columns.NumberColumn("Probability", format="≥ %.2f", width=78),
         "lead": lead_column(),
         "close_paralogues": _columns.TextColumn(
@@ -92,14 +97,10 @@ def _show_sheet(chosen: Shortlist) -> None:
         "description": _columns.TextColumn("Description", width=520),
     }
     shown = table.assign(role=table["role"].str.capitalize(), lead=table["lead"].map(LEAD_TITLES))
-    shown = shown[[name for name in config if _has_values(shown.get(name))]]
+    shown = shown[[name for name in config if has_values(shown.get(name))]]
     height = min(len(shown), 30) * 27 + 38
     st.dataframe(
         shown, column_config=config, hide_index=True, height=height, row_height=27, placeholder=""
     )
     for remark in chosen.remarks:
         st.caption(plain(remark))
-
-
-def _has_values(column: pd.Series | None) -> bool:
-    return column is not None and bool((column.notna() & (column.astype("str") != "")).any())

@@ -1,6 +1,7 @@
 """The summary line and the tabs of an answer. Only the open tab is computed."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,17 +9,21 @@ import networkx as nx
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pucore.analysis.changes import what_changed
 from pucore.analysis.regulatory_network import link_table, regulatory_graph
 from pucore.analysis.similarity_network import LINKS_A_GENE, class_graph
 from pucore.api.result import Result
 from pucore.errors import InputError
 from pucore.installation import imported
 from pucore.regulation.links import link_papers
+from pucore.tasks.task import Task
 from pucore.ui.answer import track_record
-from pucore.ui.answer.candidates import show_candidates
+from pucore.ui.answer.candidates import gene_details, show_candidates
+from pucore.ui.answer.compare import pin_button, show_comparison
 from pucore.ui.answer.results import held_out_of
 from pucore.ui.answer.shortlist import show_shortlist
-from pucore.ui.answer.trust import pin_button, show_comparison, show_quality
+from pucore.ui.answer.trust import show_quality
+from pucore.ui.answer.tuning import has_grid, show_curves, show_grid
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.preparing import prepare_in_background
@@ -45,8 +50,13 @@ def show_answer(
     `columns` are those of `result.table` that only this kind of question has.
     """
     verdict = st.empty()
+    show_curves(result)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(_summary(result), width="stretch")
+        lines = st.container(gap=None)
+        lines.markdown(_summary(result))
+        if change := _last_change(result):
+            lines.markdown(f":primary[{plain(change)}]")
+        remark = lines.empty()
         if result.scores.learner is None:
             st.button(
                 "Watch SPE-RNE",
@@ -58,10 +68,11 @@ def show_answer(
         pin_button(result)
     record = {track_record.TAB: ("Track record", lambda: track_record.show_record_in_full(result))}
     tabs: Views = {
-        "candidates": ("Candidates", lambda: _candidates(result, columns or {}, verdict)),
+        "candidates": ("Candidates", lambda: _candidates(result, columns or {}, verdict, remark)),
         "shortlist": ("Shortlist", lambda: show_shortlist(result)),
         **({} if result.task.kind == "list" else record),
         "learning": ("How it learned", lambda: imported(_LEARNING).show_learning(result)),
+        **({"grid": ("Two controls", lambda: show_grid(result))} if has_grid(result) else {}),
         **(views or {}),
         "known": ("Known genes", lambda: _known_genes(result)),
         "compare": ("Compare", lambda: show_comparison(result)),
@@ -83,28 +94,49 @@ def _summary(result: Result) -> str:
     )
 
 
+def _last_change(result: Result) -> str:
+    """What the visitor's last change did, for as long as they keep to this question."""
+    before, said = st.session_state.get("last run", (None, ""))
+    if before is None or _question(before.task) != _question(result.task):
+        said = ""
+    elif (before.task.digest, before.settings) != (result.task.digest, result.settings):
+        said = what_changed(replace(before, filters=result.filters), result)
+    st.session_state["last run"] = result, said
+    return said
+
+
+def _question(task: Task) -> tuple[object, ...]:
+    return task.dataset, task.kind, task.stated.digest if task.kind == "list" else task.key
+
+
 def _candidates(
     result: Result,
     columns: Mapping[str, Any],
     verdict: DeltaGenerator,
+    remark: DeltaGenerator,
 ) -> None:
-    listing, trust = st.columns([7, 3], gap="medium")
-    with listing:
-        listed = show_candidates(result, columns)
+    listed, row = show_candidates(result, columns)
+    gene, record, hidden = st.columns([4, 3, 3], gap="medium")
+    with gene:
+        if row is not None:
+            gene_details(listed, row)
         for note in result.scores.notes[bool(result.caveat) :]:
             st.caption(plain(note))
-    with trust:
+    with record:
         st.markdown("**How far to trust it: its track record**")
-        track_record.show_record(listed)
+        trust = track_record.show_record(listed).headline
+    with hidden:
         st.markdown("**Finding hidden known genes**")
         try:
             test = held_out_of(result)
         except InputError as error:
             st.info(plain(error))
-            return
-        show_quality(test, with_roc=result.task.kind == "regulator")
-    if test.warning:
-        verdict.warning(test.warning)
+        else:
+            show_quality(test, with_roc=result.task.kind == "regulator")
+            trust = trust or test.top_counts
+            if test.warning:
+                verdict.warning(test.warning)
+    remark.caption(plain(trust))
 
 
 def _known_genes(result: Result) -> None:
@@ -141,7 +173,7 @@ def show_neighbourhood(result: Result) -> None:
     with controls[1]:
         cap = url.parameter(CAP)
     rows = result.candidates[:top]
-    expansions = Expansions(f"expanded {task.digest}" if task.kind == "list" else None)
+    expansions = Expansions(task.digest if task.kind == "list" else None)
     if task.kind == "regulator":
         links = link_table(task.dataset, task.labels, [(result, rows)])
         build = partial(regulatory_graph, task.dataset, links, [task.key])

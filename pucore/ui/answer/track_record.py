@@ -15,7 +15,7 @@ TAB = "record"
 _columns = st.column_config
 
 
-def show_record(result: Result) -> None:
+def show_record(result: Result) -> Record:
     record = track_record_of(result)
     _show_summary(result, record)
     if record.measured:
@@ -31,6 +31,7 @@ def show_record(result: Result) -> None:
             type="tertiary",
             icon=":material/history:",
         )
+    return record
 
 
 def show_record_in_full(result: Result) -> None:

@@ -14,6 +14,7 @@ from pucore.ui.data.saving import free_name, make_and_open, pick_destination
 from pucore.ui.data.uploads import add_file, file_heading, file_report, remove_all, uploads
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, Queue, compute
+from pucore.ui.widgets import url
 from pucore.ui.widgets.display import download, table_downloads
 from pucore.ui.widgets.pickers import dataset_folders
 
@@ -24,9 +25,11 @@ _EXAMPLES = ("expression.xlsx", "gene-sets.gmt", "gene-names.csv")
 
 def show_builder() -> None:
     _drop_zone()
+    url.say_if_lost("files", bool(uploads()), "The files that you dropped here are gone.")
     if not uploads():
-        for leftover in ("draft", "build_base", "build_predicted"):
-            st.session_state.pop(leftover, None)
+        for leftover in [key for key in st.session_state if str(key).startswith("build_")]:
+            del st.session_state[leftover]
+        st.session_state.pop("draft", None)
         return
     folders = dataset_folders()
     base = st.selectbox(
@@ -117,7 +120,13 @@ def _save(plan: Plan, draft: Draft, suggestion: str) -> None:
     left, right = st.columns(2)
     with left:
         folder = pick_destination(free_name(suggestion), f"build_name {suggestion}")
-    organism = right.text_input("Organism (optional)", draft.manifest.organism, max_chars=80)
+    organism = right.text_input(
+        "Organism (optional)",
+        draft.manifest.organism,
+        max_chars=80,
+        key=f"build_organism {draft.manifest.organism}",
+        persist_state="session",
+    )
     if draft.needs_aligning:
         st.caption("Aligning new proteins takes minutes for a microbe, longer for an animal.")
     broken = [report.given.path.name for report in draft.reports if report.error]

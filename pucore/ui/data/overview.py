@@ -58,8 +58,8 @@ def show_overview(dataset: Dataset) -> None:
     if dataset.reference == "yeast":
         st.caption(
             "The bundled yeast is thin in expression, and predictions improve with more. "
-            "Add your own, or get current data with `pucore fetch yeast DIR`"
-            + ("." if visitor.is_shared() else " or on the last tab.")
+            "Add your own on the next tab"
+            + ("." if visitor.is_shared() else ", or get current data on the last.")
         )
     if dataset.manifest.labels_from_sequence:
         st.caption("These annotations were predicted from sequence, not found by experiment.")

@@ -49,7 +49,9 @@ def destination(text: str) -> Path:
 
 def pick_destination(suggestion: str, key: str) -> Path | None:
     """The folder to save in. None while the name is unusable, or would replace one unasked."""
-    text = st.text_input("Name of the dataset", suggestion, max_chars=_LONGEST_NAME, key=key)
+    text = st.text_input(
+        "Name of the dataset", suggestion, max_chars=_LONGEST_NAME, key=key, persist_state="session"
+    )
     try:
         folder = destination(text)
     except InputError as error:

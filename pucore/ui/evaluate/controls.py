@@ -82,7 +82,9 @@ def _classes(dataset: Dataset, usual: Request, release: str | None) -> dict[str,
             menu = {key: f"{name} · {genes:,} genes" for key, name, _, genes in terms.itertuples()}
         else:
             menu = {key: key for key in testable_regulators(dataset, regulator_labels(dataset))}
-        if chosen := url.choices(f"{kind.capitalize()}s", _key(usual, f"{kind}s"), menu):
+        if chosen := url.choices(
+            f"{kind.capitalize()}s", _key(usual, f"{kind}s"), menu, filter_mode="contains"
+        ):
             return {kind: chosen}
     elif usual.sample:
         help_text = {

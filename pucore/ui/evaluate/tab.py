@@ -9,6 +9,7 @@ from pucore.cache.decorator import cached, is_ready
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.evaluation.experiments.findings import Findings, Section, title_of
+from pucore.evaluation.experiments.study import Request
 from pucore.evaluation.experiments.table import (
     EXPERIMENTS,
     explain,
@@ -18,10 +19,11 @@ from pucore.evaluation.experiments.table import (
 )
 from pucore.ui.evaluate.controls import request_controls
 from pucore.ui.evaluate.pictures import MEASURES, chosen_measure, show_pictures
-from pucore.ui.runtime import background
+from pucore.ui.runtime import background, link
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import link_to
-from pucore.ui.widgets.display import chosen_row, table_downloads
+from pucore.ui.widgets.display import chosen_row, download, table_downloads
+from pucore.wording import examples
 
 TABS = {
     "function": "Function",
@@ -35,7 +37,7 @@ TABS = {
     "leak-operons": "Operon leak",
 }
 
-_finished = cached(keep=32)(run_request)
+_finished = cached(keep=background.MOST_KEPT)(run_request)
 
 
 def show_experiment(dataset: Dataset, name: str) -> None:
@@ -50,7 +52,10 @@ def show_experiment(dataset: Dataset, name: str) -> None:
     def run_button(label: str, **look: Any) -> None:
         title = f"{TABS[name]} on {dataset.name}"
         if st.button(label, icon=":material/play_arrow:", disabled=background.is_running(), **look):
-            background.start(title, findings)
+            own = {k: v for k, v in link.current().items() if k.startswith(f"{name}.")}
+            address = {"dataset": dataset.reference, "view": name, **own}
+            named = f"{title}: {_differences(request, stored.request)}"
+            background.start(title, findings, (named, address))
             st.rerun()
 
     if is_ready(_finished, dataset, request, True):
@@ -66,6 +71,20 @@ def show_experiment(dataset: Dataset, name: str) -> None:
         run_button("Run", type="primary")
     label = f"See the stored result, for {stored.dataset_name} with the usual settings"
     link_to("evaluate", label, dataset=stored.dataset_name, view=name)
+
+
+def show_finished() -> None:
+    if runs := background.finished():
+        with st.expander(f"Finished runs ({len(runs)})"):
+            for label, address in reversed(runs):
+                link_to("evaluate", label, **address)
+
+
+def _differences(request: Request, usual: Request) -> str:
+    own = {name: value for name, value in vars(request).items() if value != vars(usual)[name]}
+    own.pop("changed", None)
+    listed = {n: examples(v, 4) if isinstance(v, tuple) else v for n, v in own.items() if v}
+    return "; ".join(f"{name} {value}" for name, value in listed.items()) or "the usual settings"
 
 
 def _lacking(dataset: Dataset, name: str) -> str:
@@ -87,8 +106,11 @@ def show_findings(findings: Findings, dataset_name: str) -> None:
         _show_each_class(findings, dataset_name)
     st.markdown("**How this was measured**")
     st.caption(plain(" ".join([*findings.notes, findings.stamp])))
-    st.code(findings.request.command(dataset_name), "sh", wrap_lines=True)
-    table_downloads(findings.table, f"{findings.dataset_name} {findings.request.experiment_name}")
+    stem = f"{findings.dataset_name} {findings.request.experiment_name}"
+    with st.container(horizontal=True):
+        table_downloads(findings.table, stem)
+        script = findings.request.command(dataset_name) + "\n"
+        download("Script that repeats it", lambda: script, stem, "sh")
 
 
 def _show_section(section: Section) -> None:

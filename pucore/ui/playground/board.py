@@ -14,11 +14,11 @@ from pucore.playground.setup import Setup
 from pucore.playground.steps import bare_points
 from pucore.ui.playground import controls
 from pucore.ui.playground.controls import KEYS
-from pucore.ui.playground.stage import stage
 from pucore.ui.playground.views import TABS, VIEWS, Drawing, side_by_side
 from pucore.ui.runtime import link
 from pucore.ui.runtime.queues import compute
 from pucore.ui.widgets import url
+from pucore.ui.widgets.stage import stage
 
 
 def show_board(place: tuple[str, int] | None) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pucore.figures.iteration import shown_rounds
 from pucore.figures.motif_steps import motif_figure
 from pucore.figures.playground import panels_figure, steps_figure
 from pucore.playground.leaks import leaky_and_clean
@@ -52,7 +51,7 @@ def side_by_side(scenes: Sequence[Scene], setup: Setup, sentence: str = "") -> D
 
 def _steps(setup: Setup, step: str) -> Drawing:
     fitted = run(setup)
-    scenes = steps(fitted, shown_rounds(fitted.learner.trace_))
+    scenes = steps(fitted, fitted.learner.trace_.shown)
     sentences = {scene.step: scene.sentence for scene in scenes}
     opening = _opening(list(sentences), step_named(fitted, step))
     return steps_figure(scenes, setup.reveal, opening), sentences

@@ -14,12 +14,16 @@ from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.parallel import on_threads, spreading_with
 from pucore.ui.runtime import visitor
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.runtime.queues import LONG_JOBS, give_way
+from pucore.ui.runtime.queues import LONG_JOBS, Queue, give_way
 from pucore.wording import count
 
 #: On a shared server, how long a run waits for a dropped connection to come back.
 GRACE_SECONDS = 20.0
 _SECONDS_TO_ESTIMATE = 2
+MOST_KEPT = 32
+
+#: What a run was, and the link that shows its result.
+Finished = tuple[str, dict[str, str]]
 
 _log = logging.getLogger(__name__)
 
@@ -29,10 +33,14 @@ class _Stopped(Exception):
 
 
 class Run:
-    """Does `work` in its turn among the long jobs, until it is stopped or `abandoned`."""
+    """Does `work` in its turn in the `queue`, until it is stopped or `abandoned`."""
 
     def __init__(
-        self, label: str, work: Callable[[], object], abandoned: Callable[[], bool]
+        self,
+        label: str,
+        work: Callable[[], object],
+        abandoned: Callable[[], bool],
+        queue: Queue = LONG_JOBS,
     ) -> None:
         self.label = label
         #: Why it ended early, if it did.
@@ -42,7 +50,7 @@ class Run:
         self._now = ("Starting", 0, 0)
         self._step_began = (monotonic(), 0)
         self._owner = current_owner()
-        self._thread = Thread(target=self._do, args=(work,), daemon=True)
+        self._thread = Thread(target=self._do, args=(work, queue), daemon=True)
         self._thread.start()
 
     @property
@@ -64,11 +72,11 @@ class Run:
             text += f", {time_left(seconds / (done - done_before) * (total - done))}"
         return min(done / total, 1.0), text
 
-    def _do(self, work: Callable[[], object]) -> None:
+    def _do(self, work: Callable[[], object], queue: Queue) -> None:
         try:
             with (
                 owned_by(self._owner),
-                LONG_JOBS.turn(self._waiting),
+                queue.turn(self._waiting),
                 progress.listening(self._hear),
                 spreading_with(partial(on_threads, between_steps=self._pause_or_stop)),
             ):
@@ -112,6 +120,7 @@ class _Desk:
 
     def __init__(self) -> None:
         self.run: Run | None = None
+        self.finished: list[Finished] = []
         self.left_at: float | None = None
 
     def leave(self) -> None:
@@ -141,9 +150,20 @@ def is_running() -> bool:
     return run is not None and run.active
 
 
-def start(label: str, work: Callable[[], object]) -> None:
+def start(label: str, work: Callable[[], object], entry: Finished) -> None:
+    """Once it has ended well, `entry` is among the `finished`."""
+    desk = _desk()
+
+    def done() -> None:
+        work()
+        desk.finished = [*(one for one in desk.finished if one != entry), entry][-MOST_KEPT:]
+
     if not is_running():
-        _desk().run = Run(label, work, _desk().abandoned)
+        desk.run = Run(label, done, desk.abandoned)
+
+
+def finished() -> list[Finished]:
+    return _desk().finished
 
 
 def show_run() -> None:

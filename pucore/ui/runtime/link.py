@@ -13,7 +13,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-#: The Playground's player puts this key in the address itself.
+#: The player of a learner's steps puts this key in the address itself.
 _PLAYER_KEY = "step"
 
 

@@ -62,6 +62,8 @@ FITS = Queue(max(1, _CORES // 2))
 SLOW_ANSWERS = Queue(max(1, _CORES // 2))
 #: What follows an answer, such as its held-out test.
 FOLLOW_UPS = Queue(max(1, _CORES // 2))
+#: The tests behind the curves of controls, which nobody waits for.
+CURVES = Queue(max(1, _CORES // 2))
 #: Runs of minutes: experiments and dataset builds.
 LONG_JOBS = Queue(1)
 

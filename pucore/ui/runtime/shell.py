@@ -1,5 +1,6 @@
 """The frame around every page: navigation, errors, and what a page switch remembers."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from time import monotonic
 
 import streamlit as st
 
+from pucore.cache.owner import current_owner, owned_by
 from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.installation import APP_FOLDER, imported
 from pucore.ui.runtime import link, visitor
@@ -21,6 +23,7 @@ PAGES = {
     "regulation": "Regulation",
     "gene_list": "Gene list",
     "gene": "Gene",
+    "assignments": "All predictions",
     "networks": "Networks",
     "playground": "Playground",
     "evaluate": "Evaluate",
@@ -30,10 +33,16 @@ PAGES = {
 _SHARED_KEYS = ("dataset", "release", "evidence", "sources", "seed", "new_operons")
 #: They load scikit-learn, without which a stored answer of `auto` comes a second sooner.
 _LEARNERS = ("ui.answer.learning", "regulation.pairs", "regulation.unsupervised")
+_FROM_STORED_FITS = (PAGES["gene_function"], PAGES["gene"], PAGES["assignments"])
 _ICON = Path(__file__).with_name("icon.svg")
 _TIGHTER_PAGE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 4.2rem 2rem 2rem; }
-[data-testid="stSidebarHeader"] { margin-bottom: 0; }
+[data-testid="stMainBlockContainer"] { padding: 3.7rem min(2rem, 3.5vw) 2rem; }
+[data-testid="stMainBlockContainer"] h1 { padding: 0.3rem 0 0.9rem; }
+[data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"], [role="tabpanel"] > div,
+[data-testid="stSidebarUserContent"] > div > div { row-gap: 0.6rem; }
+[role="tabpanel"] { padding-top: 0.6rem; }
+[data-testid="stSidebarHeader"] { margin-bottom: 0; height: 2.2rem; }
+[class*="st-key-under-slider"] { margin-top: -1.3rem; min-height: 46px; }
 /* Above these tables, their own toolbar would cover the Save button. */
 :is([class*="st-key-candidates-"], [class*="st-key-assignments-"])
   [data-testid="stElementToolbar"] { top: -0.4rem !important; }
@@ -103,6 +112,17 @@ def make_page_private() -> None:
     _until_page_ends.get().enter_context(visitor.private_work())
 
 
+def fragment(draw: Callable[[], None]) -> None:
+    """Its widgets rerun it alone, after the page has ended, yet still as the page's owner."""
+    owner = current_owner()
+
+    def drawn() -> None:
+        with owned_by(owner):
+            draw()
+
+    st.fragment(drawn)()
+
+
 def show_current_page() -> None:
     ACTIVITY.last_page = monotonic()
     pages = [
@@ -120,7 +140,7 @@ def show_current_page() -> None:
     visitor.keep_visit()
     link.follow_visitor(page.title)
     if page.title != PAGES["home"]:
-        import_libraries(learners=page.title not in (PAGES["gene_function"], PAGES["gene"]))
+        import_libraries(learners=page.title not in _FROM_STORED_FITS)
     with ExitStack() as stack:
         _until_page_ends.set(stack)
         stack.enter_context(answering())

@@ -1,7 +1,11 @@
 """The sidebar's method, parameters, sources and seed, all made from the table of methods."""
 
-import streamlit as st
+from typing import Any
 
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pucore.analysis.tuning import MEASURES, SEEDS, tunable
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind
 from pucore.methods.table import DEFAULT_METHOD, METHODS, methods_for, settings_for
@@ -13,22 +17,31 @@ from pucore.ui.runtime.shell import method_keys
 from pucore.ui.widgets import url
 from pucore.ui.widgets.display import LEAD_TITLES
 
+_FIRST_CONTROLS = 4
+_PLACES = "curve places"
 
-def method_controls(dataset: Dataset, kind: Kind, also_reset: tuple[str, ...] = ()) -> Settings:
-    """`also_reset` names the page's own link keys that the reset button clears too."""
+
+def method_controls(
+    dataset: Dataset, kind: Kind, also_reset: tuple[str, ...] = (), curves: bool = True
+) -> Settings:
+    """`also_reset` names the page's own link keys that the reset button clears too.
+
+    With `curves`, room is left under the sliders: see `curve_places`.
+    """
     with st.sidebar:
         titles = {method.name: method.title for method in methods_for(kind)}
-        name = url.choice(
-            "Method",
-            "method",
-            titles,
-            DEFAULT_METHOD,
-            help="Auto is the most accurate. The others are published methods, there to explore.",
+        linked = METHODS.get(link.current().get("method", ""), METHODS[DEFAULT_METHOD])
+        about = (
+            f"{linked.idea} Assumes: {linked.assumption} ({linked.citation})\n\n"
+            "Auto is the most accurate. The others are published methods, there to explore."
         )
+        name = url.choice("Method", "method", titles, DEFAULT_METHOD, help=about)
         method = METHODS[name]
-        st.caption(method.idea, help=f"Assumes: {method.assumption}\n\n{method.citation}")
+        if len(method.parameters) < _FIRST_CONTROLS:
+            st.caption(method.idea)
         idle = () if dataset.has("interactions") and not dataset.is_large else (LAPLACIAN,)
-        parameters = {p.name: url.parameter(p) for p in method.parameters if p not in idle}
+        specs = [spec for spec in method.parameters if spec not in idle]
+        parameters = _parameter_controls(specs, tunable(method) if curves else [])
         sources = None if method.expression_only else _source_controls(dataset, kind, method)
         seed = url.parameter(SEED, st.number_input)
         st.button(
@@ -39,6 +52,41 @@ def method_controls(dataset: Dataset, kind: Kind, also_reset: tuple[str, ...] = 
             help="Put this method's controls back to their defaults.",
         )
     return settings_for(name, seed=seed, sources=sources, **parameters)
+
+
+def curve_places() -> dict[Parameter, DeltaGenerator]:
+    """The room that this run of the page has left under each slider."""
+    return st.session_state.pop(_PLACES, {})
+
+
+def _parameter_controls(specs: list[Parameter], with_curve: list[Parameter]) -> dict[str, Any]:
+    values, places = {}, {}
+
+    def draw(some: list[Parameter], visible: bool) -> None:
+        for spec in some:
+            with st.container(gap=None):
+                values[spec.name] = url.parameter(spec)
+                if visible and spec in with_curve:
+                    places[spec] = st.container(key=f"under-slider-{spec.name}")
+
+    draw(specs[:_FIRST_CONTROLS], True)
+    if places:
+        url.choice(
+            "The curves show held-out",
+            "curves",
+            MEASURES,
+            None,
+            st.segmented_control,
+            required=True,
+            help=f"What each value would give, with a band for the range over {SEEDS} seeds. The "
+            "ring is the present value. Click a dot to set it.",
+        )
+    if further := specs[_FIRST_CONTROLS:]:
+        more = st.expander("More controls", key="more controls", on_change="rerun")
+        with more:
+            draw(further, bool(more.open))
+    st.session_state[_PLACES] = places
+    return values
 
 
 def auto_controls(dataset: Dataset, kind: Kind) -> Settings:

@@ -21,7 +21,9 @@ from pucore.wording import count
 LEAD_TITLES = {kind: lead.title for kind, lead in LEADS.items()}
 _TABLE_FORMATS = {"xlsx": "Excel", "csv": "CSV", "tsv": "TSV"}
 
-_ROW_PIXELS = 35
+_ROW_PIXELS, _HEADING_PIXELS = 27, 36
+#: In a table's font: an average letter, a digit or capital, and a cell's margins.
+_LETTER, _DIGIT, _MARGINS = 5.6, 7.6, 20
 
 
 def chart(figure: go.Figure, name: str, **options: Any) -> Any:
@@ -74,7 +76,7 @@ def table_downloads(make: Callable[[], pd.DataFrame], stem: str) -> None:
 
 
 def chosen_row(
-    table: pd.DataFrame, columns: Mapping[str, Any], key: str, rows: int = 9
+    table: pd.DataFrame, columns: Mapping[str, Any], key: str, rows: int = 12
 ) -> pd.Series:
     """Show the `columns` of a table that has rows. Returns the ticked row, or else the first.
 
@@ -84,16 +86,35 @@ def chosen_row(
     content = int(pd.util.hash_pandas_object(table[list(columns)[:2]]).cumsum().sum())
     ticked = st.dataframe(
         table[list(columns)],
+        row_height=_ROW_PIXELS,
+        placeholder="",
         column_config=dict(columns),
         hide_index=True,
         lazy=False,
-        height="content" if len(table) <= rows else _ROW_PIXELS * (rows + 1),
+        height="content" if len(table) <= rows else _ROW_PIXELS * rows + _HEADING_PIXELS,
         on_select="rerun",
         selection_mode="single-row",
         # Row numbers mean other things once the rows change, so the tick must not carry over.
         key=f"{key} {content}",
     ).selection.rows
     return table.iloc[ticked[0] if ticked else 0]
+
+
+def fitted(texts: pd.Series, most: int = 400) -> int:
+    """The width of a column that shows all of these, up to the `most` pixels."""
+    texts = texts.astype("str").fillna("")
+    widths = _LETTER * texts.str.len() + (_DIGIT - _LETTER) * texts.str.count("[A-Z0-9]")
+    return round(min(max([30, *widths]) + _MARGINS, most))
+
+
+def number_column(title: str, numbers: pd.Series, unit: str = "", **options: Any) -> Any:
+    """Of whole numbers, and wide enough for the largest."""
+    width = fitted(pd.Series([title, f"{max([0, *numbers.dropna()]):,.0f}{unit}{unit}"]))
+    return st.column_config.NumberColumn(title, format=f"%,.0f{unit}", width=width, **options)
+
+
+def has_values(column: pd.Series | None) -> bool:
+    return column is not None and bool((column.notna() & (column.astype("str") != "")).any())
 
 
 def save_table(table: pd.DataFrame, stem: str) -> None:
@@ -109,8 +130,8 @@ def share_columns(table: pd.DataFrame) -> dict[str, Any]:
     if has["probability"].any():
         about = "The share of equally strong candidates that a later release confirmed. "
         columns["probability"] = bar("Probability", format="≥ %.2f", help=about + LOWER_BOUND)
-        columns["gain"] = st.column_config.NumberColumn(
-            "Gain", format="%,.0f×", width=52, help="How many times that of any gene."
+        columns["gain"] = number_column(
+            "Gain", table["gain"], "×", help="How many times that of any gene."
         )
     if (has["match"] & ~has["probability"]).any():
         columns["match"] = bar("Match", format="%.2f", help=MATCH)

@@ -11,6 +11,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     showNetwork(root, data, {
       select: (node) => root.send("select", { node: node?.id ?? null }),
       expand: (node) => root.send("expand", { node: node.id }),
+      find: (node) => root.send("find", { node }),
       reset: () => root.send("reset", true),
     });
   }

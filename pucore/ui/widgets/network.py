@@ -9,8 +9,15 @@ from typing import Any
 import networkx as nx
 import streamlit as st
 
-from pucore.analysis.graph import DEFAULT_CAP, LARGEST_CAP, MOST_ADDED, links_of
-from pucore.figures.network.drawing import STYLE, drawing, link_in_words, script, standalone_html
+from pucore.analysis.graph import DEFAULT_CAP, LARGEST_CAP, MOST_ADDED, links_of, with_found
+from pucore.figures.network.drawing import (
+    STYLE,
+    drawing,
+    link_in_words,
+    role_in_words,
+    script,
+    standalone_html,
+)
 from pucore.formats.export import edge_table, graphml_bytes, sif_bytes, table_bytes
 from pucore.tasks.parameters import Parameter
 from pucore.ui.runtime import link
@@ -44,12 +51,14 @@ class Expansions:
     """The nodes that the visitor has expanded: in the link, or out of it under `private_key`."""
 
     private_key: str | None = None
+    #: The nodes that were found beyond the cap are kept in the same way, under another key.
+    key: str = "expand"
 
     @property
     def nodes(self) -> list[str]:
         if self.private_key:
-            return st.session_state.get(self.private_key, [])
-        linked = link.current().get("expand", "").split("|")
+            return st.session_state.get(f"{self.key} {self.private_key}", [])
+        linked = link.current().get(self.key, "").split("|")
         return [node for node in linked[-_MOST_EXPANSIONS:] if node]
 
     def toggle(self, node: str) -> None:
@@ -58,9 +67,9 @@ class Expansions:
 
     def set(self, nodes: list[str]) -> None:
         if self.private_key:
-            st.session_state[self.private_key] = nodes
+            st.session_state[f"{self.key} {self.private_key}"] = nodes
         else:
-            link.write(expand=nodes or None)
+            link.write(**{self.key: nodes or None})
 
 
 def show_network(
@@ -68,12 +77,16 @@ def show_network(
     whole: Callable[[], nx.Graph] | None = None,
     expansions: Expansions | None = None,
     opening: str | None = None,
+    private_key: str | None = None,
 ) -> None:
     """`whole` gives the graph without its cap, for the exports. One network a page.
 
-    The node `opening` is selected at first.
+    The node `opening` is selected at first. With a `private_key`, no node enters the link.
     """
     state = st.session_state
+    found = Expansions(expansions.private_key if expansions else private_key, "found")
+    if whole and set(found.nodes) & set(graph.graph.get("left_out", ())):
+        graph = with_found(graph, whole(), found.nodes)
     if state.get("network_title") != graph.graph["title"]:
         state["network_title"], state["network_node"] = graph.graph["title"], opening
     selected = state["network_node"] if state["network_node"] in graph else None
@@ -85,6 +98,15 @@ def show_network(
         if expansions and (clicked := state["network"].get("expand")):
             expansions.toggle(clicked["node"])
 
+    def find() -> None:
+        if wanted := state["network"].get("find"):
+            state["network_node"] = wanted["node"]
+            found.toggle(wanted["node"])
+
+    def reset() -> None:
+        for kept in filter(None, (expansions, found)):
+            kept.set([])
+
     st.html(_WRAP_WHEN_NARROW)
     picture, side = st.container(key="network_frame").columns([3, 1])
     with picture:
@@ -93,11 +115,14 @@ def show_network(
             data=drawing(graph) | {"selected": selected},
             on_select_change=select,
             on_expand_change=expand,
-            on_reset_change=lambda: expansions.set([]) if expansions else None,
+            on_find_change=find,
+            on_reset_change=reset,
         )
     with side:
         _exports(graph, whole or (lambda: graph))
         st.caption(_size_in_words(graph))
+        if expansions and (idle := _idle_expansion(graph, expansions.nodes)):
+            st.info(plain(f"Expanding {idle} adds no node: those it links to are drawn already."))
         if selected is None:
             hint = " Double-click to expand it." if expansions else ""
             st.caption(f"Click a node for details.{hint} Drag to rearrange.")
@@ -113,12 +138,20 @@ def _component() -> Callable[..., Any]:
     )
 
 
+def _idle_expansion(graph: nx.Graph, expanded: list[str]) -> str:
+    """The name of the node that was expanded last, if that brought no other."""
+    if not expanded or expanded[-1] not in graph:
+        return ""
+    steps = {step for _, step in graph.nodes(data="step")}
+    return "" if len(expanded) in steps else graph.nodes[expanded[-1]]["name"]
+
+
 def _size_in_words(graph: nx.Graph) -> str:
     predicted = sum(status == "predicted" for *_, status in graph.edges(data="status"))
     words = f"{count(len(graph), 'node')} and {count(graph.size(), 'link')}"
     words += f", {predicted:,} of them predicted." if predicted and graph.is_directed() else "."
     if left_out := graph.graph.get("left_out"):
-        words += f" To stay readable, it leaves out {count(left_out, 'more node')}."
+        words += f" To stay readable, it leaves out {len(left_out):,} more. Find draws any of them."
     return words
 
 
@@ -128,7 +161,7 @@ def _exports(graph: nx.Graph, whole: Callable[[], nx.Graph]) -> None:
         st.markdown("For Cytoscape or a spreadsheet")
         _network_files(f"As drawn: {count(len(graph), 'node')}", lambda: graph, f"{stem} as drawn")
         if left_out := graph.graph.get("left_out"):
-            _network_files(f"All: {count(len(graph) + left_out, 'node')}", whole, stem)
+            _network_files(f"All: {count(len(graph) + len(left_out), 'node')}", whole, stem)
         st.caption("The interactive drawing, as one file that opens offline")
         download("HTML", lambda: standalone_html(graph), stem, "html")
         st.caption("For a picture with its legend, use PNG or SVG above the drawing.")
@@ -144,7 +177,7 @@ def _network_files(title: str, graph: Callable[[], nx.Graph], stem: str) -> None
 
 def _details(graph: nx.Graph, node: str, expansions: Expansions | None) -> None:
     about = graph.nodes[node]
-    facts = [node if node != about["name"] else "", graph.graph["roles"][about["role"]]]
+    facts = [node if node != about["name"] else "", role_in_words(graph, node)]
     facts.append(strength_in_words(about))
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"**{plain(about['name'])}**")

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from pucore.analysis.search import Hit, hits_in, term_hit, term_hits
 from pucore.cache.decorator import cached
 from pucore.datasets.catalogue import BUNDLED, load, named_folders
 from pucore.datasets.dataset import Dataset
@@ -20,6 +21,7 @@ from pucore.tasks.terms import FEWEST_GENES, find_term, usable_terms
 from pucore.ui.runtime import link, shell, visitor
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.widgets import url
+from pucore.ui.widgets.search import search_menu
 from pucore.wording import count, examples
 
 #: These name something in one dataset, and mean nothing in another.
@@ -29,13 +31,15 @@ _DATASET_KEYS = (
     "regulators",
     "gene",
     "expand",
+    "found",
     "release",
     "evidence",
     "sources",
 )
 
-_OPENING_TERM = "GO:0004672"
-
+#: Macroautophagy, on which SPE-RNE's boundary can be seen to move.
+_OPENING_TERM = "GO:0016236"
+_MOST_OFFERED = 40
 _OPENING_REGULATORS = ("fur", "myc")
 
 
@@ -45,6 +49,10 @@ def dataset_folders() -> dict[str, Path]:
     for manifest in sorted(visitor.datasets_folder().glob(f"[!.]*/{MANIFEST_FILE}")):
         folders.setdefault(manifest.parent.name, manifest.parent)
     return folders
+
+
+def search_everywhere(query: str) -> list[Hit]:
+    return hits_in([load(folder) for folder in named_folders().values()], query)
 
 
 def use_dataset(name: str) -> None:
@@ -58,13 +66,14 @@ def pick_dataset(needs: str | None = None) -> Dataset:
 
     A visitor who has not chosen a dataset gets the first that has the table `needs`.
     """
-    folders = dataset_folders()
-    if chosen := url.read("dataset", None, url.one_of("the dataset", list(folders))):
-        st.session_state["dataset"] = chosen
+    folders, own = dataset_folders(), st.session_state.get("dataset", BUNDLED[0])
+    # Another that stands in for the visitor's own holds for this page alone.
+    serves = own in folders and (own not in BUNDLED or _offers(folders[own], needs))
+    if chosen := url.read("dataset", None, partial(_known_dataset, list(folders))):
+        if serves or own not in folders:
+            st.session_state["dataset"] = chosen
     else:
-        chosen = st.session_state.get("dataset", "")
-        if chosen not in folders or (chosen in BUNDLED and not _offers(folders[chosen], needs)):
-            chosen = next((name for name in BUNDLED if _offers(folders[name], needs)), BUNDLED[0])
+        chosen = own if serves else next(n for n in BUNDLED if _offers(folders[n], needs))
         link.write(dataset=None if chosen == BUNDLED[0] else chosen)
         link.publish()
     menu: dict[str, Any] = {"options": list(folders), "help": "Add your own on the Data page."}
@@ -75,6 +84,15 @@ def pick_dataset(needs: str | None = None) -> Dataset:
     if dataset.manifest.simulated:
         st.sidebar.caption(f"**Simulated data.** {plain(dataset.name)} is not a real organism.")
     return dataset
+
+
+def _known_dataset(names: list[str], text: str) -> str:
+    if text not in names and visitor.is_shared():
+        raise InputError(
+            f"There is no dataset {text!r} here. One that you add lasts for a visit, which a "
+            "reload ends. Open its zip again on the Data page."
+        )
+    return url.one_of("the dataset", names)(text)
 
 
 def _offers(folder: Path, table: str | None) -> bool:
@@ -112,24 +130,21 @@ def pick_term(dataset: Dataset, labels: Labels) -> str:
 
     A term that another release or filter leaves too small stays chosen, for `term_task` to refuse.
     """
-    menu = _menu(labels)
-    if not menu:
-        raise InputError(f"No term has {FEWEST_GENES} or more genes with this evidence filter.")
-    opening = _OPENING_TERM if _OPENING_TERM in menu else next(iter(menu))
+    opening = _opening_term(labels)
     term = url.read("term", opening, partial(find_term, dataset, labels))
-    if term not in menu:
+    if term in labels.classes.index:
+        name, aspect = labels.classes.loc[term, ["name", "aspect"]]
+    else:
         name, aspect, _ = dataset.ontology.get(term, (term, "", ()))
-        menu = {term: _entry(term, name, aspect, labels.sizes.get(term, 0))} | menu
-    return url.bound(
-        st.selectbox,
+    chosen = term_hit(term, name, aspect, labels.sizes.get(term, 0))
+    search_menu(
         _term_noun(labels),
-        "term",
-        opening,
-        lambda _: term,
-        options=list(menu),
-        format_func=menu.__getitem__,
-        help=f"Type part of a name or id. Every term with {FEWEST_GENES} or more genes is here.",
+        f"{chosen.title} · {chosen.about}",
+        f"Type words or an id. Every term with {FEWEST_GENES} or more genes is here.",
+        lambda query: term_hits(labels, query, _MOST_OFFERED),
+        lambda hit: link.write(term=hit.key),
     )
+    return term
 
 
 @cached(keep=8)
@@ -144,14 +159,11 @@ def _term_noun(labels: Labels) -> str:
 
 
 @cached(keep=8)
-def _menu(labels: Labels) -> dict[str, str]:
-    terms = usable_terms(labels).sort_values("name", key=lambda names: names.str.casefold())
-    return {row[0]: _entry(*row) for row in terms.itertuples()}
-
-
-def _entry(term: str, name: str, aspect: str, genes: int) -> str:
-    parts = [name, term if term != name else "", aspect.rpartition("_")[2], count(genes, "gene")]
-    return " · ".join(filter(None, parts))
+def _opening_term(labels: Labels) -> str:
+    names = usable_terms(labels)["name"].str.casefold()
+    if names.empty:
+        raise InputError(f"No term has {FEWEST_GENES} or more genes with this evidence filter.")
+    return _OPENING_TERM if _OPENING_TERM in names.index else names.sort_values().index[0]
 
 
 def pick_regulator(dataset: Dataset) -> Task:
@@ -171,6 +183,7 @@ def pick_regulator(dataset: Dataset) -> Task:
         options=list(menu),
         format_func=menu.__getitem__,
         help="Type part of a regulator's name, or of its gene's.",
+        filter_mode="contains",
     )
     return Task(dataset, labels, regulator)
 

@@ -136,6 +136,15 @@ def parameter(spec: Parameter, widget: Callable[..., Any] = st.slider, **options
     return bound(widget, spec.label, spec.name, spec.checked(spec.default), parse, **options)
 
 
+def say_if_lost(key: str, held: bool, what: str) -> None:
+    """The link notes only that something private is held, so a reload can say it is gone."""
+    if key in link.current() and not held and not st.session_state.get(f"had {key}"):
+        st.info(f"{what} A reload or a link does not carry private data, so give it again.")
+    st.session_state[f"had {key}"] = held or st.session_state.get(f"had {key}", False)
+    link.write(**{key: "yours" if held else None})
+    link.publish()
+
+
 def open_tab(titles: Mapping[str, str], key: str = "view") -> tuple[str, DeltaGenerator]:
     """Tabs of which only the open one is drawn: its id among `titles`, and its container."""
     ids = list(titles)

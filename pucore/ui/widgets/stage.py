@@ -1,4 +1,4 @@
-"""The Playground's picture, redrawn in place.
+"""A picture of a learner's steps, redrawn in place.
 
 `st.plotly_chart` builds a new chart for every new figure, which blinks and loses the player's
 place. This keeps one chart, fits it to the window, and shows each step's sentence as it plays.
@@ -27,11 +27,13 @@ def stage(
     sentences: Mapping[str, str],
     name: str,
     on_select: Callable[[list[int], bool], None] | None = None,
+    below: int = 0,
 ) -> None:
     """`sentences` has an entry for each frame, by its step's name in the link, or just one.
 
     The player keeps its place for as long as `name` stays the same, and saved pictures take that
     name. `on_select` hears which points were picked, and whether by a click or by the lasso.
+    It fills the window but for so many pixels `below`.
     """
 
     def selected() -> None:
@@ -39,9 +41,9 @@ def stage(
             on_select(picked["rows"], picked["clicked"])
 
     mount = st.components.v2.component(
-        "playground_stage", html=_HTML, css=_STYLE, js=_SCRIPT, isolate_styles=False
+        "stage", html=_HTML, css=_STYLE, js=_SCRIPT, isolate_styles=False
     )
-    picture = {"figure": figure, "name": name, "selectable": on_select is not None}
+    picture = {"figure": figure, "name": name, "selectable": on_select is not None, "below": below}
     picture |= {"steps": list(sentences), "sentences": list(sentences.values())}
     # A new link alone must reach the script too, which adds the player's step to it.
     data = {

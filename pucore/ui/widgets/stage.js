@@ -101,9 +101,12 @@ class Stage {
     const { layout, frames } = this.data.figure;
     this.root.classList.toggle("narrow", width < NARROW);
     const extras = frames ? 180 : 70;
-    if (width < NARROW) return [width, Math.round(layout.meta.grid.rows * width * 0.75) + extras];
+    if (width < NARROW) {
+      const panels = Math.round(layout.meta.grid.rows * width * 0.8);
+      return [width, panels + extras + legendHeight(this.data.figure.data, width)];
+    }
     const top = this.root.getBoundingClientRect().top - this.page.getBoundingClientRect().top;
-    const free = innerHeight - top - (this.root.offsetHeight - this.plot.offsetHeight) - 12;
+    const free = innerHeight - top - (this.root.offsetHeight - this.plot.offsetHeight) - 12 - this.data.below;
     const useful = (width * 0.72 * layout.grid.rows) / layout.grid.columns + extras;
     return [width, Math.round(Math.max(SHORTEST, Math.min(free, useful)))];
   }
@@ -120,6 +123,10 @@ class Stage {
     layout.font.family = getComputedStyle(this.root).fontFamily;
     layout.dragmode = this.data.selectable && "lasso";
     if (layout.sliders) layout.sliders[0].active = this.at;
+    if (layout.sliders && width < NARROW) {
+      layout.sliders[0].pad = { t: 48, l: 12, r: 12 }; // Under the buttons, not beside them.
+      layout.margin.b += 40;
+    }
     this.plot.style.height = `${height}px`;
     await Plotly.animate(this.plot, [], { mode: "immediate" }); // Stops the player.
     // One by one: given eleven or more, plotly.js sorts their numbers as text and throws.

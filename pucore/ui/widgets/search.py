@@ -1,0 +1,50 @@
+"""A box that offers matches while a visitor types. They are found on the server."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from pucore.ui.runtime.shell import fragment
+
+if TYPE_CHECKING:
+    from pucore.analysis.search import Hit
+
+_HTML = """<div class="search">
+<label for="typed"></label>
+<input id="typed" role="combobox" aria-controls="hits" aria-expanded="false" autocomplete="off"
+  spellcheck="false" maxlength="200">
+<ul id="hits" role="listbox" hidden></ul>
+</div>"""
+
+
+def search_menu(
+    label: str,
+    chosen: str,
+    hint: str,
+    find: Callable[[str], Sequence["Hit"]],
+    choose: Callable[["Hit"], object],
+) -> None:
+    """It shows `chosen` until it is typed in. One a page."""
+
+    def draw() -> None:
+        query = (st.session_state.get("search menu") or {}).get("query")
+        hits = [] if query is None else find(query)
+        named = {f"{hit.dataset} {hit.kind} {hit.key}": hit for hit in hits}
+        offers = [[hit.title, hit.about, name] for name, hit in named.items()]
+        data = {"label": label, "chosen": chosen, "hint": hint, "query": query, "hits": offers}
+        events = dict.fromkeys(("on_query_change", "on_picked_change"), lambda: None)
+        picked = _component()(key="search menu", data=data, **events).get("picked")
+        if picked in named:
+            choose(named[picked])
+            st.rerun()
+
+    fragment(draw)
+
+
+@cache
+def _component() -> Callable[..., Any]:
+    js, css = (Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".js", ".css"))
+    return st.components.v2.component("search_menu", html=_HTML, css=css, js=js)
