@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import find_chromium, running_server, visit
+from tests.browser.driving import choose, find_chromium, running_server, visit
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 THEME_COLOUR = "rgb(0, 114, 178)"
@@ -40,6 +40,8 @@ def check_dashboard(command: Path, folder: Path) -> None:
         visit(page, f"{address}/gene_function")
         expect(page.get_by_text("When hidden, the")).to_be_visible()
         expect(page.get_by_role("tab", selected=True)).to_have_css("color", THEME_COLOUR)
+        visit(page, address)
+        choose(page, "Search", "glycolytic process")
         visit(page, f"{address}/networks")
         expect(page.locator("canvas").first).to_be_visible()
         visit(page, f"{address}/playground")

@@ -47,7 +47,7 @@ class Trial:
         return found | {"recall": quality.recall, "predicted": quality.predicted.sum()}
 
     def model(self, method: str) -> Any:
-        task = Task(self.dataset, self.known, self.known.classes.index[0])
+        task = Task(self.dataset, self.known, self.known.sizes.idxmax())
         return rank(task, settings_for(method, seed=self.seed)).scores.model
 
     def posonly(self) -> Iterator[Row]:

@@ -1,14 +1,18 @@
 """Driving the dashboard in Streamlit's AppTest."""
 
+import json
 from urllib.parse import parse_qsl
 
 import streamlit as st
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from pucore.ui.runtime.shell import page_path
 
 # Streamlit reads .streamlit/ from the working folder at first use, and some tests leave that.
 assert st.get_option("server.address") == "127.0.0.1"
+# Each AppTest would read the metadata of every installed package, to find no component.
+BidiComponentManager.discover_and_register_components = lambda *_, **__: None
 
 
 def _script():
@@ -47,3 +51,9 @@ def downloads(monkeypatch):
         st, "download_button", lambda _, make, name, **__: offered.update({name: make})
     )
     return offered
+
+
+def component(app, key):
+    """The data that one of pucore's own components was given."""
+    found = (element.proto for element in app.get("bidi_component"))
+    return json.loads(next(proto for proto in found if proto.id.endswith(key)).json)

@@ -154,7 +154,8 @@ def term_labels(
 
 def vocabularies(terms: pd.Series) -> pd.Series:
     """The start that each id shares with the others of its kind, such as "GO:" or "R-HSA-"."""
-    return terms.str.extract(r"^(\w+:|\w+-\w+-)\d+$")[0]
+    # Many times faster than `extract`.
+    return terms.str.rstrip("0123456789").where(terms.str.fullmatch(r"(\w+:|\w+-\w+-)\d+"))
 
 
 def _listed(cells: pd.Series) -> pd.Series:

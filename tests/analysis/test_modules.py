@@ -64,7 +64,7 @@ def test_the_drawing_shares_its_room_among_the_modules(toy):
     graph = module_graph(pucore.find_modules(toy, MIXED), cap=9)
     drawn = [number for _, number in graph.nodes(data="module") if number is not None]
     assert np.bincount(drawn).tolist() == [3, 3, 3]
-    assert graph.graph["left_out"] == len(MIXED) - 9
+    assert len(graph.graph["left_out"]) == len(MIXED) - 9
 
 
 def test_the_commands_list_every_gene_and_rank_for_one_module(saved_toy, run_cli, tmp_path):

@@ -68,7 +68,7 @@ def test_the_cap_holds_shares_its_room_and_counts_what_it_leaves_out(toy, links)
     capped = regulatory_graph(toy, links, ["Reg0", "Reg1"], 14)
     assert whole.size() == links["regulator"].isin(["Reg0", "Reg1"]).sum()
     assert len(capped) == 14
-    assert capped.graph["left_out"] == len(whole) - 14
+    assert set(capped.graph["left_out"]) == set(whole) - set(capped)
     assert set(capped.edges) == set(whole.subgraph(capped).edges)
     for node, kind in (("G000", "represses"), ("G025", "activates")):
         drawn = {(link["status"], link["kind"]) for link in capped[node].values()}
@@ -76,9 +76,9 @@ def test_the_cap_holds_shares_its_room_and_counts_what_it_leaves_out(toy, links)
 
 
 def test_a_searched_gene_comes_with_its_regulator_which_expands_to_its_targets(toy, links):
-    alone = regulatory_graph(toy, links[links["known"] == 1], [], 50, gene="G130")
+    alone = regulatory_graph(toy, links[links["known"] == 1], [], 50, genes=["G130"])
     assert list(alone.edges) == [("G125", "G130")]
-    grown = regulatory_graph(toy, links[links["known"] == 1], [], 50, ["G125", "gone"], "G130")
+    grown = regulatory_graph(toy, links[links["known"] == 1], [], 50, ["G125", "gone"], ["G130"])
     assert len(grown) == 2 + MOST_ADDED
 
 
@@ -130,4 +130,4 @@ def test_what_is_drawn_and_left_out_add_up_to_the_whole_after_expansions(toy, li
         expanded.append(rng.choice(list(regulatory_graph(toy, links, ["Reg0"], cap, expanded))))
         drawn, whole = (regulatory_graph(toy, links, ["Reg0"], c, expanded) for c in (cap, None))
         assert set(drawn) <= set(whole)
-        assert len(drawn) + drawn.graph["left_out"] == len(whole)
+        assert len(drawn) + len(drawn.graph["left_out"]) == len(whole)

@@ -33,7 +33,7 @@ def test_known_links_are_in_the_data_and_predicted_ones_are_the_models_reasons(t
 
 def test_the_cap_leaves_out_known_genes_and_says_how_many(result):
     graph = class_graph(result, result.candidates[:5], 12)
-    assert (len(graph), graph.graph["left_out"]) == (12, 13)
+    assert (len(graph), len(graph.graph["left_out"])) == (12, 13)
 
 
 def test_a_method_without_evidence_gets_observed_links_only(toy):
@@ -61,4 +61,4 @@ def test_neighbours_are_the_partners_and_the_best_alignments_in_order(toy):
 @pytest.mark.parametrize("expanded", [["G070"], ["G050", "G060", "G069"], ["G299"]])
 def test_what_is_drawn_and_left_out_add_up_to_the_whole_after_expansions(result, expanded):
     drawn, whole = (class_graph(result, result.candidates[:5], cap, expanded) for cap in (10, None))
-    assert len(drawn) + drawn.graph["left_out"] == len(set(drawn) | set(whole))
+    assert len(drawn) + len(drawn.graph["left_out"]) == len(set(drawn) | set(whole))

@@ -136,10 +136,11 @@ def test_on_a_shared_server_outcomes_are_one_visitors_and_one_terms(saved_toy, m
     after = pucore.predict_function("toy", TERM).with_outcomes(SHEET)
     assert "**5 confirmed** and **2 refuted**" in words(app.markdown)
     assert app.dataframe[-1].value["name"].equals(pucore.shortlist(after).table()["name"])
-    assert dict(app.query_params).keys() == asked.keys()
+    assert dict(app.query_params).keys() == {*asked, "outcomes"}
+    assert "outcomes are gone" in words(open_page("gene_function", **asked, outcomes="yours").info)
     assert "your outcomes" not in words(open_page("gene_function", **asked).markdown)
 
-    for view in ("candidates", "record", "learning", "network", "all", "known"):
+    for view in ("candidates", "record", "learning", "network", "known"):
         app.query_params["view"] = view
         assert not app.run().exception
     assert is_ready(results._ranked, after.task, settings_for())

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 import pucore
 from pucore.analysis.gene import gene_terms
+from pucore.analysis.rounds import steps_of
 from pucore.api.preparing import prepare_all
 from pucore.auto import survey
 from pucore.auto.hierarchy import Hierarchy
@@ -133,10 +134,14 @@ def test_genes_outside_the_sample_are_scored_by_the_learners_own_function(large)
     sample = sample_of(result.task, result.settings)
     expected = result.scores.learner.decision_function(sample.against().whole())
     np.testing.assert_allclose(result.scores.score, expected, atol=1e-4)
-    drawn = result.figures()["iteration"].to_json()
-    named = {name for name in large.genes["name"] if f'"{name}"' in drawn}
-    assert named
-    assert named <= set(large.genes["name"].iloc[sample.rows])
+    drawn = {trace.name: trace.text for trace in result.figures()["iteration"].data}
+    assert set(drawn["Called positive"]) == set(result.table().query("predicted == 1")["name"])
+    assert set(drawn["Chosen as negative"]) <= set(large.genes["name"].iloc[sample.rows])
+    first = result.scores.learner.trace_.rounds[1].machine
+    expected = first.decide(*result.scores.learner.inner_products(sample.against().whole()))
+    np.testing.assert_allclose(
+        steps_of(result, result.scores.learner)[1].decision, expected, atol=1e-4
+    )
 
 
 def test_sirene_works_and_the_methods_on_pairs_say_why_not(large):

@@ -5,13 +5,25 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.driving import PATIENCE_MS, find_chromium, running_server
 
+#: A page lives for seconds, too short for optimised code to repay its compiling.
+_QUICK_START = "--js-flags=--min-semi-space-size=64 --no-turbofan --no-maglev"
+
 
 @pytest.fixture(scope="session")
-def browser():
+def browser(tmp_path_factory):
+    """With a profile on disk, where Chromium keeps the scripts that it has compiled."""
     if not (chromium := find_chromium()):
         pytest.skip("Chromium was not found: put it on PATH or in PUCORE_CHROMIUM")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        context = playwright.chromium.launch_persistent_context(
+            tmp_path_factory.mktemp("profile"),
+            executable_path=chromium,
+            args=[_QUICK_START],
+            viewport={"width": 1366, "height": 768},
+            reduced_motion="reduce",
+        )
+        context.set_default_timeout(PATIENCE_MS)
+        yield context
 
 
 @pytest.fixture(scope="session")
@@ -24,7 +36,7 @@ def server(browser, user_folders):
 @pytest.fixture
 def new_page(browser):
     """Each call is a new visitor. A console error or a request to another host fails the test."""
-    contexts, requested, errors = [], [], []
+    pages, requested, errors = [], [], []
 
     def heard(message):
         # Below the home page, Streamlit finds its own address by trying the wrong one first.
@@ -33,18 +45,16 @@ def new_page(browser):
             errors.append(f"{message.text} ({message.location['url']})")
 
     def visitor():
-        contexts.append(context := browser.new_context(viewport={"width": 1366, "height": 768}))
-        context.set_default_timeout(PATIENCE_MS)
-        context.on("request", lambda request: requested.append(request.url))
-        context.on("console", heard)
-        context.on(
-            "weberror", lambda thrown: errors.append(thrown.error.stack or str(thrown.error))
-        )
-        return context.new_page()
+        pages.append(page := browser.new_page())
+        page.on("request", lambda request: requested.append(request.url))
+        page.on("console", heard)
+        page.on("pageerror", lambda error: errors.append(error.stack or str(error)))
+        return page
 
     yield visitor
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.close()
+    browser.set_offline(False)
     local = ("http://127.0.0.1:", "blob:", "data:", "file:")
     assert [address for address in requested if not address.startswith(local)] == []
     assert errors == []

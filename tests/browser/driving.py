@@ -12,12 +12,13 @@ from urllib.request import urlopen
 
 from playwright.sync_api import expect
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 expect.set_options(timeout=PATIENCE_MS)
 
 
 def find_chromium():
-    names = (os.environ.get("PUCORE_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("PUCORE_CHROMIUM"), *_BROWSERS)
     return next(filter(None, (shutil.which(name) for name in names if name)), None)
 
 
@@ -66,15 +67,15 @@ def settle(page):
 
 def visit(page, address):
     page.goto(address)
-    page.get_by_role("heading").first.wait_for()
+    page.locator("h1").wait_for(state="attached")
     settle(page)
 
 
 def choose(page, label, text):
     """Type `text` into the menu called `label`, and take the first match."""
-    menu = page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True))
-    menu.get_by_role("combobox").click()
-    menu.get_by_role("combobox").fill(text)
+    menu = page.get_by_role("combobox", name=label)
+    menu.click()
+    menu.fill(text)
     page.get_by_role("option").filter(has_text=text).first.click()
     settle(page)
 

@@ -35,11 +35,13 @@ def expect_picture(page, setup, step):
 
 
 def test_every_part_of_every_lesson(page, server):
+    page.set_viewport_size({"width": 1024, "height": 768})
     visit(page, f"{server}/playground?lesson=1")
     frames = []
     for part in (part for lesson in LESSONS.values() for part in lesson.parts):
         expect(page.get_by_text(part.finding(part.setup))).to_be_visible()
         frames.append(expect_picture(page, part.setup, part.step))
+        expect(page.locator(".pu-stage p")).to_be_in_viewport(ratio=1)
         page.get_by_role("button", name=re.compile("^(Next|Free play)")).click()
     assert max(frames) > 10
 

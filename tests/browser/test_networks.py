@@ -81,3 +81,30 @@ def test_new_fur_targets_outside_known_operons_go_to_cytoscape(page, server):
     assert targets["known"] == known
     assert targets["predicted"] == set(ranked[~ranked.isin(inside)][:15])
     assert (len(sif), set(sif["source"])) == (graph.size(), {"Fur"})
+
+
+#: For each link of a saved picture, the number of nodes that its line enters.
+ENTERED = """() => {
+  const all = selector => [...document.querySelectorAll(selector)];
+  const boxes = all("svg > g:not([transform]) > rect").map(rect => rect.getBBox());
+  return all("svg > g:not([transform]) > path[fill=none], svg > path").map(line => {
+    const points = Array.from({ length: 200 }, (_, at) =>
+      line.getPointAtLength(line.getTotalLength() * (0.01 + 0.0049 * at)));
+    return boxes.filter(({ x, y, width, height }) => points.some(p =>
+      p.x > x + 1 && p.x < x + width - 1 && p.y > y + 1 && p.y < y + height - 1)).length;
+  });
+}"""
+
+
+def test_no_link_passes_behind_a_node(page, server, tmp_path):
+    pictures = []
+    for link in ("regulators=LexA|SoxS|MarA", "view=hierarchy"):
+        visit(page, f"{server}/networks?{link}")
+        pictures.append(saved(page, "SVG").rename(tmp_path / f"{len(pictures)}.svg"))
+    page.get_by_role("combobox", name="Find in this network").select_option(label="LexA")
+    expect(page.get_by_role("link", name="Its targets")).to_be_visible()
+    for picture in pictures:
+        page.goto(picture.as_uri())
+        entered = page.evaluate(ENTERED)
+        assert len(entered) > 50
+        assert not any(entered)

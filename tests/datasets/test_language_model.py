@@ -69,7 +69,7 @@ def test_a_changed_protein_loses_its_embedding_until_it_is_embedded_again(
     fasta.write_text(f">G001\n{'MAACDLKE' * 9}\n>G002\n{sequences['G002']}\n")
     plan = Plan("new", (Input("proteins", fasta),), base=before)
     assert (
-        "1 ESM-2 embedding of changed proteins, until `pucore embed` is run: G001"
+        "1 ESM-2 embedding of changed proteins, until they are embedded again (pucore embed): G001"
         in preview(plan).reports[0].notes[-1]
     )
     after = build(tmp_path / "new", plan)

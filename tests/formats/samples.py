@@ -2,6 +2,7 @@
 
 import io
 
+import igraph
 import openpyxl
 
 from pucore.formats.files import reader
@@ -49,3 +50,9 @@ def workbook(merged=(), **sheets):
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
+
+
+def read_by_igraph(graphml, folder):
+    """It shares no code with networkx, which writes the files."""
+    (path := folder / "network.graphml").write_bytes(graphml)
+    return igraph.Graph.Read_GraphML(str(path))

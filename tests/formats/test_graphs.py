@@ -1,10 +1,12 @@
 import io
 
+import igraph
 import networkx as nx
 import pandas as pd
 import pytest
 
 from pucore.formats.export import edge_table, graphml_bytes, sif_bytes, table_bytes
+from tests.formats.samples import read_by_igraph
 
 MARKUP = '</script><b a="&">'
 
@@ -33,6 +35,23 @@ def test_graphml_reads_back_with_names_direction_and_types(graph):
     assert read.edges["b1", "b3"] == graph.edges["b1", "b3"] | {
         "interaction": "predicted_activates"
     }
+
+
+def test_igraph_reads_the_same_network_from_graphml_and_from_sif(graph, tmp_path):
+    graph.nodes["b3"]["above_cut"] = True
+    read = read_by_igraph(graphml_bytes(graph), tmp_path)
+    assert read.is_directed()
+    assert read.vs["id"] == list(graph)
+    assert read.vs["name"] == ["Fur", MARKUP, "=twin\tname", "=twin name", "lone one"]
+    assert read.vs["above_cut"] == [False, False, True, False, False]
+    assert read.get_edgelist() == [(0, 1), (0, 2)]
+    assert (read.es[1]["rank"], read.es[1]["probability"]) == (2, 0.25)
+    rows = [line.split("\t") for line in sif_bytes(graph).decode().splitlines()]
+    links = [(row[0], row[2], row[1]) for row in rows if len(row) == 3]
+    sif = igraph.Graph.TupleList(links, directed=True, edge_attrs=["interaction"])
+    sif.add_vertices([row[0] for row in rows if len(row) == 1])
+    assert sif.isomorphic(read)
+    assert sif.es["interaction"] == read.es["interaction"] == ["represses", "predicted_activates"]
 
 
 def test_sif_keeps_every_node_apart_and_one_link_to_a_line(graph):

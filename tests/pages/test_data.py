@@ -164,3 +164,13 @@ def test_a_card_names_no_option_of_the_command_line():
     ranking = b"TF,target,importance\nA1,B1,9.5\nA1,C1,0.2\n"
     app = dropped("adjacencies.csv", ranking, dropped("counts.csv", TABLE))
     assert words(app.warning).endswith("give a lowest score.")
+
+
+def test_a_typed_name_survives_a_change_of_tab_and_a_reload_says_what_is_gone():
+    app = dropped("counts.csv", TABLE)
+    labelled(app.text_input, "Name of the dataset").set_value("liver").run()
+    for view in ("dataset", "add"):
+        app.query_params["view"] = view
+        app.run()
+    assert labelled(app.text_input, "Name of the dataset").value == "liver"
+    assert "dropped here are gone" in words(open_page("data", **app.query_params).info)

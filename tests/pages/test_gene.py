@@ -48,7 +48,7 @@ def test_a_misspelling_or_words_of_a_description_offer_genes():
 
 
 def test_the_genome_wide_table_is_pythons():
-    app = open_page("gene_function", dataset="toy", view="all", least=0.3, unknown=1)
+    app = open_page("assignments", dataset="toy", least=0.3, unknown=1)
     expected = pucore.assign_terms("toy", min_probability=0.3, unknown_only=True)
     assert app.dataframe[0].value["gene"].tolist() == expected["gene"].tolist()
 
@@ -65,7 +65,7 @@ def two_gene_sets(tmp_path):
 
 
 def test_without_probabilities_scores_above_the_cut_stand_in(two_gene_sets):
-    table = open_page("gene_function", dataset="sets", view="all").dataframe[0].value
+    table = open_page("assignments", dataset="sets").dataframe[0].value
     assert "score" in table
     assert "match" not in table
     app = open_page("gene", dataset="sets", gene=table["gene"].iloc[0])

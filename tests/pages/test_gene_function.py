@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import pucore
-from tests.apps import downloads, open_page, words
+from pucore.auto.evidence import evidence
+from tests.apps import component, downloads, open_page, words
 from tests.simulated import module_term
 
 TERM = module_term(2)
@@ -93,19 +94,55 @@ def test_search_and_filter_narrow_the_table():
     assert sorted(shown_genes(app)) == [f"G0{row}" for row in range(70, 75)]
 
 
-def test_the_learning_tab_says_it_is_a_slice_and_why_it_stopped():
+def test_the_learning_tab_says_how_to_read_it_and_why_it_stopped():
     app = page(method="spe-rne", view="learning")
-    assert "slice" in words(app.caption)
-    assert "It stopped" in words(app.markdown)
+    assert "true side of the boundary" in words(app.caption)
+    assert "It stopped" in words(app.caption)
     assert "Grid search chose" in words(app.markdown)
 
 
-def test_a_pinned_run_is_compared_with_the_current_one():
+def test_a_change_is_put_in_words_until_the_question_changes():
+    app = page(method="spe-rne", enlarge=0, view="known")
+    assert "→" not in words(app.markdown)
+    app.slider(key="url_k").set_value(2).run()
+    assert "Neighbours (k) 10 → 2 changed nothing" in words(app.run().markdown)
+    app.query_params["term"] = module_term(3)
+    assert "→" not in words(app.run().markdown)
+
+
+def test_up_to_four_runs_are_compared_by_what_differs():
     app = page(method="twoclassbal", view="compare")
-    next(button for button in app.button if button.label == "Pin this run").click().run()
-    app.number_input(key="url_seed").set_value(5).run()
-    assert app.dataframe[0].value.to_dict("index") == {"Seed": {"Pinned": "0", "Current": "5"}}
+    for seed in (5, 6, 7, 8):
+        next(button for button in app.button if button.label == "Pin this run").click().run()
+        app.number_input(key="url_seed").set_value(seed).run()
+    names = [name.replace("\\", "") for name in app.table[0].value["Run"]]
+    assert names == ["A: Seed 0", "B: Seed 5", "C: Seed 6", "D: Seed 7"]
+    assert next(button for button in app.button if button.label == "Pin this run").disabled
+    next(button for button in app.button if button.label == "Unpin B").click().run()
+    assert app.table[0].value["Run"].iloc[-1].endswith("Seed 8")
     assert "of the top 50 candidates are the same" in words(app.markdown)
+
+
+def test_the_search_knows_aliases_and_says_why_a_gene_is_no_candidate():
+    link = {"dataset": "yeast", "term": "GO:0016236"}
+    assert shown_names(open_page("gene_function", **link, search="pyk1"))[0].startswith("CDC19")
+    assert "ATG1 (APG1) is already known" in words(
+        open_page("gene_function", **link, search="APG1").info
+    )
+    assert "sim290 (G290) is candidate 172, but a filter" in words(
+        page(search="G290", only="predicted").info
+    )
+
+
+@pytest.mark.parametrize("method", ["auto", "spe-rne"])
+def test_no_column_is_empty_and_each_reason_has_its_marks(method):
+    top = page(method=method).dataframe[0].value.head(12)
+    assert (top.astype("str") != "").any().all()
+    assert ("sources" in top) == ("evidence" in top) == (method == "auto")
+    if method == "auto":
+        best = evidence(pucore.predict_function("toy", TERM), top.index[0]).iloc[0]
+        assert top["evidence"].iloc[0].startswith(f"like {best['name']}")
+        assert f"%3E{best['source'][:2].title()}%3C" in top["sources"].iloc[0]
 
 
 def test_no_source_gets_one_sentence():
@@ -137,14 +174,14 @@ def test_a_release_that_leaves_the_term_too_small_keeps_it_and_every_control():
         r"\(release 2017\), and learning needs at least 5\.",
         words(app.warning),
     )
-    assert app.main.selectbox[0].value == "GO:0031072"
+    assert "GO:0031072" in component(app, "search menu")["chosen"]
     assert app.sidebar.selectbox(key="url_method")
     assert shown_genes(app.selectbox(key="url_release").set_value("2022").run()) == expected
 
 
 def test_saving_all_assignments_saves_those_outside_the_search_too(monkeypatch):
     offered = downloads(monkeypatch)
-    app = page(view="all", least=0.3, find="module 2 ")
+    app = open_page("assignments", dataset="toy", least=0.3, find="2 module")
     everything = pucore.assign_terms("toy", min_probability=0.3, max_term_size=300)
     found = everything[everything["term"] == TERM]
     assert 0 < len(found) < len(everything)

@@ -28,7 +28,7 @@ def test_a_wrong_id_is_mended_in_one_click_and_no_gene_enters_the_link():
     next(button for button in app.button if button.label == "Use sim58").click().run()
     expected = pucore.rank_genes("toy", GENES[50:59]).table()["gene"].tolist()
     assert table_with(app, "evidence")["gene"].tolist() == expected
-    assert set(app.query_params) == {"dataset"}
+    assert dict(app.query_params) == {"dataset": "toy", "list": "yours"}
 
 
 def test_a_list_outlasts_a_page_switch():
@@ -123,3 +123,24 @@ def test_unknown_and_repeated_ids_are_counted():
     assert "5 of 8 ids matched" in titles
     assert "1 listed more than once" in titles
     assert "They name 4 different genes" in titles
+
+
+def test_a_reload_says_that_the_list_is_gone_and_emptying_the_box_does_not():
+    assert "Your list is gone" in words(open_page("gene_list", dataset="toy", list="yours").info)
+    app = pasted(GENES[50:58]).text_area(key="list_genes").set_value("").run()
+    assert not app.info
+    assert "list" not in app.query_params
+
+
+def test_a_list_of_another_dataset_offers_to_switch_and_stays():
+    app = open_page("gene_list", dataset="yeast")
+    app.text_area(key="list_genes").set_value(" ".join(GENES[50:58])).run()
+    next(button for button in app.button if button.label == "Switch to toy").click().run()
+    assert "8 known genes" in words(app.markdown)
+
+
+def test_a_visit_to_regulation_leaves_other_pages_on_their_dataset():
+    app = open_page("regulation", view="known").run()
+    assert app.sidebar.selectbox[0].value == "ecoli"
+    app.query_params.clear()
+    assert app.switch_page(str(page_path("data"))).run().sidebar.selectbox[0].value == "yeast"

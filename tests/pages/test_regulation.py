@@ -70,7 +70,7 @@ def test_hidden_operon_mates_leave_the_headline_and_the_comparison():
     app.toggle(key="url_new_operons").set_value(True).run()
     assert f"**{(above & ~mates).sum()} candidates** above its cut, not" in words(app.markdown)
     app.slider(key="url_known_share").set_value(0.9).run()
-    compared = app.dataframe[1].value
+    compared = app.dataframe[0].value
     assert len(compared) >= 50
     withheld_too = with_known_share(result.task, 0.9, 0)
     assert not withheld_too.operon_mates[compared.index].any()

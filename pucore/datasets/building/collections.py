@@ -53,7 +53,7 @@ class Collections:
     def add_ontology(self, table: pd.DataFrame) -> None:
         """It takes the place of the terms of its own vocabulary."""
         terms, new = self._ontology["term"], set(vocabularies(table["term"]).dropna())
-        replaced = vocabularies(terms).isin(new) | terms.isin(table["term"])
+        replaced = vocabularies(terms).isin(new) | terms.astype(object).isin(table["term"].tolist())
         self._ontology = pd.concat([self._ontology[~replaced], table], ignore_index=True)
         self._inherited -= new
         self.borrowed = None if _GO in new else self.borrowed

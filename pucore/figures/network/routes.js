@@ -4,7 +4,8 @@
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 const toward = (a, b, share) => ({ x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share });
 
-function crosses(a, b, box, margin) {
+// The shares of the way from `a` to `b` at which it enters and leaves a box with its margin.
+function within(a, b, box, margin) {
   let [enters, leaves] = [0, 1];
   for (const [axis, size] of [["x", box.width], ["y", box.height]]) {
     const ends = [-1, 1].map((side) =>
@@ -12,6 +13,11 @@ function crosses(a, b, box, margin) {
     enters = Math.max(enters, Math.min(...ends));
     leaves = Math.min(leaves, Math.max(...ends));
   }
+  return { enters, leaves };
+}
+
+function crosses(a, b, box, margin) {
+  const { enters, leaves } = within(a, b, box, margin);
   return enters < leaves;
 }
 
@@ -49,10 +55,7 @@ function wayAround(from, to, others, margin) {
   }
 }
 
-function onBorder(box, point) {
-  const [dx, dy] = [point.x - box.x, point.y - box.y];
-  return toward(box, point, 0.5 / Math.max(Math.abs(dx) / box.width, Math.abs(dy) / box.height, 0.5));
-}
+const onBorder = (box, inside, point) => toward(inside, point, within(inside, point, box, 0).leaves);
 
 // As an SVG path, with the place and angle of its head. `at` numbers the link.
 function route(edge, at, boxes) {
@@ -65,9 +68,10 @@ function route(edge, at, boxes) {
   // A link and its reverse keep apart, and so do links that round the same corner.
   const shift = edge.mutual ? 4 / distance(from, to) : 0;
   const [start, end] = [from, to].map((box) =>
-    ({ ...box, x: box.x + shift * (to.y - from.y), y: box.y - shift * (to.x - from.x) }));
-  const way = wayAround(start, end, others, 5 + (at % 3) * 2) ?? wayAround(start, end, others, 2) ?? [start, end];
-  const points = [onBorder(start, way[1]), ...way.slice(1, -1), onBorder(end, way.at(-2))];
+    ({ x: box.x + shift * (to.y - from.y), y: box.y - shift * (to.x - from.x) }));
+  const way = wayAround(start, end, others, 5 + (at % 3) * 2)
+    ?? wayAround(start, end, others, 2) ?? [start, end];
+  const points = [onBorder(from, start, way[1]), ...way.slice(1, -1), onBorder(to, end, way.at(-2))];
   const text = ({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`;
   const turns = points.slice(1, -1).map((corner, before) => {
     const [a, b] = [points[before], points[before + 2]].map((other) =>

@@ -34,9 +34,9 @@ class Sites:
     log_odds: np.ndarray
     #: That of the matrix which scored each operon.
     evidence: np.ndarray
-    p: float = 1.0
+    p: float
     #: The known promoters that then have the site.
-    recovered: int = 0
+    recovered: int
 
     @property
     def is_real(self) -> bool:
@@ -78,8 +78,23 @@ def sites_of(dataset: Dataset, targets: np.ndarray) -> Sites:
 
 
 @cached(keep=2048)
-@serial_blas()
 def _sites(dataset: Dataset, known: np.ndarray) -> Sites:
+    found = _learned_sites(dataset, known)
+    palindromic, evidence, p, recovered = found["figures"].tolist()
+    matrix = WeightMatrix(found["frequencies"], bool(palindromic), evidence)
+    arrays = known, found["log_odds"], found["evidence"]
+    return Sites(
+        Promoters.of(dataset),
+        matrix if matrix.frequencies.size else None,
+        *arrays,
+        p,
+        int(recovered),
+    )
+
+
+@cached(keep=1, on_disk=True)
+@serial_blas()
+def _learned_sites(dataset: Dataset, known: np.ndarray) -> dict[str, np.ndarray]:
     promoters = Promoters.of(dataset)
     sequences = promoters.sequences
     # Operons that face away from each other share a promoter, which is one observation.
@@ -94,8 +109,9 @@ def _sites(dataset: Dataset, known: np.ndarray) -> Sites:
         return sequences.learn(known[shown], 1 / sizes[units[shown]], seeds)
 
     log_odds, evidence = np.zeros((2, len(sequences.bases)), np.float32)
+    found = {"log_odds": log_odds, "evidence": evidence}
     if not (matrix := learned(places >= 0)) or matrix.evidence < _HOPELESS:
-        return Sites(promoters, None, known, log_odds, evidence)
+        return found | {"frequencies": np.zeros((0, 4)), "figures": np.array([0, 0, 1.0, 0])}
     log_odds[:], evidence[:] = sequences.log_odds(matrix.frequencies, slice(None)), matrix.evidence
     others = np.sort(np.delete(log_odds, known)[np.delete(promoters.present, known)])
     log_odds[known] = evidence[known] = 0
@@ -107,4 +123,5 @@ def _sites(dataset: Dataset, known: np.ndarray) -> Sites:
     shares = 1 - np.searchsorted(others, log_odds[known]) / (len(others) + 1)
     p = special.gammaincc(len(sizes), -np.log(shares) @ (1 / sizes[units]))
     p = p if len(sizes) >= FEWEST_PROMOTERS else 1.0
-    return Sites(promoters, matrix, known, log_odds, evidence, float(p), int(sum(shares <= RARE)))
+    figures = np.array([matrix.palindromic, matrix.evidence, p, sum(shares <= RARE)], float)
+    return found | {"frequencies": matrix.frequencies, "figures": figures}

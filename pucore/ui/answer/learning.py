@@ -48,7 +48,7 @@ def _show_iteration(result: Result, learner: PULearner) -> None:
         else:
             sentences = {step.name: step.sentence for step in rounds.steps}
             stage(rounds.played(link.current().get("step")), sentences, name, below=_SWITCH_PIXELS)
-    trace, notes = learner.trace_, [rounds.note]
+    trace, notes = learner.trace_, [rounds.note, learner.trace_.stop_reason]
     if len(trace.shown) < len(trace.rounds):
         notes.append(f"{len(trace.shown)} of the {len(trace.rounds)} rounds are drawn.")
     if result.task.aspect:

@@ -1,7 +1,7 @@
 // Draws a plotly figure in place. See stage.py for what `data` holds.
 
 const NARROW = 640;
-const SHORTEST = 330;
+const SHORTEST = 270;
 const SAVED_SIZE = { width: 1280, height: 720 };
 const CONFIG = { displayModeBar: false, doubleClick: false };
 const stages = new WeakMap();
