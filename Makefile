@@ -1,9 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# One more than the cores, since browser tests often wait.
-WORKERS ?= $(shell $(PYTHON) -c "import os; print(min(os.cpu_count() + 1, 4))")
-# Workers keep to one thread each, share compiled modules, and reuse the memory that they free.
-QUICK := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= MALLOC_MMAP_THRESHOLD_=268435456 MALLOC_TOP_PAD_=67108864
 
 .PHONY: run test lint
 
@@ -11,7 +7,7 @@ run: .venv/installed
 	$(BIN)/pucore $(ARGS)
 
 test: .venv/installed-dev
-	$(QUICK) $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

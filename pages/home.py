@@ -71,7 +71,7 @@ search_menu(
 examples = list(EXAMPLES.items())
 for row in (examples[:4], examples[4:]):
     for column, (name, (question, label, page, choices)) in zip(st.columns(4), row, strict=True):
-        with column.container(border=True, height="stretch", gap="xxsmall"):
+        with column.container(border=True, height="stretch", gap="xsmall"):
             picture = b64encode((page_path("home").parent / f"pictures/{name}.png").read_bytes())
             source = f"data:image/png;base64,{picture.decode()}"
             st.html(f'<img alt="" src="{source}" style="{_PICTURE_STYLE}">')

@@ -12,15 +12,6 @@ from pucore.datasets.catalogue import load
 from tests.simulated import GENES, module_term, write_simulated
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """One worker takes all the browser tests, and at once, so that they share one warm server."""
-    for item in items:
-        group = "browser" if item.path.parent.name == "browser" else item.nodeid.partition("::")[0]
-        item.add_marker(pytest.mark.xdist_group(group))
-    items.sort(key=lambda item: item.path.parent.name != "browser")
-
-
 def pytest_collection_finish():
     """Or every full collection would walk through all the libraries and thousands of tests."""
     gc.freeze()

@@ -1,7 +1,7 @@
 """Regulators and their known and predicted targets, as one table of links and as a network."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 import networkx as nx
@@ -117,24 +117,26 @@ def regulatory_graph(
     near = links["source"].isin(focus) | links["target"].isin(genes)
     nearest = _most_telling(links[near], focus, set(nodes.values()))
 
-    def reached(cap: int | None) -> tuple[dict[str, int], pd.Series]:
+    def reached(cap: int | None, left_out: Container[str] = ()) -> tuple[dict[str, int], pd.Series]:
         """Each node with the expansion that added it, and a mask of the links followed."""
         steps, chosen = dict.fromkeys([*focus, *nearest][: cap and max(cap, len(focus))], 0), near
         for step, node in enumerate(expanded, 1):
-            if node in steps:
+            if node in steps or node in left_out:
+                steps.setdefault(node, step)
                 own = (links["source"] == node) | (links["target"] == node)
                 added = _most_telling(links[own], list(steps), set(nodes.values()))
                 steps |= dict.fromkeys(added[: cap and MOST_ADDED], step)
                 chosen = chosen | own
         return steps, chosen
 
-    steps, chosen = reached(cap)
+    whole = reached(None)[0]
+    steps, chosen = reached(cap, whole)
     shown = links[chosen & links["source"].isin(steps) & links["target"].isin(steps)]
     names = [*regulators, *dataset.genes["name"][list(genes)]]
     graph = graph_of_links(dataset, shown, f"Regulation around {examples(names, 8)}", focus)
     nx.set_node_attributes(graph, steps, "step")
     called = dataset.genes["name"].to_dict() | {node: name for name, node in nodes.items()}
-    graph.graph["left_out"] = {node: called[node] for node in reached(None)[0] if node not in steps}
+    graph.graph["left_out"] = {node: called[node] for node in whole if node not in steps}
     return graph
 
 

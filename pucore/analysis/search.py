@@ -1,11 +1,13 @@
 """One search for whatever a dataset can be asked about: terms, regulators and genes."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import MatchReport, gene_matcher
 from pucore.datasets.labels import Labels
+from pucore.errors import InputError
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_table
 from pucore.tasks.terms import term_search
@@ -41,11 +43,14 @@ def hits_in(datasets: Sequence[Dataset], query: str, each: int = 5) -> list[Hit]
     """The closest first."""
     found, query = [], query.strip()
     for dataset in datasets if query else ():
-        terms = term_hits(dataset.term_labels(), query, each) if dataset.has("annotations") else []
-        named = [*_regulator_hits(dataset, query, each), *_gene_hits(dataset, query, each)]
+        hits = _gene_hits(dataset, query, each)
+        with suppress(InputError):
+            hits += _regulator_hits(dataset, query, each)
+        with suppress(InputError):
+            hits += term_hits(dataset.term_labels(), query, each)
         found += [
             hit._replace(about=f"{dataset.name} · {hit.about}", dataset=dataset.reference)
-            for hit in (*named, *terms)
+            for hit in hits
         ]
     return sorted(found, key=lambda hit: (hit.cost, hit.kind != "regulator"))
 
@@ -64,8 +69,6 @@ def _gene_hits(dataset: Dataset, query: str, limit: int) -> list[Hit]:
 
 
 def _regulator_hits(dataset: Dataset, query: str, limit: int) -> list[Hit]:
-    if not dataset.has("regulators"):
-        return []
     wanted, hits = query.casefold(), []
     for name, targets, _, genes in regulator_table(dataset, regulator_labels(dataset)).itertuples():
         named = wanted in (name.casefold(), *genes.casefold().split(", "))

@@ -61,6 +61,8 @@ def class_graph(
             )
     uncapped = nx.empty_graph(ids[wanted])
     for step, gene in enumerate(expanded, 1):
+        if gene in uncapped:
+            _add_gene(graph, dataset, dataset.rows([gene])[0], "predicted", step)
         _expand(graph, dataset, sources, gene, step)
         _expand(uncapped, dataset, sources, gene, step)
     _add_scores(graph, result)

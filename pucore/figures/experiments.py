@@ -133,7 +133,7 @@ def sweep_figure(spread: pd.DataFrame, labels: list[str], title: str) -> go.Figu
         hoverinfo="skip",
     )
     x_axis, y_axis = ({"title": label, "type": "category"} for label in labels)
-    heading = {"text": f"{title}, with the lowest and highest seed", "font": {"size": 14}}
+    heading = {"text": f"{title} (range of seeds)", "font": {"size": 14}}
     return styled(go.Figure(heat), 340, xaxis=x_axis, yaxis=y_axis, title=heading)
 
 

@@ -217,10 +217,10 @@ def _known_and_predicted(
 ) -> None:
     kind = labels.kind
     table = table.reset_index(names=kind)
-    name = {"name": _columns.TextColumn(kind.capitalize(), width=fitted(table["name"], 330))}
+    name = {"name": _columns.TextColumn(kind.capitalize(), width=fitted(table["name"], 280))}
     size = {"genes": number_column("Genes", table["genes"], help="How many are known.")}
     predicted, known = table[~table["known"]], table[table["known"]]
-    listing, reasons = st.columns([7, 3], gap="medium")
+    listing, reasons = st.container(key="wrapping-predicted").columns([7, 3], gap="medium")
     with listing:
         st.markdown(f"**Predicted {kind}s**")
         if predicted.empty:
@@ -230,7 +230,7 @@ def _known_and_predicted(
             chosen = chosen_row(predicted, columns, "predicted", rows=8)
             with reasons:
                 _why(Task(dataset, labels, chosen[kind]), settings, row)
-    listing, links = st.columns([7, 3], gap="medium")
+    listing, links = st.container(key="wrapping-known").columns([7, 3], gap="medium")
     with listing:
         st.markdown(f"**Known {kind}s**")
         if known.empty:

@@ -9,7 +9,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pucore.analysis.search import better_dataset
 from pucore.cache.decorator import cached
-from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import GeneMatcher, Match, MatchReport
 from pucore.errors import InputError
@@ -19,7 +18,7 @@ from pucore.tasks.gene_lists import example_list, list_changes, match_list
 from pucore.ui.runtime import shell
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.widgets import url
-from pucore.ui.widgets.pickers import dataset_folders, use_dataset
+from pucore.ui.widgets.pickers import dataset_folders, readable, use_dataset
 from pucore.ui.widgets.uploads import read_upload
 
 GENES, _NEGATIVES, _BACKGROUND = "list_genes", "list_negatives", "list_background"
@@ -80,7 +79,7 @@ def pick_list(dataset: Dataset) -> tuple[MatchReport, ...]:
 
 
 def _offer_other_dataset(dataset: Dataset, report: MatchReport) -> None:
-    others = (load(f) for name, f in dataset_folders().items() if name != dataset.reference)
+    others = readable(f for name, f in dataset_folders().items() if name != dataset.reference)
     if better := better_dataset(report, others):
         other, known = better
         with st.container(horizontal=True, vertical_alignment="center", border=True):

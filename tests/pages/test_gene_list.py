@@ -7,6 +7,7 @@ from pucore.cache.decorator import forget, is_ready
 from pucore.methods.table import settings_for
 from pucore.ui.answer import results
 from pucore.ui.runtime.shell import page_path
+from pucore.ui.widgets.pickers import search_everywhere
 from tests.apps import open_page, words
 from tests.simulated import GENES, simulated_tables, write_simulated
 
@@ -144,3 +145,12 @@ def test_a_visit_to_regulation_leaves_other_pages_on_their_dataset():
     assert app.sidebar.selectbox[0].value == "ecoli"
     app.query_params.clear()
     assert app.switch_page(str(page_path("data"))).run().sidebar.selectbox[0].value == "yeast"
+
+
+def test_a_damaged_dataset_spoils_neither_the_offer_nor_the_search(tmp_path):
+    damaged = shutil.copytree(tmp_path / "saved" / "toy", tmp_path / "saved" / "damaged")
+    (damaged / "dataset.toml").write_text("nonsense")
+    app = open_page("gene_list", dataset="yeast")
+    app.text_area(key="list_genes").set_value(" ".join(GENES[50:58])).run()
+    assert "Switch to toy" in [button.label for button in app.button]
+    assert search_everywhere("sim130")[0][:2] == ("gene", "G130")

@@ -103,3 +103,12 @@ def test_candidates_below_the_cut_look_different():
     assert [len(look) for look in looks] == [1, 1]
     assert looks[0] != looks[1]
     assert "Candidate, below the cut" in [entry["label"] for entry in picture["legend"]]
+
+
+@pytest.mark.parametrize("link", [{"regulators": "Reg3"}, {"view": "term", "term": module_term(3)}])
+def test_a_gene_that_was_found_can_be_expanded(link):
+    link = link | {"top": 0, "most": 10}
+    gene = drawn(page(**link))["undrawn"][0][0]
+    picture = drawn(page(**link, found=gene, expand=gene))
+    assert any(gene in (edge["from"], edge["to"]) for edge in picture["edges"])
+    assert gene not in dict(picture["undrawn"])

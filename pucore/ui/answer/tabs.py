@@ -52,7 +52,7 @@ def show_answer(
     verdict = st.empty()
     show_curves(result)
     with st.container(horizontal=True, vertical_alignment="center"):
-        lines = st.container(gap=None)
+        lines = st.container(gap=None, key="prose")
         lines.markdown(_summary(result))
         if change := _last_change(result):
             lines.markdown(f":primary[{plain(change)}]")

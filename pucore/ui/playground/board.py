@@ -103,7 +103,7 @@ def lesson_card(number: str, at: int) -> tuple[Part, Callable[[str], object]]:
     """The part, and a function that writes its finding once the run is in."""
     parts = LESSONS[number].parts
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        text = st.container(gap=None)
+        text = st.container(gap=None, key="prose")
         text.markdown(parts[at].text)
         with st.container(horizontal=True, width="content", vertical_alignment="center"):
             places = [(key, i) for key, one in LESSONS.items() for i in range(len(one.parts))]

@@ -43,6 +43,10 @@ _TIGHTER_PAGE = """<style>
 [role="tabpanel"] { padding-top: 0.6rem; }
 [data-testid="stSidebarHeader"] { margin-bottom: 0; height: 2.2rem; }
 [class*="st-key-under-slider"] { margin-top: -1.3rem; min-height: 46px; }
+/* Where there is no room, these go above what would stand beside them. */
+[class*="st-key-wrapping"] [data-testid="stColumn"]:first-child { min-width: min(100%, 620px); }
+[class*="st-key-wrapping"] [data-testid="stColumn"]:last-child { min-width: 180px; }
+div:has(> .st-key-prose), .st-key-list_genes { min-width: min(100%, 18rem) !important; }
 /* Above these tables, their own toolbar would cover the Save button. */
 :is([class*="st-key-candidates-"], [class*="st-key-assignments-"])
   [data-testid="stElementToolbar"] { top: -0.4rem !important; }

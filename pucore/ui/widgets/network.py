@@ -40,10 +40,6 @@ TOP = Parameter(
 )
 _MOST_EXPANSIONS = 8
 _MOST_LINKS_LISTED = 5
-_WRAP_WHEN_NARROW = """<style>
-.st-key-network_frame [data-testid="stColumn"]:first-child { min-width: min(100%, 600px); }
-.st-key-network_frame [data-testid="stColumn"]:last-child { min-width: 180px; }
-</style>"""
 
 
 @dataclass(frozen=True)
@@ -107,8 +103,7 @@ def show_network(
         for kept in filter(None, (expansions, found)):
             kept.set([])
 
-    st.html(_WRAP_WHEN_NARROW)
-    picture, side = st.container(key="network_frame").columns([3, 1])
+    picture, side = st.container(key="wrapping-network").columns([3, 1])
     with picture:
         _component()(
             key="network",
@@ -142,7 +137,7 @@ def _idle_expansion(graph: nx.Graph, expanded: list[str]) -> str:
     """The name of the node that was expanded last, if that brought no other."""
     if not expanded or expanded[-1] not in graph:
         return ""
-    steps = {step for _, step in graph.nodes(data="step")}
+    steps = {step for node, step in graph.nodes(data="step") if node != expanded[-1]}
     return "" if len(expanded) in steps else graph.nodes[expanded[-1]]["name"]
 
 

@@ -1,5 +1,7 @@
 """Choosing what to ask about: a dataset, its annotations, a term or a regulator."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -52,7 +54,15 @@ def dataset_folders() -> dict[str, Path]:
 
 
 def search_everywhere(query: str) -> list[Hit]:
-    return hits_in([load(folder) for folder in named_folders().values()], query)
+    return hits_in(list(readable(named_folders().values())), query)
+
+
+def readable(folders: Iterable[Path]) -> Iterator[Dataset]:
+    """A damaged dataset must not spoil a search of the others. Choosing it says what is wrong."""
+    for folder in folders:
+        with suppress(InputError):
+            if len(dataset := load(folder)):
+                yield dataset
 
 
 def use_dataset(name: str) -> None:
@@ -67,13 +77,14 @@ def pick_dataset(needs: str | None = None) -> Dataset:
     A visitor who has not chosen a dataset gets the first that has the table `needs`.
     """
     folders, own = dataset_folders(), st.session_state.get("dataset", BUNDLED[0])
-    # Another that stands in for the visitor's own holds for this page alone.
-    serves = own in folders and (own not in BUNDLED or _offers(folders[own], needs))
+    usual = own
+    if own not in folders or (own in BUNDLED and not _offers(folders[own], needs)):
+        usual = next((name for name in BUNDLED if _offers(folders[name], needs)), BUNDLED[0])
     if chosen := url.read("dataset", None, partial(_known_dataset, list(folders))):
-        if serves or own not in folders:
-            st.session_state["dataset"] = chosen
+        # One that only stands in for the visitor's own holds for this page alone.
+        st.session_state["dataset"] = own if chosen == usual else chosen
     else:
-        chosen = own if serves else next(n for n in BUNDLED if _offers(folders[n], needs))
+        chosen = usual
         link.write(dataset=None if chosen == BUNDLED[0] else chosen)
         link.publish()
     menu: dict[str, Any] = {"options": list(folders), "help": "Add your own on the Data page."}
