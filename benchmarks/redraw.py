@@ -83,7 +83,7 @@ def beside_transcription(dataset: Path, terms: list[str]) -> None:
 @click.argument("dataset", type=click.Path(exists=True, path_type=Path))
 @click.argument("terms_file", type=click.Path(exists=True, path_type=Path))
 @click.option("--every", default=1, help="Time every Nth term.")
-@click.option("--baseline-every", default=17, help="Run the transcription on every Nth term.")
+@click.option("--baseline-every", default=34, help="Run the transcription on every Nth term.")
 def main(dataset: Path, terms_file: Path, every: int, baseline_every: int) -> None:
     terms = list(read_terms(terms_file).data)
     redraws(dataset, terms[::every])

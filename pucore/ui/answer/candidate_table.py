@@ -49,34 +49,36 @@ def candidate_table(
     text = table["description"]
     whole = (np.arange(len(table)) < MOST_EXPLAINED) | (text.str.len() <= _SHORT_DESCRIPTION)
     table["description"] = text.where(whole, text.str[:_SHORT_DESCRIPTION] + "…")
-    table["evidence"], table["marked"] = "", ""
-    if result.has_evidence:
-        rows = table.index[:MOST_EXPLAINED]
-        briefs = brief_evidence(result, rows)
-        table.loc[rows, "evidence"] = [words for words, _ in briefs]
-        table.loc[rows, "marked"] = [" ".join(kinds[:_MOST_MARKS]) for _, kinds in briefs]
-    table["sources"] = table["marked"].astype("category").map(_marks)
+    reasons = _with_reasons(result, table) if result.has_evidence else {}
     top = table.head(_IN_SIGHT)
-    marks_width = (
-        _MARK_WIDTH * (top["marked"].str.count(" ").max() + 1) * 0.9 + 18 if len(top) else 0
-    )
     config = {
         "rank": number_column("#", top["rank"], help="Its place before any filter."),
         "name": _columns.TextColumn("Gene", width=fitted(top["name"], 150)),
         **share_columns(table),
         "lead": lead_column(),
-        "sources": _columns.ImageColumn("From", width=max(int(marks_width), 50)),
-        "evidence": _columns.TextColumn(
-            "Why",
-            width=fitted(top["evidence"].head(_IN_SIGHT // 2)),
-            help="What counts most for it.",
-        ),
+        **reasons,
         **{name: column for name, column in extra.items() if name != "operon"},
         "description": _columns.TextColumn("Description", width=480),
         **extra,
     }
     shown = {name: column for name, column in config.items() if has_values(top.get(name))}
     return table, shown | {"gene": None}
+
+
+def _with_reasons(result: Result, table: pd.DataFrame) -> dict[str, Any]:
+    """Adds their columns to the table."""
+    rows = table.index[:MOST_EXPLAINED]
+    words, kinds = zip(*brief_evidence(result, rows), strict=True)
+    marked = pd.Series([" ".join(own[:_MOST_MARKS]) for own in kinds], rows, "str")
+    table["evidence"] = pd.Series(words, rows, "str").reindex(table.index, fill_value="")
+    table["marked"] = marked.reindex(table.index, fill_value="")
+    table["sources"] = table["marked"].astype("category").map(_marks)
+    most = min(max(map(len, kinds[:_IN_SIGHT])), _MOST_MARKS)
+    width = fitted(table["evidence"].head(_IN_SIGHT // 2))
+    return {
+        "sources": _columns.ImageColumn("From", width=max(_MARK_WIDTH * most + 12, 50)),
+        "evidence": _columns.TextColumn("Why", width=width, help="What counts most for it."),
+    }
 
 
 def marks_legend(table: pd.DataFrame) -> str:

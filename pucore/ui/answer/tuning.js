@@ -10,6 +10,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   };
   clearInterval(root.timer);
   const ask = () => document.hidden || setTriggerValue("asked", true);
-  if (data.unfinished) root.timer = setInterval(ask, 1500);
+  if (data.unfinished) root.timer = setInterval(ask, 1000);
   return () => clearInterval(root.timer);
 }

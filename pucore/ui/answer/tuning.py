@@ -30,7 +30,7 @@ from pucore.tasks.task import Task
 from pucore.ui.runtime import link
 from pucore.ui.runtime.background import Run
 from pucore.ui.runtime.queues import CURVES, give_way
-from pucore.ui.runtime.shell import ACTIVITY, fragment
+from pucore.ui.runtime.shell import fragment
 from pucore.ui.widgets import url
 from pucore.ui.widgets.controls import curve_places
 
@@ -57,12 +57,14 @@ class _Tests:
     def want(self, picture: str, settings: Iterable[Settings]) -> bool:
         """Whether any is still to come. All are tried with one seed before any with the next."""
         self.wanted[picture] = list(chain(*zip(*map(with_each_seed, settings), strict=True)))
-        unfinished = any(one not in self.done for one in self.wanted[picture])
-        if unfinished and not (self._run and self._run.active) and ACTIVITY.serving:
-            self._run = Run("Testing the controls", self.take_turn, lambda: False, CURVES)
-        return unfinished
+        return any(one not in self.done for one in self.wanted[picture])
 
-    def take_turn(self) -> None:
+    def go_on(self) -> None:
+        """Only when a browser asks, so not before it has drawn the answer, nor once it has left."""
+        if not (self._run and self._run.active):
+            self._run = Run("Testing the controls", self._take_turn, lambda: False, CURVES)
+
+    def _take_turn(self) -> None:
         until = monotonic() + _TURN_SECONDS
         with spreading_with(one_by_one), progress.overheard(lambda *_: give_way()):
             while monotonic() < until and (settings := self._next()):
@@ -120,7 +122,7 @@ def _curves(tests: _Tests, settings: Settings, places: dict[Parameter, DeltaGene
     for at, (spec, place) in enumerate(places.items()):
         with place:
             markup = curve(points[spec], scale, MEASURES[measure], _default_mark(settings))
-            _show(f"curve-{spec.name}", markup, unfinished and at == 0)
+            _show(tests, f"curve-{spec.name}", markup, unfinished and at == 0)
 
 
 def _grid(tests: _Tests, settings: Settings, across: Parameter, down: Parameter) -> None:
@@ -128,13 +130,16 @@ def _grid(tests: _Tests, settings: Settings, across: Parameter, down: Parameter)
     cells = [[{across: x, down: y} for x in xs] for y in ys]
     unfinished = tests.want("grid", [settings, *(_tried(settings, c) for c in chain(*cells[::-1]))])
     rows = [[tests.point(settings, cell, _measure()) for cell in row] for row in cells]
-    _show("grid", grid(rows, MEASURES[_measure()], _default_mark(settings)), unfinished)
+    _show(tests, "grid", grid(rows, MEASURES[_measure()], _default_mark(settings)), unfinished)
 
 
-def _show(key: str, markup: str, unfinished: bool) -> None:
+def _show(tests: _Tests, key: str, markup: str, unfinished: bool) -> None:
     data = {"markup": markup, "unfinished": unfinished}
     events = dict.fromkeys(("on_chosen_change", "on_asked_change"), lambda: None)
-    if chosen := _component()(key=key, data=data, **events).get("chosen"):
+    heard = _component()(key=key, data=data, **events)
+    if heard.get("asked"):
+        tests.go_on()
+    if chosen := heard.get("chosen"):
         link.write(**chosen)
         st.rerun()
 
