@@ -25,6 +25,11 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", text_of(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def options_of(words):
     command = program
     for word in words[1:3]:
@@ -49,8 +54,10 @@ def test_commands_use_real_options_and_links_lead_somewhere(page):
         assert {word for word in words if word.startswith("--")} <= options_of(words) | {
             "--help"
         }, words
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text_of(page)):
-        assert (page.parent / target).exists(), target
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), (file, anchor)
 
 
 def test_the_command_line_tour_runs(run_cli, tmp_path, monkeypatch):
