@@ -1,6 +1,7 @@
 """Takes the pictures of the home page and of the tour from the running dashboard."""
 
 import io
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,11 +46,14 @@ TOUR = {
 }
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
+    """Those of these names, or all."""
     with running_server() as (address, _), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
         for folder, pictures in ((ROOT / "pages/pictures", HOME), (ROOT / "docs/images", TOUR)):
             for name, picture in pictures.items():
+                if names and name not in names:
+                    continue
                 page = browser.new_page(viewport={"width": 1366, "height": 768})
                 visit(page, f"{address}/{picture.link}")
                 page.wait_for_timeout(picture.waits_ms)
@@ -70,4 +74,4 @@ def _thumbnail(image: Image.Image, kept: tuple[float, float]) -> Image.Image:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -110,11 +110,15 @@ class Record:
 
     def remarks(self, result: Ranking) -> str:
         """What a reader of this result must know beside the record. It may be empty."""
+        return f"{self.scope(result)} {self._why_no_probability(result)}".strip()
+
+    def scope(self, result: Ranking) -> str:
+        """Empty unless the list on show is not the kind that was measured."""
         narrowed = self.measured and result.filters.chosen.keys() - {"fold_copies"}
         scope = "The record is of whole lists, without your filters." if narrowed else ""
         if result.task.before:
             scope += " The record and the test on hidden genes are from before your outcomes."
-        return f"{scope} {self._why_no_probability(result)}".strip()
+        return scope.strip()
 
     def _why_no_probability(self, result: Ranking) -> str:
         """Empty unless the result has a match that stands in for it."""

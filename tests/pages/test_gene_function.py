@@ -190,3 +190,12 @@ def test_saving_all_assignments_saves_those_outside_the_search_too(monkeypatch):
     for name, expected in (("toy", everything), ("toy-searched", found)):
         saved = pd.read_csv(io.BytesIO(offered[f"{name}-assignments.csv"]()))
         assert saved["gene"].tolist() == expected["gene"].tolist()
+
+
+def test_the_line_above_the_table_says_what_it_is_true_of():
+    def line(app):
+        return words(app.main.caption[:1])
+
+    assert line(page(release="new")).startswith("Track record: 25% of this term's top 20 of old")
+    assert "filters" not in line(page(release="new"))
+    assert line(page(release="new", only="predicted")).endswith("without your filters.")

@@ -66,7 +66,7 @@ def show_candidates(result: Result, columns: Mapping[str, Any]) -> tuple[Result,
     cut_short = result.has_evidence and total > MOST_EXPLAINED
     among = _LITTLE_STUDIED * result.filters.little_studied
     footer.caption(
-        f"{count(total, 'candidate')}{among}. Tick a row for a closer look."
+        f"{count(total, 'candidate')}{among}. Tick a row, and look below."
         + f" The best {MOST_EXPLAINED} say why." * cut_short,
         width="stretch",
     )

@@ -51,7 +51,7 @@ def _show_iteration(result: Result, learner: PULearner) -> None:
     trace, notes = learner.trace_, [rounds.note, learner.trace_.stop_reason]
     if len(trace.shown) < len(trace.rounds):
         notes.append(f"{len(trace.shown)} of the {len(trace.rounds)} rounds are drawn.")
-    if result.task.aspect:
+    if result.task.aspect and not (result.task.unlabeled | result.task.positive).all():
         notes.append("Genes with no term of this kind are scored, but never taken as negatives.")
     notes += result.scores.notes[:1] if result.task.dataset.is_large else ()
     remarks.caption(plain(" ".join(notes)))

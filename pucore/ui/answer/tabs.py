@@ -101,6 +101,8 @@ def _last_change(result: Result) -> str:
         said = ""
     elif (before.task.digest, before.settings) != (result.task.digest, result.settings):
         said = what_changed(replace(before, filters=result.filters), result)
+    elif before.filters != result.filters:
+        said = ""
     st.session_state["last run"] = result, said
     return said
 
@@ -116,15 +118,16 @@ def _candidates(
     remark: DeltaGenerator,
 ) -> None:
     listed, row = show_candidates(result, columns)
-    gene, record, hidden = st.columns([4, 3, 3], gap="medium")
+    gene, earlier, hidden = st.columns([4, 3, 3], gap="medium")
     with gene:
         if row is not None:
             gene_details(listed, row)
         for note in result.scores.notes[bool(result.caveat) :]:
             st.caption(plain(note))
-    with record:
+    with earlier:
         st.markdown("**How far to trust it: its track record**")
-        trust = track_record.show_record(listed).headline
+        record = track_record.show_record(listed)
+        trust = record.headline
     with hidden:
         st.markdown("**Finding hidden known genes**")
         try:
@@ -133,10 +136,11 @@ def _candidates(
             st.info(plain(error))
         else:
             show_quality(test, with_roc=result.task.kind == "regulator")
-            trust = trust or test.top_counts
+            flattering = test.of_module or test.kind != "list"
+            trust = trust or f"{test.top_counts} {test.caveat * flattering}"
             if test.warning:
                 verdict.warning(test.warning)
-    remark.caption(plain(trust))
+    remark.caption(plain(f"{trust} {record.scope(listed)}"))
 
 
 def _known_genes(result: Result) -> None:
