@@ -93,3 +93,12 @@ def test_a_link_to_the_address_just_left_is_followed(page, server):
     page.get_by_role("button", name="Increment").last.click()
     page.get_by_role("link", name="See the stored result").click()
     expect(page.get_by_text("How this was measured")).to_be_visible()
+
+
+def test_a_change_holds_when_it_travels_with_a_rerun_of_one_part(page, server):
+    visit(page, f"{server}/gene_function?view=known&method=twoclassbal")
+    pill = page.get_by_test_id("stSidebar").get_by_text("expression", exact=True).element_handle()
+    page.get_by_role("combobox", name="GO term").evaluate(
+        "(box, pill) => { pill.click(); box.focus(); }", pill
+    )
+    expect(page).to_have_url(re.compile("sources="))

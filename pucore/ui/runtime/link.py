@@ -81,6 +81,12 @@ def follow_visitor(page: str) -> None:
     publish()
 
 
+def is_behind() -> bool:
+    """Whether a widget has a change that the link has not taken in."""
+    state = st.session_state
+    return any(state.get(w.state_key, w.value) != w.value for w in _link().widgets.values())
+
+
 def publish() -> None:
     """Put the link in the browser's address, as one entry of its history."""
     link = _link()

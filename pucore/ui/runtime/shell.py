@@ -9,6 +9,7 @@ from pathlib import Path
 from time import monotonic
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pucore.cache.owner import current_owner, owned_by
 from pucore.errors import OUT_OF_MEMORY, InputError
@@ -121,6 +122,9 @@ def fragment(draw: Callable[[], None]) -> None:
     owner = current_owner()
 
     def drawn() -> None:
+        # The browser may send a change to the rest of the page along with this part's rerun.
+        if (context := get_script_run_ctx()) and context.fragment_ids_this_run and link.is_behind():
+            st.rerun()
         with owned_by(owner):
             draw()
 
