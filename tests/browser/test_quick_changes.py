@@ -97,7 +97,7 @@ def test_a_link_to_the_address_just_left_is_followed(page, server):
 
 def test_a_change_holds_when_it_travels_with_a_rerun_of_one_part(page, server):
     visit(page, f"{server}/gene_function?view=known&method=twoclassbal")
-    pill = page.get_by_test_id("stSidebar").get_by_text("expression", exact=True).element_handle()
+    pill = page.get_by_role("button", name="expression", exact=True).element_handle()
     page.get_by_role("combobox", name="GO term").evaluate(
         "(box, pill) => { pill.click(); box.focus(); }", pill
     )
