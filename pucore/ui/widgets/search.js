@@ -38,8 +38,10 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
   label.textContent = data.label;
   if (list.hidden) input.value = data.chosen;
   input.placeholder = data.hint;
-  if (list.query !== data.query) {
-    list.query = data.query;
+  // The same query finds other terms in another dataset.
+  const answer = JSON.stringify([data.query, data.hits]);
+  if (list.answer !== answer) {
+    list.answer = answer;
     list.replaceChildren(...data.hits.map(option));
     point(0);
   }
