@@ -61,7 +61,7 @@ search_menu(
     "Search",
     "",
     "A function, disease, regulator or gene, such as DNA repair, LexA or TP53",
-    # Imported at the first letter, since this page is painted without pandas.
+    # Imported when the box is entered, since this page is painted without pandas.
     lambda query: imported("pucore.ui.widgets.pickers").search_everywhere(query),
     lambda hit: st.switch_page(
         page_path(_PAGE_OF[hit.kind]), query_params={"dataset": hit.dataset, hit.kind: hit.key}

@@ -1,4 +1,4 @@
-"""The present run beside up to three that were pinned."""
+"""Pinned runs side by side, and the present one where there is room."""
 
 from dataclasses import replace
 from string import ascii_uppercase
@@ -100,7 +100,7 @@ def _figures(run: Result, test: HeldOut | None) -> dict[str, str]:
             "F1": f"{test.f1:.2f}",
             "Average precision": f"{test.ap:.2f}",
         }
-    for title, tally in list(track_record_of(run).tallies.items())[:2]:
+    for title, tally in track_record_of(run).tallies.items():
         figures[f"Top {TOP} confirmed later: {title.lower()}"] = percent(tally.rate)
     return figures
 

@@ -1,11 +1,9 @@
 """What each control would do: a curve under its slider, or a grid of two, filled in over time."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+from collections.abc import Iterable
+from functools import partial
 from itertools import chain
-from pathlib import Path
 from time import monotonic
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -32,6 +30,7 @@ from pucore.ui.runtime.background import Run
 from pucore.ui.runtime.queues import CURVES, give_way
 from pucore.ui.runtime.shell import fragment
 from pucore.ui.widgets import url
+from pucore.ui.widgets.component import component
 from pucore.ui.widgets.controls import curve_places
 
 #: A turn is short, so that visitors share the processor, and one who has left soon stops using it.
@@ -136,18 +135,12 @@ def _grid(tests: _Tests, settings: Settings, across: Parameter, down: Parameter)
 def _show(tests: _Tests, key: str, markup: str, unfinished: bool) -> None:
     data = {"markup": markup, "unfinished": unfinished}
     events = dict.fromkeys(("on_chosen_change", "on_asked_change"), lambda: None)
-    heard = _component()(key=key, data=data, **events)
+    heard = component("tuning", "<div data-tuning></div>", __file__)(key=key, data=data, **events)
     if heard.get("asked"):
         tests.go_on()
     if chosen := heard.get("chosen"):
         link.write(**chosen)
         st.rerun()
-
-
-@cache
-def _component() -> Callable[..., Any]:
-    js, css = (Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".js", ".css"))
-    return st.components.v2.component("tuning", html="<div data-tuning></div>", css=css, js=js)
 
 
 def _tests_of(result: Result) -> _Tests:

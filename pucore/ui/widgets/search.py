@@ -1,13 +1,12 @@
 """A box that offers matches while a visitor types. They are found on the server."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from pucore.ui.runtime.shell import fragment
+from pucore.ui.widgets.component import component
 
 if TYPE_CHECKING:
     from pucore.analysis.search import Hit
@@ -36,15 +35,10 @@ def search_menu(
         offers = [[hit.title, hit.about, name] for name, hit in named.items()]
         data = {"label": label, "chosen": chosen, "hint": hint, "query": query, "hits": offers}
         events = dict.fromkeys(("on_query_change", "on_picked_change"), lambda: None)
-        picked = _component()(key="search menu", data=data, **events).get("picked")
+        mount = component("search_menu", _HTML, __file__)
+        picked = mount(key="search menu", data=data, **events).get("picked")
         if picked in named:
             choose(named[picked])
             st.rerun()
 
     fragment(draw)
-
-
-@cache
-def _component() -> Callable[..., Any]:
-    js, css = (Path(__file__).with_suffix(kind).read_text("utf-8") for kind in (".js", ".css"))
-    return st.components.v2.component("search_menu", html=_HTML, css=css, js=js)
