@@ -63,7 +63,8 @@ def require_extra(extra: str, purpose: str, *modules: str) -> None:
     """Stop with the install command if any of `modules`, which `extra` brings, is missing."""
     if missing := [module for module in modules if find_spec(module) is None]:
         raise InputError(
-            f"{purpose} needs {' and '.join(missing)}. Install with: {install_command(extra)}"
+            f"{purpose} needs {' and '.join(missing)}. Install pucore's optional part "
+            f"{extra!r}, as its manual says (run: {install_command(extra)})."
         )
 
 

@@ -72,7 +72,7 @@ def _rounds(before: Ranking, after: Ranking) -> str:
 
 
 def _cut(before: Ranking, after: Ranking) -> str:
-    was, now = (int(one.scores.predicted[one.candidates].sum()) for one in (before, after))
+    was, now = before.count_above_cut, after.count_above_cut
     return f"{'still ' * (was == now)}{now:,} above the cut" + f", not {was:,}" * (was != now)
 
 

@@ -135,8 +135,9 @@ def regulatory_graph(
     names = [*regulators, *dataset.genes["name"][list(genes)]]
     graph = graph_of_links(dataset, shown, f"Regulation around {examples(names, 8)}", focus)
     nx.set_node_attributes(graph, steps, "step")
-    called = dataset.genes["name"].to_dict() | {node: name for name, node in nodes.items()}
-    graph.graph["left_out"] = {node: called[node] for node in whole if node not in steps}
+    left_out = [node for node in whole if node not in steps]
+    called = dataset.genes["name"].reindex(left_out).to_dict()
+    graph.graph["left_out"] = called | {n: name for name, n in nodes.items() if n in called}
     return graph
 
 

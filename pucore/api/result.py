@@ -53,7 +53,7 @@ class Result(Ranking):
     def _repr_html_(self) -> str:
         task = self.task
         data = task.dataset.name + (", simulated data" if task.dataset.manifest.simulated else "")
-        above = int(self.scores.predicted[self.candidates].sum())
+        above = self.count_above_cut
         lines = [
             f"{task.title} ({data}) has {count(task.positive.sum(), 'known gene')}. "
             f"{self.settings.method.title} puts {count(above, 'candidate')} above its cut.",

@@ -62,8 +62,8 @@ def _sequence_hits(distinct: list[str]) -> np.ndarray:
     jobs = [queries[first::job_count] for first in range(job_count)]
     if jobs and find_spec("pyopal") is None:
         raise InputError(
-            "Aligning new proteins needs pyopal. Install it with `pip install pyopal`, or build "
-            "without the protein file."
+            "Aligning new proteins needs pyopal. Build without the protein file, or install it "
+            "(run: pip install pyopal)."
         )
     align = partial(_align, sequences[order].tolist())
     parts = [found]

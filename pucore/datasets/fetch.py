@@ -42,8 +42,8 @@ def fetch(
     fetched |= {"hits"} if "proteins" in fetched else set()
     if "proteins" in fetched and find_spec("pyopal") is None:
         raise InputError(
-            "Aligning the proteins needs pyopal, so nothing was downloaded. Install it with `pip "
-            "install pyopal`, or leave the proteins out (--without proteins)."
+            "Aligning the proteins needs pyopal, so nothing was downloaded. Leave the proteins "
+            "out (--without proteins), or install it (run: pip install pyopal)."
         )
     with _downloads(organism) as downloads:
         plan = Plan(

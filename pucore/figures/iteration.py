@@ -18,6 +18,8 @@ _FAR_DRAWN, _NEAR = 1300, 150
 _MOST_SYNTHETIC, _MOST_EARLIER = 150, 8
 #: The margin holds at most so many genes that changed sides, and so many on each side of them.
 _MOST_CHANGED, _BESIDE = 48, 12
+#: More would hide the genes and the boundary.
+_MOST_WIDE_RINGS = 60
 
 
 def _genes(rank: int, colour: str, symbol: str, size: int) -> Layer:
@@ -62,13 +64,17 @@ class RoundsMap:
             self.rows = _in_margin(order, sides)
             self.places = gene_map(decisions[:, self.rows], named=True)
         else:
-            self.rows = _in_map(order, sides, task.positive)
+            self.rows = _in_map(order, sides, task.positive, learned)
             self.places = places[self.rows]
         self._total = len(task.dataset)
         self._known = task.positive[self.rows]
         self._held_back = self._known & ~np.isin(self.rows, learned[self._trace.positives])
         self._ruled_out = ~np.isin(self.rows, ranking.candidates) & ~self._known
         self._names = np.array(list(map(as_text, task.dataset.genes["name"].array[self.rows])))
+        self._styles = _STYLES
+        crossed = [step.crossed[self.rows].sum() for step in self.steps if step.crossed is not None]
+        if max(crossed, default=0) > _MOST_WIDE_RINGS:
+            self._styles = _STYLES | {"Changed sides": dots(7, style.BOUNDARY, "circle-open", 6)}
         boundaries = Boundaries(self.places)
         self._lines = {
             step: boundaries.around(step.decision[self.rows] > 0)
@@ -98,11 +104,11 @@ class RoundsMap:
         start = names.index(opening) if opening in names else len(names) - 1
         pictures, labels = self._pictures(self.steps), [step.label for step in self.steps]
         if len(pictures) == 1:
-            return panels(pictures, _STYLES, self._paper)
-        return animation(pictures, _STYLES, labels, start, self._paper)
+            return panels(pictures, self._styles, self._paper)
+        return animation(pictures, self._styles, labels, start, self._paper)
 
     def still(self) -> dict[str, Any]:
-        return panels(self._pictures(four_of(self.steps, self._trace)), _STYLES, self._paper)
+        return panels(self._pictures(four_of(self.steps, self._trace)), self._styles, self._paper)
 
     def _pictures(self, steps: Sequence[Step]) -> list[Picture]:
         return [Picture(step.title, self._layers(step)) for step in steps]
@@ -139,9 +145,14 @@ class RoundsMap:
         return layers
 
 
-def _in_map(order: np.ndarray, sides: np.ndarray, known: np.ndarray) -> np.ndarray:
+def _in_map(
+    order: np.ndarray, sides: np.ndarray, known: np.ndarray, learned: np.ndarray
+) -> np.ndarray:
+    """In a large genome, only the `learned` genes can be seen to become negatives."""
     near = int(sides.any(axis=0).sum()) + _NEAR
-    far = np.random.default_rng(0).permutation(order[near:])[:_FAR_DRAWN]
+    far = np.random.default_rng(0).permutation(order[near:][np.isin(order[near:], learned)])[
+        :_FAR_DRAWN
+    ]
     return np.unique(np.r_[order[:near], far, np.flatnonzero(known)])
 
 

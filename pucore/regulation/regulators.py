@@ -49,6 +49,7 @@ def sigma_factors(dataset: Dataset) -> frozenset[str]:
     )
 
 
+@cached(keep=8)
 def regulator_table(dataset: Dataset, labels: Labels) -> pd.DataFrame:
     """By regulator: its known `targets`, the `operons` they lie in, and its `genes`' names."""
     groups = operon_numbers(dataset)

@@ -117,6 +117,10 @@ class Ranking:
         """The rows of the genes known neither to belong nor not to, best first."""
         return self.order[~self._settled[self.order]]
 
+    @property
+    def count_above_cut(self) -> int:
+        return int(self.scores.predicted[self.candidates].sum())
+
     @cached_property
     def leads(self) -> np.ndarray:
         """Each candidate's kind of lead, and empty text for any other gene."""

@@ -29,7 +29,7 @@ from pucore.figures.plots import degree_figure
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_task, sigma_factors
 from pucore.tasks.method import Settings
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, compute
 from pucore.ui.widgets import url
 from pucore.ui.widgets.controls import least_control, method_controls
@@ -108,7 +108,7 @@ def show_regulators(dataset: Dataset, links: pd.DataFrame) -> None:
         try:
             genes.append(matcher.gene(text))
         except InputError as error:
-            st.warning(plain(error))
+            st.warning(message(error))
     if not regulators and not genes:
         st.info("Choose a regulator, or add genes to see what regulates them.")
         return

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 import streamlit as st
 
+from pucore import installation
 from pucore.datasets.archive import export_zip
 from pucore.datasets.catalogue import load, named_folders
 from pucore.ui.data import saving, uploads
@@ -164,6 +165,17 @@ def test_a_card_names_no_option_of_the_command_line():
     ranking = b"TF,target,importance\nA1,B1,9.5\nA1,C1,0.2\n"
     app = dropped("adjacencies.csv", ranking, dropped("counts.csv", TABLE))
     assert words(app.warning).endswith("give a lowest score.")
+
+
+def test_a_card_names_no_command_for_a_missing_library(monkeypatch):
+    monkeypatch.setattr(installation, "find_spec", lambda _: None)
+    app = dropped("cells.h5ad", b"\x89HDF\r\n\x1a\n" + bytes(600))
+    assert words(app.warning).endswith("optional part 'h5ad', as its manual says.")
+
+
+def test_a_name_that_reads_like_an_option_stays_whole():
+    app = dropped("counts (--heat).csv", TABLE)
+    assert "counts (--heat).csv" in words(app.markdown)
 
 
 def test_a_typed_name_survives_a_change_of_tab_and_a_reload_says_what_is_gone():

@@ -92,7 +92,7 @@ def _tested(run: Result) -> HeldOut | None:
 
 
 def _figures(run: Result, test: HeldOut | None) -> dict[str, str]:
-    figures = {"Above the cut": f"{run.scores.predicted[run.candidates].sum():,}"}
+    figures = {"Above the cut": f"{run.count_above_cut:,}"}
     if test:
         figures |= {
             "Precision": f"{test.precision:.0%}" if test.predicted.any() else "–",

@@ -16,6 +16,7 @@ from pucore.ui.runtime.queues import FOLLOW_UPS, compute
 from pucore.ui.widgets import url
 from pucore.ui.widgets.display import (
     LEAD_TITLES,
+    compact,
     has_values,
     lead_column,
     number_column,
@@ -98,9 +99,6 @@ def _show_sheet(chosen: Shortlist) -> None:
     }
     shown = table.assign(role=table["role"].str.capitalize(), lead=table["lead"].map(LEAD_TITLES))
     shown = shown[[name for name in config if has_values(shown.get(name))]]
-    height = min(len(shown), 30) * 27 + 38
-    st.dataframe(
-        shown, column_config=config, hide_index=True, height=height, row_height=27, placeholder=""
-    )
+    st.dataframe(shown, **compact(shown, config, rows=30))
     for remark in chosen.remarks:
         st.caption(plain(remark))

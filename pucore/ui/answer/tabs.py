@@ -25,7 +25,7 @@ from pucore.ui.answer.shortlist import show_shortlist
 from pucore.ui.answer.trust import show_quality
 from pucore.ui.answer.tuning import has_grid, show_curves, show_grid
 from pucore.ui.runtime import link
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
@@ -84,13 +84,12 @@ def show_answer(
 
 
 def _summary(result: Result) -> str:
-    above = int(result.scores.predicted[result.candidates].sum())
     method, known = result.settings.method, result.task.positive.sum()
     basis = f"**{count(known, 'known gene')}**"
     mates = ", not counting operon mates" if result.filters.hide_operon_mates else ""
     return (
         f"From {basis if method.supervised else 'expression alone'}, {method.title} puts "
-        f"**{count(above, 'candidate')}** above its cut{mates}."
+        f"**{count(result.count_above_cut, 'candidate')}** above its cut{mates}."
     )
 
 
@@ -133,7 +132,7 @@ def _candidates(
         try:
             test = held_out_of(result)
         except InputError as error:
-            st.info(plain(error))
+            st.info(message(error))
         else:
             show_quality(test, with_roc=result.task.kind == "regulator")
             flattering = test.of_module or test.kind != "list"

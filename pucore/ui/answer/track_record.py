@@ -9,7 +9,14 @@ from pucore.tasks.track_record import TOP
 from pucore.ui.answer.results import track_record_of
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.widgets.display import LEAD_TITLES, chart, lead_column, lead_meanings, save_table
+from pucore.ui.widgets.display import (
+    LEAD_TITLES,
+    chart,
+    compact,
+    lead_column,
+    lead_meanings,
+    save_table,
+)
 
 TAB = "record"
 _columns = st.column_config
@@ -85,7 +92,5 @@ def _show_list_of_then(record: Record, earlier: str, later: str) -> None:
         "description": _columns.TextColumn("Description", width=520),
     }
     shown = then.assign(outcome=outcome, lead=then["lead"].map(LEAD_TITLES))
-    st.dataframe(
-        shown[list(config)], column_config=config, hide_index=True, height="content", row_height=27
-    )
+    st.dataframe(shown[list(config)], **compact(shown, config, rows=TOP))
     save_table(then, f"{record.task.title} track record")

@@ -12,7 +12,7 @@ from pucore.datasets.catalogue import load
 from pucore.errors import InputError
 from pucore.ui.data.saving import free_name, make_and_open, pick_destination
 from pucore.ui.data.uploads import add_file, file_heading, file_report, remove_all, uploads
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, Queue, compute
 from pucore.ui.widgets import url
 from pucore.ui.widgets.display import download, table_downloads
@@ -55,7 +55,7 @@ def show_builder() -> None:
         try:
             draft = _draft(plan)
         except InputError as error:
-            st.info(plain(error))
+            st.info(message(error))
             return
     reports = {report.given.path: report for report in draft.reports}
     for key, given in uploads().items():
@@ -84,8 +84,8 @@ def _drop_zone() -> None:
         for file in dropped:
             add_file(file.name, file.getbuffer())
         st.rerun()
-    for message in state.pop("upload_messages", ()):
-        st.info(plain(message))
+    for line in state.pop("upload_messages", ()):
+        st.info(plain(line))
     if not uploads():
         with st.container(horizontal=True):
             if st.button("Try it with example files"):

@@ -16,7 +16,7 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.fetch import fetch
 from pucore.errors import InputError
 from pucore.ui.runtime import link, visitor
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import LONG_JOBS, Queue, compute
 from pucore.ui.widgets.pickers import dataset_folders, use_dataset
 
@@ -55,7 +55,7 @@ def pick_destination(suggestion: str, key: str) -> Path | None:
     try:
         folder = destination(text)
     except InputError as error:
-        st.warning(plain(error))
+        st.warning(message(error))
         return None
     question = plain(f"Replace the saved dataset {folder.name}")
     if folder.exists() and not st.checkbox(question, key=f"{key} replace {folder.name}"):

@@ -24,7 +24,7 @@ from pucore.formats.table import Table
 from pucore.formats.workbook import SUFFIXES
 from pucore.ui.list_input import GENES, hand_over
 from pucore.ui.runtime import visitor
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.wording import count
 
 #: What one visitor of a shared server may have uploaded at a time.
@@ -129,9 +129,7 @@ def file_report(key: str, report: FileReport) -> None:
         controls = _Controls(key, uploads()[key])
         controls.menu("Sum the cells by", "sum_by", groupings, placeholder="Choose a column")
     if report.error:
-        # The card has a control for each option that a message names.
-        error = re.sub(r" \(--[a-z-]+\)", "", report.error)
-        st.warning(plain(error.removeprefix(f"{report.given.path.name}: ")))
+        st.warning(message(report.error.removeprefix(f"{report.given.path.name}: ")))
     else:
         found = " ".join(
             n for n in report.notes if n.startswith(_HEADLINES) and n not in report.changes
@@ -141,10 +139,10 @@ def file_report(key: str, report: FileReport) -> None:
         icon = ":orange[:material/warning:]" if doubts else ":green[:material/check:]"
         st.markdown(f"{icon} {plain(f'{found} {matched} {doubts}')}")
         if report.changes:
-            st.caption("\n".join(f"- {plain(note)}" for note in report.changes[:_MOST_CHANGES]))
+            st.caption("\n".join(f"- {message(note)}" for note in report.changes[:_MOST_CHANGES]))
     with st.expander("See how it was read, and correct it", key=f"{key} open"):
         mend_ids(key, report)
-        st.markdown("\n".join(f"- {plain(note)}" for note in report.notes))
+        st.markdown("\n".join(f"- {message(note)}" for note in report.notes))
         if report.head is not None:
             filled = report.head.loc[:, ~report.head.isin(["", False]).all()]
             by_gene = report.head.index.name == "gene"

@@ -13,7 +13,7 @@ from pucore.cache.owner import current_owner, owned_by
 from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.parallel import on_threads, spreading_with
 from pucore.ui.runtime import visitor
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import LONG_JOBS, Queue, give_way
 from pucore.wording import count
 
@@ -176,7 +176,7 @@ def show_run() -> None:
         return
     desk.run = None
     if run.outcome:
-        st.warning(plain(f"{run.label} did not finish. {run.outcome}"))
+        st.warning(message(f"{run.label} did not finish. {run.outcome}"))
     else:
         st.toast(plain(f"{run.label} is finished."))
 

@@ -74,17 +74,20 @@ def follow_visitor(page: str) -> None:
     else:
         del link.addresses[: link.addresses.index(_settled(address))]
     # Not in callbacks: Streamlit calls each once, and drops it if the next rerun interrupts.
-    for widget in list(link.widgets.values()):
-        if (new := st.session_state.get(widget.state_key, widget.value)) != widget.value:
-            widget.on_change(new)
-            widget.value = new
+    for widget, new in _changes():
+        widget.on_change(new)
+        widget.value = new
     publish()
 
 
 def is_behind() -> bool:
     """Whether a widget has a change that the link has not taken in."""
-    state = st.session_state
-    return any(state.get(w.state_key, w.value) != w.value for w in _link().widgets.values())
+    return bool(_changes())
+
+
+def _changes() -> list[tuple[_Widget, Any]]:
+    sent = ((w, st.session_state.get(w.state_key, w.value)) for w in _link().widgets.values())
+    return [(widget, new) for widget, new in sent if new != widget.value]
 
 
 def publish() -> None:

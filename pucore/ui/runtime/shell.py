@@ -15,7 +15,7 @@ from pucore.cache.owner import current_owner, owned_by
 from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.installation import APP_FOLDER, imported
 from pucore.ui.runtime import link, visitor
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import answering
 
 PAGES = {
@@ -157,7 +157,7 @@ def show_current_page() -> None:
         try:
             page.run()
         except InputError as error:
-            st.warning(plain(error))
+            st.warning(message(error))
         except MemoryError:
             st.error(OUT_OF_MEMORY)
         except OSError as error:

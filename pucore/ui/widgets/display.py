@@ -75,6 +75,17 @@ def table_downloads(make: Callable[[], pd.DataFrame], stem: str) -> None:
             download(label, partial(made, suffix), stem, suffix)
 
 
+def compact(table: pd.DataFrame, columns: Mapping[str, Any], rows: int) -> dict[str, Any]:
+    """Options of `st.dataframe` for low rows, of which so many are in view."""
+    return {
+        "row_height": _ROW_PIXELS,
+        "placeholder": "",
+        "column_config": dict(columns),
+        "hide_index": True,
+        "height": "content" if len(table) <= rows else _ROW_PIXELS * rows + _HEADING_PIXELS,
+    }
+
+
 def chosen_row(
     table: pd.DataFrame, columns: Mapping[str, Any], key: str, rows: int = 12
 ) -> pd.Series:
@@ -86,12 +97,8 @@ def chosen_row(
     content = int(pd.util.hash_pandas_object(table[list(columns)[:2]]).cumsum().sum())
     ticked = st.dataframe(
         table[list(columns)],
-        row_height=_ROW_PIXELS,
-        placeholder="",
-        column_config=dict(columns),
-        hide_index=True,
+        **compact(table, columns, rows),
         lazy=False,
-        height="content" if len(table) <= rows else _ROW_PIXELS * rows + _HEADING_PIXELS,
         on_select="rerun",
         selection_mode="single-row",
         # Row numbers mean other things once the rows change, so the tick must not carry over.

@@ -16,7 +16,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pucore.errors import InputError, did_you_mean
 from pucore.tasks.parameters import Parameter
 from pucore.ui.runtime import link
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ def read(key: str, default: T, parse: Callable[[str], T]) -> T:
     try:
         return parse(text)
     except InputError as error:
-        st.warning(plain(f"Part of the link was left out. {error}"[:400]))
+        st.warning(message(f"Part of the link was left out. {error}"[:400]))
         link.write(**{key: None})
         return default
 
