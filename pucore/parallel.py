@@ -1,15 +1,16 @@
 """Spreading independent jobs, or blocks of a large matrix, over cores or over a cluster."""
 
 import os
+import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from functools import partial
+from functools import lru_cache, partial
 from threading import Event, Lock
 from typing import Any, TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from pucore import progress
 from pucore.cache.owner import current_owner, owned_by
@@ -137,6 +138,12 @@ def on_idle_cores(work: Callable[[Item], Answer], items: Sequence[Item]) -> list
         return list(threads.map(work, items))
 
 
+@lru_cache(maxsize=1)
+def _pools(modules: int) -> ThreadpoolController:
+    """Finding the libraries takes 10 ms, and only an import brings a new one."""
+    return ThreadpoolController()
+
+
 @contextmanager
 def serial_blas() -> Iterator[None]:
     """Keep the linear algebra libraries to one thread, until the last such block has ended.
@@ -146,7 +153,7 @@ def serial_blas() -> Iterator[None]:
     """
     with _lock:
         if not _holders:
-            _limit.enter_context(threadpool_limits(1, "blas"))
+            _limit.enter_context(_pools(len(sys.modules)).limit(limits=1, user_api="blas"))
         _holders.append(None)
     try:
         yield

@@ -123,7 +123,7 @@ def term_labels(
     A positive holds for the term's ancestors, and a NOT for its descendants. With an empty
     ontology the terms are plain gene sets.
     """
-    rows = rows[(rows["evidence"] != NO_DATA) & rows["gene"].isin(genes)]
+    rows = rows[(rows["evidence"] != NO_DATA) & (genes.get_indexer(rows["gene"]) >= 0)]
     if ontology:
         codes, terms = pd.factorize(rows["term"])
         current = pd.array(list(map(ontology.current_id, terms.tolist())), "str")

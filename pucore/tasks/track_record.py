@@ -111,7 +111,8 @@ class Hindsight(NamedTuple):
         """Mask of the classes that can be ranked then and judged later."""
         sizes = self.earlier.sizes.reindex(keys, fill_value=0).to_numpy()
         ranked = (sizes > 0) & (self.candidates(keys).sum(axis=1) >= TOP)
-        return ranked & keys.isin(self.later.classes.index)
+        # Not `isin`, which would convert each of the later classes for every term asked about.
+        return ranked & (self.later.classes.index.get_indexer(keys) >= 0)
 
     def candidates(self, keys: pd.Index) -> np.ndarray:
         """Classes by genes."""
