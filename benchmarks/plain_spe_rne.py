@@ -10,7 +10,8 @@ from sklearn.metrics import average_precision_score, f1_score
 from sklearn.svm import SVC, OneClassSVM
 
 from pucore.learners.problem import Problem
-from pucore.learners.spe_rne import C_GRID, FOLDS, GAMMA_GRID, VALIDATION_FOLDS
+from pucore.learners.spe_rne import C_GRID, FOLDS, GAMMA_GRID, SAME_AP, VALIDATION_FOLDS
+from pucore.learners.svm.machine import FINE_TOLERANCE
 from pucore.learners.svm.space import enlarge
 
 
@@ -44,7 +45,8 @@ def _svm(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The decision for `scored`, and the support vectors."""
     used = np.union1d(positives, negatives)
-    svm = SVC(C=C, kernel="precomputed").fit(kernel[np.ix_(used, used)], np.isin(used, positives))
+    svm = SVC(C=C, kernel="precomputed", tol=FINE_TOLERANCE)
+    svm.fit(kernel[np.ix_(used, used)], np.isin(used, positives))
     return svm.decision_function(kernel[np.ix_(scored, used)]), used[svm.support_]
 
 
@@ -58,7 +60,7 @@ def _negatives(problem: Problem, times: int, k: int, m: float, stop_ratio: float
 
     used = np.union1d(positives, training.unlabeled)
     local = _rbf(kernel[np.ix_(used, used)], 1.0)
-    one_class = OneClassSVM(kernel="precomputed", nu=0.1).fit(local)
+    one_class = OneClassSVM(kernel="precomputed", nu=0.1, tol=FINE_TOLERANCE).fit(local)
     weight = np.bincount(one_class.support_, one_class.dual_coef_[0], len(used))
     side = np.select([weight >= 1, weight == 0], [-1, 1], 0)
     decision = side * np.abs(one_class.decision_function(local))
@@ -98,4 +100,8 @@ def _grid_search(
             local = _rbf(kernel[np.ix_(needed, needed)], gamma)
             for C in C_GRID:
                 pooled[C, gamma].extend(_svm(local, positives, against, C, tested)[0])
-    return max(pooled, key=lambda pair: _merit(np.array(truth), np.array(pooled[pair])))
+    merits = {pair: _merit(np.array(truth), np.array(scores)) for pair, scores in pooled.items()}
+    best_f1, best_ap = max(merits.values())
+    return next(
+        pair for pair, (f1, ap) in merits.items() if f1 == best_f1 and ap > best_ap - SAME_AP
+    )

@@ -36,8 +36,10 @@ def described(result: Ranking) -> dict[str, str]:
 
 def differing_choices(runs: Sequence[Ranking]) -> pd.DataFrame:
     """A row for each choice that is not the same in all, and a column for each run."""
-    choices = pd.DataFrame(list(map(described, runs))).T.fillna(_NONE)
-    return choices[choices.nunique(axis="columns") > 1]
+    chosen = list(map(described, runs))
+    rows = {label: [own.get(label, _NONE) for own in chosen] for one in chosen for label in one}
+    differing = {label: row for label, row in rows.items() if len(set(row)) > 1}
+    return pd.DataFrame.from_dict(differing, "index", columns=range(len(runs)))
 
 
 def run_names(runs: Sequence[Ranking]) -> list[str]:

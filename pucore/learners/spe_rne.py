@@ -6,15 +6,14 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from sklearn import config_context
-from sklearn.svm import OneClassSVM
 from sklearn.utils import Tags
 
 from pucore import progress
 from pucore.learners.base import PULearner
 from pucore.learners.problem import Problem
 from pucore.learners.svm.iteration import iterate, trained
-from pucore.learners.svm.machine import machine_of, solve, training_points
+from pucore.learners.svm.machine import FINE_TOLERANCE, solve, training_points
+from pucore.learners.svm.one_class import one_class_start
 from pucore.learners.svm.space import Space, enlarge, enlarging_times
 from pucore.learners.trace import Round, Trace
 from pucore.learners.validation import average_precision, f1
@@ -24,13 +23,10 @@ C_GRID = (3.0, 30.0, 300.0)
 GAMMA_GRID = (0.03125, 0.125, 0.5)
 #: Of the search over these grids.
 FOLDS = 3
+#: Rounding alone moves a cell's average precision by less than this.
+SAME_AP = 1e-3
 #: One fold in this many is held back to choose the round.
 VALIDATION_FOLDS = 10
-#: The RBF form is needed: on a centred kernel a linear one-class SVM has the zero solution.
-ONE_CLASS_GAMMA = 1.0
-#: Beyond this many unlabeled rows the boundary is drawn around a sample, to bound memory.
-MOST_ENCLOSED = 5000
-_OFF_BOUNDARY = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +41,8 @@ class Grid:
     @property
     def best(self) -> tuple[float, float]:
         """C and gamma with the best F1, then the best AP, then the smoothest model."""
-        row, column = max(np.ndindex(self.f1.shape), key=lambda at: (self.f1[at], self.ap[at]))
+        ap = np.where(self.f1 == self.f1.max(), self.ap, -1)
+        row, column = np.argwhere(ap > ap.max() - SAME_AP)[0]
         return self.Cs[column], self.gammas[row]
 
 
@@ -109,7 +106,7 @@ def _decisions(fold: _Fold, gamma: float, Cs: Sequence[float]) -> np.ndarray:
     for C in Cs:
         # Once no weight reaches C, a larger C has the same solution.
         if at_bound:
-            weights, intercept = solve(among, fold.is_positive, C)
+            weights, intercept = solve(among, fold.is_positive, C, tolerance=FINE_TOLERANCE)
             at_bound = bool(np.abs(weights).max() >= C * (1 - 1e-9))
             decision = weights.astype(across.dtype) @ across + intercept
         decisions.append(decision)
@@ -184,11 +181,7 @@ class SpeRne(PULearner):
 
         space = self._enlarged(training, "synthetic")
         progress.report("Drawing the one-class boundary")
-        share = self.one_class_share
-        start = problem.step(
-            ("one-class", space.key, training.positives, training.unlabeled, share, problem.seed),
-            lambda: one_class_start(training, space, share),
-        )
+        start = one_class_start(training, space, self.one_class_share)
         rounds, reason = iterate(
             training,
             space,
@@ -237,37 +230,3 @@ def _validated(one: Round, validation: Problem) -> Round:
     return replace(
         one, validation_f1=f1(truth, decision > 0), validation_ap=average_precision(truth, decision)
     )
-
-
-def one_class_start(problem: Problem, space: Space, share: float) -> Round:
-    """Draw a boundary around the positives and unlabeled, and pick the lowest `share` of these.
-
-    In many dimensions nearly all rows lie on the boundary itself, tied up to solver noise. The
-    seed breaks that tie, so that every machine picks the same rows.
-    """
-    shuffled = problem.rng("one-class").permutation(problem.unlabeled)
-    sample = shuffled[:MOST_ENCLOSED]
-    points = np.sort(np.concatenate([problem.positives, sample, space.synthetic_points]))
-    kernel = space.kernel(points, points, ONE_CLASS_GAMMA)
-    with config_context(assume_finite=True):
-        svm = OneClassSVM(kernel="precomputed", nu=share).fit(kernel)
-    del kernel
-    support, weights, offset = points[svm.support_], svm.dual_coef_[0], float(svm.intercept_[0])
-    decision = machine_of(space, support, weights, offset, ONE_CLASS_GAMMA).decide_all(space)
-
-    # A row's weight tells its side exactly: 1 outside, 0 inside, anything between on the boundary.
-    weight = np.bincount(support, weights, space.real_count)[sample]
-    outside, inside = (
-        decision[sample].clip(max=-_OFF_BOUNDARY),
-        decision[sample].clip(_OFF_BOUNDARY),
-    )
-    decision[sample] = np.select([weight >= 1, weight == 0], [outside, inside], 0)
-    ranked = np.r_[sample[np.argsort(decision[sample], kind="stable")], shuffled[len(sample) :]]
-    count = min(max(1, round(share * len(ranked))), len(ranked) - 1) or 1
-    cut = float(decision[ranked[count - 1 : count + 1]].mean())
-    negatives = np.sort(ranked[:count])
-    decision += _OFF_BOUNDARY - cut
-    decision[negatives] = decision[negatives].clip(max=-_OFF_BOUNDARY)
-    machine = machine_of(space, support, weights, offset - cut, ONE_CLASS_GAMMA)
-    left = len(ranked) - count
-    return Round("One-class start", machine, decision, negatives, left, taken=negatives)

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 from benchmarks.plain_spe_rne import plain_spe_rne
-from pucore import SpeRne
+from pucore import SpeRne, combined_kernel, load
 from pucore.learners import spe_rne
 from pucore.learners.problem import Problem, drawn_seed, reusing_steps
 from tests.learners.points import two_blobs
@@ -104,11 +104,40 @@ def test_steps_are_reused_only_inside_a_block_with_the_same_key():
     assert machine() is not first
 
 
+def test_synthetic_points_that_bind_no_margin_cost_no_new_round():
+    features, s, _ = two_blobs(dimensions=600, labelled=20, gap=6)
+    with reusing_steps("many dimensions"):
+        ten, two = (SpeRne(k=k, random_state=0, **SET).fit(features, s) for k in (10, 2))
+    pairs = list(zip(ten.trace_.rounds, two.trace_.rounds, strict=True))
+    assert len(pairs) > 1
+    assert all(one.machine is other.machine for one, other in pairs)
+    assert not np.array_equal(ten.scores_, two.scores_)
+
+
+def test_rounding_in_the_kernel_changes_no_negative():
+    yeast = load("yeast")
+    labels = yeast.term_labels()
+    rows = np.flatnonzero(labels.annotated("molecular_function"))[::3]
+    gram = combined_kernel(yeast, {"sequence": 1, "expression": 1})[np.ix_(rows, rows)]
+    noise = np.random.default_rng(0).standard_normal(gram.shape, np.float32) * 4e-8
+    for term in labels.sizes[labels.sizes.between(60, 200)].index[::50]:
+        if (known := labels.positives(term)[rows]).sum() > 5:
+            one, other = (
+                SpeRne(m=1, kernel="precomputed", random_state=0, **SET).fit(kernel, known)
+                for kernel in (gram, gram * (1 + noise + noise.T))
+            )
+            assert [r.negatives.tolist() for r in one.trace_.rounds] == [
+                r.negatives.tolist() for r in other.trace_.rounds
+            ]
+
+
+# In many dimensions the synthetic points bind no margin, and pucore leaves them out.
+@pytest.mark.parametrize("dimensions", [40, 600])
 @pytest.mark.parametrize(
     ("times", "k", "m", "ratio"), [(2, 5, 1, 1), (0, 10, 3, 4), (4, 2, 0.5, 0)]
 )
-def test_equals_a_plain_scikit_learn_transcription(times, k, m, ratio):
-    features, s, _ = two_blobs(times, dimensions=40, labelled=20, gap=3)
+def test_equals_a_plain_scikit_learn_transcription(times, k, m, ratio, dimensions):
+    features, s, _ = two_blobs(times, dimensions=dimensions, labelled=20, gap=3)
     gram = cosine_similarity(features)
     model = SpeRne(enlarge=times, k=k, m=m, stop_ratio=ratio, kernel="precomputed", random_state=1)
     model.fit(gram, s)

@@ -4,7 +4,7 @@ import numpy as np
 
 from pucore import progress
 from pucore.learners.problem import Problem
-from pucore.learners.svm.machine import Machine, train, train_on_many
+from pucore.learners.svm.machine import FINE_TOLERANCE, Machine, train, train_on_many
 from pucore.learners.svm.space import Space
 from pucore.learners.trace import Round
 
@@ -53,9 +53,14 @@ def trained(
     problem: Problem, space: Space, negatives: np.ndarray, C: float, gamma: float | None
 ) -> tuple[Machine, np.ndarray]:
     """An SVM and its decision for every row, reused if this very one was trained before."""
+    if gamma is None and len(space.synthetic):
+        # A point between two positives that keep a flat margin keeps it too, and has no weight.
+        machine, decision = trained(problem, Space(space.gram), negatives, C, gamma)
+        if space.synthetic.mix(decision).min() > 1 - 10 * FINE_TOLERANCE:
+            return machine, decision
 
     def compute() -> tuple[Machine, np.ndarray]:
-        machine = train(space, problem.positives, negatives, C, gamma)
+        machine = train(space, problem.positives, negatives, C, gamma, tolerance=FINE_TOLERANCE)
         decision = machine.decide_all(space)
         decision.flags.writeable = False
         return machine, decision

@@ -12,7 +12,11 @@ from pucore.learners.svm.space import Space
 
 _BLOCK = 64
 TOLERANCE = 1e-3
+#: For an SVM that picks the rows or the parameters of the next one. At the usual tolerance a
+#: processor's rounding changes the pick in one fit of four.
+FINE_TOLERANCE = 1e-5
 _MOST_STEPS_A_POINT = 10_000
+_FEW_TO_SHRINK = 1500
 _FIRST_NEGATIVES = 300
 #: Up to this many negatives, taking all is quicker than growing a set that holds a third of them.
 _FEW_ENOUGH = 5000
@@ -62,6 +66,9 @@ class Machine:
         """f for every real point."""
         return self.decide(space.gram, space.squared_lengths[: space.real_count])
 
+    def decide_synthetic(self, space: Space) -> np.ndarray:
+        return self.decide(space.synthetic_to_real.T, space.squared_lengths[space.real_count :])
+
 
 def machine_of(
     space: Space, points: np.ndarray, weights: np.ndarray, intercept: float, gamma: float | None
@@ -73,12 +80,18 @@ def machine_of(
 
 
 def solve(
-    kernel: np.ndarray, is_positive: np.ndarray, C: float, class_weight: dict | None = None
+    kernel: np.ndarray,
+    is_positive: np.ndarray,
+    C: float,
+    class_weight: dict | None = None,
+    tolerance: float = TOLERANCE,
 ) -> tuple[np.ndarray, float]:
     """Each training point's signed weight, 0 unless it is a support vector, and the intercept."""
     # With a large C on a badly scaled kernel libsvm would never end. It warns at the limit.
     limit = _MOST_STEPS_A_POINT * len(kernel)
-    svm = SVC(C=C, kernel="precomputed", class_weight=class_weight, tol=TOLERANCE, max_iter=limit)
+    svm = SVC(C=C, kernel="precomputed", class_weight=class_weight, tol=tolerance, max_iter=limit)
+    # On genes it ends within a few passes, too soon for shrinking to repay its bookkeeping.
+    svm.shrinking = len(kernel) > _FEW_TO_SHRINK
     with config_context(assume_finite=True, skip_parameter_validation=True):
         svm.fit(kernel, is_positive)
     weights = np.zeros(len(kernel))
@@ -93,10 +106,12 @@ def train(
     C: float,
     gamma: float | None = None,
     class_weight: dict | None = None,
+    tolerance: float = TOLERANCE,
 ) -> Machine:
     """An SVM for `positives` and the space's synthetic points against `negatives`."""
     points, is_positive = training_points(space, positives, negatives)
-    weights, intercept = solve(space.kernel(points, points, gamma), is_positive, C, class_weight)
+    kernel = space.kernel(points, points, gamma)
+    weights, intercept = solve(kernel, is_positive, C, class_weight, tolerance)
     return machine_of(space, points[weights != 0], weights[weights != 0], intercept, gamma)
 
 

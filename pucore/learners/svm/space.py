@@ -64,6 +64,8 @@ def enlarge(
     inner = gram[np.ix_(positives, positives)].astype(np.float64)
     distances = inner.diagonal()[:, None] + inner.diagonal()[None, :] - 2 * inner
     np.fill_diagonal(distances, np.inf)
+    # Sorting is quick once all but the nearest tie.
+    distances[distances > np.partition(distances, k - 1)[:, [k - 1]]] = np.inf
     nearest = np.argsort(distances, axis=1, kind="stable")[:, :k]
     chosen = rng.permuted(nearest, axis=1)[:, np.arange(times) % k]
     return Synthetic(
@@ -84,8 +86,8 @@ class Space:
         self.real_count = len(gram)
         self.synthetic_points = self.real_count + np.arange(len(synthetic))
         self.key = digest(synthetic.first, synthetic.second, synthetic.share)
-        self._to_real = synthetic.mix(gram)
-        self._to_synthetic = synthetic.mix(self._to_real.T)
+        self.synthetic_to_real = synthetic.mix(gram)
+        self._to_synthetic = synthetic.mix(self.synthetic_to_real.T)
         self.squared_lengths = np.concatenate([gram.diagonal(), self._to_synthetic.diagonal()])
 
     def inner(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -97,8 +99,8 @@ class Space:
         for start in range(0, top, 32):
             strip = self.gram[real_rows[start : start + 32]].take(real_columns, axis=1)
             block[start : start + len(strip), :left] = strip
-        block[:top, left:] = self._to_real[np.ix_(made_columns, real_rows)].T
-        block[top:, :left] = self._to_real[np.ix_(made_rows, real_columns)]
+        block[:top, left:] = self.synthetic_to_real[np.ix_(made_columns, real_rows)].T
+        block[top:, :left] = self.synthetic_to_real[np.ix_(made_rows, real_columns)]
         block[top:, left:] = self._to_synthetic[np.ix_(made_rows, made_columns)]
         return block
 
