@@ -103,7 +103,7 @@ def attend(
     began = time.monotonic() + rng.uniform(0, pause)
     with visiting(address) as visitor:
         for turn, question in enumerate(planned):
-            time.sleep(max(0, began + turn * pause - time.monotonic()))
+            visitor.look_until(began + turn * pause)
             if turn == 0 and question.page == "gene_list":
                 # The box must be on the page before a list can be pasted into it.
                 question = Question(

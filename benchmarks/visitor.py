@@ -9,6 +9,7 @@ from threading import Thread
 from urllib.parse import urlencode
 
 import pyarrow as pa
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -31,6 +32,12 @@ class Visitor:
         self._connection = connection
         self._elements: Queue[Element | None] = Queue()
         self._list_box = ""
+        self._request = BackMsg()
+        #: The ids of the fragment and the component whose curves are still to be filled in.
+        self._unfinished: tuple[str, str] | None = None
+        #: How often the curves have changed.
+        self.curves_drawn = 0
+        self._curve = ""
         #: Tracebacks and error boxes, also those that came after an answer.
         self.errors: list[str] = []
         Thread(target=self._listen, daemon=True).start()
@@ -40,7 +47,8 @@ class Visitor:
 
         Like a hand on a slider, this does not wait for the held-out figures of the last answer.
         """
-        request = BackMsg()
+        request, self._unfinished = BackMsg(), None
+        self._request = request
         request.rerun_script.page_name = page
         request.rerun_script.query_string = urlencode(link)
         if pasted:
@@ -61,6 +69,20 @@ class Visitor:
                     genes = tuple(table["gene"][:10].to_pylist())
                     return Answer(time.perf_counter() - start, genes)
 
+    def look_until(self, moment: float) -> None:
+        """Meanwhile ask for more of the controls' curves each second, as a browser does."""
+        while (left := moment - time.monotonic()) > 0:
+            time.sleep(min(left, 1))
+            if left > 1 and (unfinished := self._unfinished):
+                request = BackMsg()
+                request.CopyFrom(self._request)
+                request.rerun_script.fragment_id, component = unfinished
+                request.rerun_script.widget_states.widgets.add(
+                    id=_make_trigger_id(component, "events"),
+                    json_trigger_value='[{"event": "asked", "value": true}]',
+                )
+                self._connection.send(request.SerializeToString())
+
     def _listen(self) -> None:
         """Queue the page's elements, with None where a new run begins."""
         for raw in self._connection:
@@ -68,7 +90,12 @@ class Visitor:
             message = ForwardMsg.FromString(raw)
             element = message.delta.new_element
             if message.HasField("new_session"):
-                self._elements.put(None)
+                if not message.metadata.run.fragment_ids:
+                    self._elements.put(None)
+            elif '"unfinished": true' in element.bidi_component.json:
+                self._unfinished = message.delta.fragment_id, element.bidi_component.id
+                self.curves_drawn += element.bidi_component.json != self._curve
+                self._curve = element.bidi_component.json
             elif message.HasField("script_finished"):
                 self._elements.put(_FINISHED)
             elif element.HasField("exception") or element.alert.format == element.alert.ERROR:
