@@ -3,6 +3,7 @@
 import numpy as np
 
 from pucore.analysis.comparison import differing_choices
+from pucore.cache.keys import digest
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.track_record import TOP
 from pucore.wording import count, examples
@@ -67,6 +68,10 @@ def _rounds(before: Ranking, after: Ranking) -> str:
     old, new = before.scores.learner, after.scores.learner
     if not (old and new and type(old) is type(new) and new.trace_.validated):
         return ""
+    if before.settings.parameters.get("k") != after.settings.parameters.get("k"):
+        machines = ([step.machine for step in one.trace_.rounds] for one in (old, new))
+        if len({digest(*(machine.weights for machine in own)) for own in machines}) == 1:
+            return "the rounds are the same, as no synthetic positive lies on their margin"
     was, now = (one.trace_.rounds[one.trace_.chosen or 0].title.lower() for one in (old, new))
     return f"{now} is still the best" if was == now else f"{now} is now the best, not {was}"
 

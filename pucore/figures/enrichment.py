@@ -22,7 +22,8 @@ def enrichment_figure(table: pd.DataFrame) -> go.Figure:
             orientation="h",
             width=0.75,
             text=[f"{row.shared:,} of {row.genes:,}" for row in some.itertuples()],
-            textposition="outside",
+            textposition="auto",
+            textangle=0,
             cliponaxis=False,
             customdata=some[["q", "expected"]],
             hovertemplate="%{text} genes are on the list, and chance would give "
@@ -30,12 +31,11 @@ def enrichment_figure(table: pd.DataFrame) -> go.Figure:
         )
     names = [textwrap.shorten(name, 52, placeholder="…") for name in shown["name"]]
     ticks = {"tickvals": shown.index, "ticktext": list(map(style.as_text, names))}
-    longest = np.max(-np.log10(shown["q"].clip(lower=1e-300).to_numpy()), initial=1)
     return style.styled(
         figure,
         110 + 26 * len(shown),
         showlegend=True,
         barmode="overlay",
-        xaxis={"title": "Strength of the evidence (−log10 q)", "range": (0, 1.2 * longest)},
+        xaxis={"title": "Evidence (−log10 q)"},
         yaxis={"autorange": "reversed", "automargin": True, **ticks},
     )

@@ -18,8 +18,8 @@ _FAR_DRAWN, _NEAR = 1300, 150
 _MOST_SYNTHETIC, _MOST_EARLIER = 150, 8
 #: The margin holds at most so many genes that changed sides, and so many on each side of them.
 _MOST_CHANGED, _BESIDE = 48, 12
-#: More would hide the genes and the boundary.
-_MOST_WIDE_RINGS = 60
+#: Rings on more of one step's genes would hide them and the boundary.
+_MOST_RINGED = 60
 
 
 def _genes(rank: int, colour: str, symbol: str, size: int) -> Layer:
@@ -71,10 +71,6 @@ class RoundsMap:
         self._held_back = self._known & ~np.isin(self.rows, learned[self._trace.positives])
         self._ruled_out = ~np.isin(self.rows, ranking.candidates) & ~self._known
         self._names = np.array(list(map(as_text, task.dataset.genes["name"].array[self.rows])))
-        self._styles = _STYLES
-        crossed = [step.crossed[self.rows].sum() for step in self.steps if step.crossed is not None]
-        if max(crossed, default=0) > _MOST_WIDE_RINGS:
-            self._styles = _STYLES | {"Changed sides": dots(7, style.BOUNDARY, "circle-open", 6)}
         boundaries = Boundaries(self.places)
         self._lines = {
             step: boundaries.around(step.decision[self.rows] > 0)
@@ -104,11 +100,11 @@ class RoundsMap:
         start = names.index(opening) if opening in names else len(names) - 1
         pictures, labels = self._pictures(self.steps), [step.label for step in self.steps]
         if len(pictures) == 1:
-            return panels(pictures, self._styles, self._paper)
-        return animation(pictures, self._styles, labels, start, self._paper)
+            return panels(pictures, _STYLES, self._paper)
+        return animation(pictures, _STYLES, labels, start, self._paper)
 
     def still(self) -> dict[str, Any]:
-        return panels(self._pictures(four_of(self.steps, self._trace)), self._styles, self._paper)
+        return panels(self._pictures(four_of(self.steps, self._trace)), _STYLES, self._paper)
 
     def _pictures(self, steps: Sequence[Step]) -> list[Picture]:
         return [Picture(step.title, self._layers(step)) for step in steps]
@@ -133,9 +129,10 @@ class RoundsMap:
         before = self.steps[: self.steps.index(step)]
         earlier = [self._lines[one] for one in before if one in self._lines][-_MOST_EARLIER:]
         in_rounds = not self._margin and step is not self.steps[-1]
+        crossed = self.places[(nobody if step.crossed is None else step.crossed)[rows]]
         marks = {
             "Synthetic positive": self._synthetic[: None if in_rounds else 0],
-            "Changed sides": self.places[(nobody if step.crossed is None else step.crossed)[rows]],
+            "Changed sides": crossed[: None if len(crossed) <= _MOST_RINGED else 0],
             "Earlier boundaries": np.vstack([self.places[:0], *earlier]),
             "Boundary": self._lines.get(step, self.places[:0]),
         }

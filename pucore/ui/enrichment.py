@@ -16,7 +16,7 @@ from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
-from pucore.ui.widgets.display import aspect_in_words, chart, chosen_row, save_table
+from pucore.ui.widgets.display import aspect_in_words, chart, chosen_row, fitted, save_table
 from pucore.wording import examples
 
 _MOST_NAMED = 15
@@ -51,7 +51,7 @@ def show_enrichment(task: Task, genes: MatchReport) -> None:
 
 def _show_table(dataset: Dataset, table: pd.DataFrame) -> None:
     config = {
-        "name": _columns.TextColumn("Term or regulator", width=400),
+        "name": _columns.TextColumn("Term or regulator", width=fitted(table["name"], 320)),
         **({"kind": "Aspect"} if (table["aspect"] != "").any() else {}),
         "shared": _columns.NumberColumn("In your list", width=90),
         "genes": _columns.NumberColumn("Of", width=60, help="Its genes in the background."),

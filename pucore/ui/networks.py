@@ -144,7 +144,7 @@ def show_degrees(dataset: Dataset, links: pd.DataFrame) -> None:
             st.markdown(f"**{counted.capitalize()} of each {nodes[:-1]}**")
             chart(degree_figure(counts, counted, nodes), f"{counted}-of-{nodes}")
             top = table.rename(index=dataset.genes["name"] if end == "target" else {})
-            st.dataframe(top.rename_axis(f"{nodes.capitalize()} with most {counted}"), height=212)
+            st.dataframe(top.rename_axis(nodes[:-1].capitalize()), height=212)
 
 
 def show_loops(dataset: Dataset, links: pd.DataFrame) -> None:

@@ -34,6 +34,7 @@ def test_a_curves_point_is_the_figure_that_its_click_will_show(run):
     [
         ({"enlarge": 0}, {"enlarge": 0, "k": 2}, "10 → 2 changed nothing: k only places synthetic"),
         ({"k": 30}, {"k": 40}, "changed nothing: a known gene has only 17 neighbours"),
+        ({}, {"k": 2}, "10 → 2: the rounds are the same, as no synthetic positive lies on their"),
         ({}, {"enlarge": 4}, "by size → 4 changed nothing: 4 is what this many known genes get"),
         (
             {},

@@ -29,7 +29,7 @@ from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
-from pucore.ui.widgets.display import linked_papers
+from pucore.ui.widgets.display import compact, linked_papers
 from pucore.ui.widgets.network import CAP, TOP, Expansions, show_network
 from pucore.wording import count
 
@@ -165,7 +165,7 @@ def _known_genes(result: Result) -> None:
         **papers,
         "description": "Description",
     }
-    st.dataframe(table, column_order=list(titles), column_config=titles, hide_index=True)
+    st.dataframe(table, column_order=list(titles), **compact(table, titles, rows=15))
 
 
 def show_neighbourhood(result: Result) -> None:

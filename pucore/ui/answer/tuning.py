@@ -102,9 +102,9 @@ def show_grid(result: Result) -> None:
         down = url.choice("Down", "down", others, "m", width=220)
     fragment(partial(_grid, _tests_of(result), result.settings, specs[across], specs[down]))
     st.caption(
-        f"{MEASURES[_measure()]} on held-out genes, with its range over {SEEDS} seeds. Click a "
-        "cell to set both controls. The best cell is picked on those very genes, so its own "
-        "figure flatters it."
+        f"{MEASURES[_measure()]} on held-out genes, with its range over {SEEDS} seeds. The "
+        "cells fill in one by one; click one to set both controls. The best cell is picked on "
+        "those very genes, so its own figure flatters it."
     )
 
 
