@@ -26,7 +26,7 @@ class Picture(NamedTuple):
 
 
 HOME = {
-    "function": Picture("gene_function", _TABLE, (0.43, 0.445)),
+    "function": Picture("gene_function", _TABLE, (0.68, 0.585)),
     "disease": Picture(
         "gene_function?dataset=human&term=HP:0001644&view=network&most=15", _NETWORK
     ),
