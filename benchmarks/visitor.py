@@ -35,9 +35,6 @@ class Visitor:
         self._request = BackMsg()
         #: The ids of the fragment and the component whose curves are still to be filled in.
         self._unfinished: tuple[str, str] | None = None
-        #: How often the curves have changed.
-        self.curves_drawn = 0
-        self._curve = ""
         #: Tracebacks and error boxes, also those that came after an answer.
         self.errors: list[str] = []
         Thread(target=self._listen, daemon=True).start()
@@ -94,8 +91,6 @@ class Visitor:
                     self._elements.put(None)
             elif '"unfinished": true' in element.bidi_component.json:
                 self._unfinished = message.delta.fragment_id, element.bidi_component.id
-                self.curves_drawn += element.bidi_component.json != self._curve
-                self._curve = element.bidi_component.json
             elif message.HasField("script_finished"):
                 self._elements.put(_FINISHED)
             elif element.HasField("exception") or element.alert.format == element.alert.ERROR:

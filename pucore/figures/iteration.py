@@ -147,9 +147,8 @@ def _in_map(
 ) -> np.ndarray:
     """In a large genome, only the `learned` genes can be seen to become negatives."""
     near = int(sides.any(axis=0).sum()) + _NEAR
-    far = np.random.default_rng(0).permutation(order[near:][np.isin(order[near:], learned)])[
-        :_FAR_DRAWN
-    ]
+    far = order[near:][np.isin(order[near:], learned)]
+    far = np.random.default_rng(0).permutation(far)[:_FAR_DRAWN]
     return np.unique(np.r_[order[:near], far, np.flatnonzero(known)])
 
 
