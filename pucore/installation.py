@@ -15,7 +15,7 @@ import platformdirs
 
 from pucore.errors import InputError
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 _importing = RLock()
 _PACKAGE = Path(__file__).resolve().parent
