@@ -14,6 +14,17 @@ from pucore.errors import InputError
 #: A column's name, with * for any text, or its number from 1.
 Column = str | int
 
+#: The files in signatures/, in the order in which their formats are tried.
+_TOPICS = (
+    "expression",
+    "test_results",
+    "genomes",
+    "annotations",
+    "interactions",
+    "regulations",
+    "refused",
+)
+
 _KINDS = {"genes": "gene names", "embeddings": "features", "genome": "a genome"}
 _KINDS |= {"ontology": "an ontology", "gene list": "a gene list"}
 
@@ -70,7 +81,9 @@ class Format:
 
 @cache
 def formats() -> tuple[Format, ...]:
-    rows = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    """Return every format in order. A file has the first one whose whole signature fits it."""
+    files = (Path(__file__).with_name("signatures") / f"{topic}.toml" for topic in _TOPICS)
+    rows = tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
     return tuple(Format(key, **row) for key, row in rows.items())
 
 
