@@ -1,22 +1,24 @@
 """Telling which of a file's columns and names are genes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 
 import pandas as pd
 
-from pucore.formats.cells import MISSING
+from pucore.formats.cells import MISSING, is_missing, is_number
 from pucore.formats.files import Known
+from pucore.formats.known_formats import plain_name
 from pucore.formats.table import Table
 
 #: Names of a column of gene ids, the most specific first. See `Table.find`.
 GENE_COLUMNS = (
     "systematic(name|id)?|locustag|y?orf(name|id)?|bnumber|featurename",
     "gene(stable)?id|ensembl(gene)?(id)?|idref|id|uni(q|que)?id",
-    "genes?|(gene|hgnc|official|approved)?symbol|genename",
-    "name|protein(id)?",
+    "(pg|t|prey)?(genes?|genenames?)|(gene|hgnc|official|approved)?symbol",
+    "names?|(pg|t|majority)?protein(ids?|groups?|accessions?)?",
 )
+ENTREZ_COLUMN = "(entrez|ncbi)(gene)?(ids?)?|gene(ids?)?"
 UNNAMED = "column 1"
 NO_ID = ("", "-")
 #: A microarray's spots may be numbered, and their numbers must not be taken for Entrez ids.
@@ -74,7 +76,7 @@ def genes_in_cell(cell: str, known: Known | None) -> list[str]:
 
 def gene_column(table: Table, known: Known | None, among: Sequence[str]) -> str:
     """The column that holds genes: by its ids if any are known, else by name, else the first."""
-    named = [c for c in map(table.find, GENE_COLUMNS) if c and c in among]
+    named = [c for pattern in GENE_COLUMNS for c in table.find_all(pattern) if c in among]
     numeric = set(table.numeric)
     named.sort(key=numeric.__contains__)
     # R's row names have no heading, and are the ids that the symbols beside them belong to.
@@ -82,21 +84,74 @@ def gene_column(table: Table, known: Known | None, among: Sequence[str]) -> str:
         named.insert(0, UNNAMED)
     text = [column for column in among if column not in numeric]
     # Small whole numbers are also Entrez ids, so a numeric column counts only if first or named.
-    candidates = list(dict.fromkeys([*named, *text[:10], among[0]]))
-    cells = {column: table.peek(column) for column in candidates}
+    cells = {column: table.peek(column) for column in (*named, *text[:10], among[0])}
+    for column in posing_as_genes(cells, known):
+        del cells[column]
     shares = {name: naming_share(c, known) * (c != "").mean() for name, c in cells.items()}
-    if (best := max(shares.values())) > 0:
-        return next(column for column in candidates if shares[column] >= 0.9 * best)
-    return next(
-        (c for c in [*named, among[0], *text[:10]] if _could_be_ids(table.peek(c))), among[0]
-    )
+    if (best := max(shares.values(), default=0)) > 0:
+        return next(column for column in cells if shares[column] >= 0.9 * best)
+    in_order = (column for column in (*named, among[0], *text[:10]) if column in cells)
+    return next((column for column in in_order if _could_be_ids(cells[column])), among[0])
 
 
 def _could_be_ids(cells: pd.Series) -> bool:
-    """Not measurements, not sentences, and not a count of the rows."""
-    counts_rows = cells.tolist() == [str(number + 1) for number in range(len(cells))]
-    unlike = cells.str.fullmatch(r"-?\d*[.,]\d+|.* .* .*|")
-    return not counts_rows and unlike.mean() < 0.5
+    """Return whether the cells are neither measurements nor sentences."""
+    return cells.str.fullmatch(r"-?\d*[.,]\d+|.* .* .*|").mean() < 0.5
+
+
+def posing_as_genes(columns: Mapping[str, pd.Series], known: Known | None) -> list[str]:
+    """Return the columns that could pass for genes, though the genes are in another or in none.
+
+    Whole numbers are also Entrez ids. They are not if they count the rows, or if a column of names
+    gives other genes. Row names are no genes if R made them by numbering a column's repeats.
+    """
+    filled = {key: cells[~is_missing(cells)] for key, cells in columns.items()}
+    numbers = [key for key, cells in filled.items() if 2 * is_number(cells).sum() > len(cells)]
+    names = [
+        cells
+        for key, cells in columns.items()
+        if key not in numbers and naming_share(filled[key], known) > 0.5
+        if 2 * filled[key].nunique() > min(len(cells), 10)
+    ]
+
+    def poses(key: str) -> bool:
+        cells = columns[key]
+        if key not in numbers:
+            others = (columns[other] for other in columns if other not in (key, *numbers))
+            return key == UNNAMED and any(_made_unique(cells, other) for other in others)
+        if known and names and not re.fullmatch(ENTREZ_COLUMN, plain_name(key)):
+            return not any(name_the_same(cells, other, known, in_doubt=False) for other in names)
+        # A gene table of the user's own may number its genes.
+        return counts_rows(cells) and known_share(cells, known) < 1
+
+    return list(filter(poses, columns))
+
+
+def counts_rows(cells: pd.Series) -> bool:
+    """Return whether the cells count from 0 or 1, in any order and with few gaps."""
+    if len(cells) < 2 or not cells.str.fullmatch(r"\d{1,9}").all() or not cells.is_unique:
+        return False
+    numbers = cells.astype("int64")
+    return bool(numbers.min() <= 1 and numbers.max() <= 1.1 * len(cells))
+
+
+def _made_unique(row_names: pd.Series, names: pd.Series) -> bool:
+    stems = names.str.replace("-", ".")
+    pairs = zip(row_names.str.replace("-", "."), stems, strict=True)
+    numbered = (stem and re.fullmatch(rf"{re.escape(stem)}\.*\d*", name) for name, stem in pairs)
+    # Ensembl ids with their versions, beside the same without, have no repeats.
+    return all(numbered) and (not names.is_unique or bool((row_names == names).any()))
+
+
+def name_the_same(first: pd.Series, second: pd.Series, known: Known, in_doubt: bool) -> bool:
+    """Return whether most rows have one gene in both columns, or `in_doubt` if none can tell."""
+
+    def genes(cell: str) -> set[str]:
+        return {*known(cell)} or {gene for name in names_in(cell)[:5] for gene in known(name)}
+
+    pairs = ((genes(a), genes(b)) for a, b in zip(first[:200], second[:200], strict=True))
+    agreeing = [not a.isdisjoint(b) for a, b in pairs if a and b]
+    return 2 * sum(agreeing) > len(agreeing) if agreeing else in_doubt
 
 
 def one_spelling(names: pd.Series) -> pd.Series:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from pucore.errors import InputError, did_you_mean
 from pucore.formats.cells import Cells, find_decimal, is_missing, parse_numbers
+from pucore.formats.decoys import flag_columns, is_decoy
 from pucore.formats.files import BLOCK, COMMENT_MARKS, File, Known, Reading, TextFile
 from pucore.formats.known_formats import (
     Format,
@@ -45,13 +46,15 @@ SEQUENCES_FOLLOW = "##FASTA"
 #: A report names every column that is not used, up to this many.
 MOST_NAMED = 80
 _BEYOND, _REMARKS = "past the last column", "remarks"
+_DECOYS = "marked as a decoy or contaminant"
 
 
 class Table:
     """`columns` are unique names, each either `numeric` or `text`. `sample` is the first rows.
 
     A known `format` that cannot be read as `kind` is refused. The table remembers which rows it
-    skipped and which columns were read, and `reading` reports the rest.
+    skipped and which columns were read, and `reading` reports the rest. Rows of decoys and
+    contaminants are skipped, and `flags` are the columns that mark them.
     """
 
     def __init__(
@@ -80,7 +83,9 @@ class Table:
         rows = head.rows()
         start = find_start(rows, self.separator) if layout.skip_rows is None else 0
         self._find_columns(rows, start, known)
-        self.sample = self._data_rows(head[self._skipped_rows :])
+        head = head[self._skipped_rows :]
+        # A sorted table may open with nothing but contaminants.
+        self.sample = self._data_rows(head) or self._data_rows(head, with_decoys=True)
         if not len(self.sample):
             raise InputError("The table has column names but no rows.")
         self.format = self.format or format_of_cells(
@@ -126,7 +131,9 @@ class Table:
         self._margin = margin
         self.columns = unique_names([names[0].lstrip("# "), *names[1:]])
         self._positions = {name: at for at, name in enumerate(self.columns, margin)}
-        numeric = numeric_columns(body)
+        self.flags = flag_columns(self.columns, body)
+        self.account_for(self.flags)
+        numeric = numeric_columns(body) & ~np.isin(self.columns, self.flags)
         self.numeric = list(compress(self.columns, numeric))
         self.text = list(compress(self.columns, ~numeric))
 
@@ -156,9 +163,11 @@ class Table:
 
     def find(self, *patterns: str) -> str | None:
         """The first column whose name, in lower case and without punctuation, fits a pattern."""
-        plain = self._plain_names.items()
-        fitting = (c for p in map(re.compile, patterns) for c, name in plain if p.fullmatch(name))
-        return next(fitting, None) if self.has_header else None
+        return next((column for pattern in patterns for column in self.find_all(pattern)), None)
+
+    def find_all(self, pattern: str) -> list[str]:
+        fits = re.compile(pattern).fullmatch
+        return [c for c, name in self._plain_names.items() if self.has_header and fits(name)]
 
     @cached_property
     def _plain_names(self) -> dict[str, str]:
@@ -204,7 +213,9 @@ class Table:
                 rows = self._data_rows(Cells.split(text, self.separator))
                 yield from rows[rows.lengths > 1].column(at).tolist()
 
-    def _data_rows(self, cells: Cells, skipped: dict[str, list[str]] | None = None) -> Cells:
+    def _data_rows(
+        self, cells: Cells, skipped: dict[str, list[str]] | None = None, with_decoys: bool = False
+    ) -> Cells:
         """`skipped` gains the other rows, by the reason for each."""
         (first_at, first_name), *others = self._header.items()
         first = cells.column(first_at)
@@ -222,15 +233,19 @@ class Table:
             "of totals": first.str.fullmatch(_TOTALS).to_numpy(),
             "repeating the header": repeated,
         }
+        if not with_decoys:
+            flags = [cells.column(self.position(name)) for name in self.flags]
+            reasons[_DECOYS] = is_decoy(cells.column(self._margin), flags)
         keep = ~np.any(list(reasons.values()), axis=0)
         if len(unnamed := np.flatnonzero(first == "")):
             rest = cells[unnamed].flat(range(cells.lengths[unnamed].max())).to_numpy()
-            keep[unnamed] = (rest.reshape(len(unnamed), -1) != "").any(axis=1)
+            keep[unnamed] &= (rest.reshape(len(unnamed), -1) != "").any(axis=1)
         if skipped is None:
             return cells[keep]
         for why, rows in reasons.items():
             # GFF parts its genes by ###, and GEO closes its table with a line of its own.
             names = first[rows & ~first.str.fullmatch("#+|!.*_table_end").to_numpy()]
+            names = names.replace("", "a row with no name")
             skipped.setdefault(why, []).extend(names.tolist())
         return cells[keep]
 
