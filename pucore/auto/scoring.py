@@ -141,10 +141,13 @@ def source_weights(result: Ranking) -> dict[str, float]:
 
 
 def suggested_cut(result: Ranking) -> Cut:
-    model = result.scores.model
+    """Return the cut. A ranking that outcomes have moved has neither probability nor match."""
+    scores, model = result.scores, result.scores.model
     cut = model.cuts[model.keys.get_loc(result.task.key)]
-    share = float(special.expit(cut)) if model.calibrated else None
-    return Cut(float(cut), *((None, share) if model.match is None else (share, None)))
+    share = float(special.expit(cut))
+    if scores.probability is not None:
+        return Cut(float(cut), share, None)
+    return Cut(float(cut), None, None if scores.match is None else share)
 
 
 def _gathered(

@@ -82,7 +82,10 @@ def _show_what_auto_learned(result: Result) -> None:
             f"**{share:.2f}**. It balances missed genes against wrong ones."
         )
     else:
+        why = "calibrating one takes many terms or regulators"
+        if result.task.before and result.task.kind != "list":
+            why = "no track record covers scores that your outcomes have moved"
         st.markdown(
             f"The suggested cut is a score of **{cut.score:.2f}**. There is no probability, "
-            "because calibrating one takes many terms or regulators."
+            f"because {why}."
         )
