@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from pucore.tasks.outcomes import tally
 from pucore.tasks.ranking import Ranking
-from pucore.wording import examples
+from pucore.wording import count, examples
 
 _NONE = "–"
 #: Choices whose values speak for themselves.
@@ -28,7 +29,7 @@ def described(result: Ranking) -> dict[str, str]:
     for name, value in task.labels.origin.items():
         choices[name.replace("_", " ").capitalize()] = _in_words(value)
     if task.before:
-        choices["Your outcomes"] = f"{task.confirmed.sum()} confirmed, {task.refuted.sum()} refuted"
+        choices["Your outcomes"] = "{} confirmed, {} refuted".format(*tally(result.outcomes))
     if result.filters.chosen:
         choices["Filters"] = result.filters.in_words(result.task)
     return choices | {"Known genes": str(task.positive.sum()), "Seed": str(settings.seed)}
@@ -67,14 +68,19 @@ def moved_by_outcomes(before: Ranking, after: Ranking, top: int) -> pd.DataFrame
     return _ranks(after, {"before": untested, "after": after.candidates}, top)
 
 
-def moves_in_words(moved: pd.DataFrame, top: int) -> str:
+def moves_in_words(result: Ranking, moved: pd.DataFrame, top: int) -> str:
+    """Return the account of what outcomes moved, from the table of `moved_by_outcomes`."""
+    confirmed, refuted = tally(result.outcomes)
+    told = f"You confirmed {count(confirmed, 'gene')} and refuted {refuted:,}."
     was, now = ((moved[when] <= top).fillna(False) for when in ("before", "after"))
-    if not (now & ~was).any():
-        return f"The top {top} untested candidates are the same genes as before."
-    fell = moved[was & ~now].sort_values("before")["name"]
+    if not len(risen := moved["name"][now & ~was]):
+        return f"{told} No gene entered the top {top} untested candidates because of that."
+    fallen = moved[was & ~now].sort_values("before")["name"]
     return (
-        f"New in the top {top} untested candidates: {examples(moved['name'][now & ~was], 8)}."
-        + f" Out of it: {examples(fell, 8)}." * bool(len(fell))
+        f"{told} Because of that, {count(len(risen), 'gene')} entered the top {top} untested "
+        f"candidates: {examples(risen, 8)}."
+        + f" {examples(fallen, 8)} dropped out."
+        * bool(len(fallen))
     )
 
 

@@ -10,6 +10,7 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.ontology import EXPERIMENTAL
 from pucore.datasets.releases import by_evidence
 from pucore.sources.copies import close_paralogues
+from pucore.tasks.outcomes import ON_YOUR_LIST
 from pucore.tasks.popularity import popularity
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
@@ -30,7 +31,7 @@ def positive_controls(
     # A twin may cover for a gene that is knocked out.
     twinned = np.diff(close_paralogues(task.dataset).indptr) > 0
     rows = rows[np.lexsort((-result.scores.score[rows], twinned[rows], ~shown[rows]))]
-    known = {"term": "Has the term", "regulator": "A known target", "list": "On your list"}
+    known = {"term": "Has the term", "regulator": "A known target", "list": ON_YOUR_LIST}
     reasons = np.where(task.confirmed, "Confirmed by you", known[task.kind])
     return {
         row: reasons[row] + ", by experiment" * bool(shown[row] and not task.confirmed[row])

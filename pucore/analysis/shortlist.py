@@ -16,12 +16,14 @@ from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
 from pucore.evaluation.track_record import track_record
 from pucore.formats.export import write_table_file
-from pucore.formats.outcomes import has_outcomes
+from pucore.formats.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTROL
+from pucore.formats.overwriting import CHECKSUM, UNSEALED
 from pucore.sources.copies import close_paralogues, paralogues
 from pucore.sources.positions import operon_names, operon_numbers, same_group
-from pucore.tasks.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTROL, gene_rows
+from pucore.tasks.outcomes import candidates_with, gene_rows, tally
 from pucore.tasks.parameters import Parameter
 from pucore.tasks.popularity import little_studied
+from pucore.tasks.questions import Question
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.track_record import TOP, Outcome
 from pucore.wording import count, examples, percent
@@ -62,26 +64,26 @@ class Shortlist:
         """The yield to expect, in words."""
         task, record = self.ranking.task, track_record(self.ranking)
         if task.before:
+            confirmed, refuted = tally(self.ranking.outcomes)
             return (
-                f"So far you confirmed {task.confirmed.sum():,} of "
-                f"{count((task.confirmed | task.refuted).sum(), 'gene')}. Later rounds usually "
-                "yield less, and no track record covers them."
+                f"So far you confirmed {confirmed:,} of {count(confirmed + refuted, 'gene')}. "
+                "Later rounds usually yield less, and no track record covers them."
             )
-        tally = record.alike or next(iter(record.tallies.values()), None)
-        if not record.measured or not tally:
+        past = record.alike or next(iter(record.tallies.values()), None)
+        if not record.measured or not past:
             return f"No yield can be stated. {record.summary}"
         earlier, later = record.measured.releases
         if self.expected is None:
             return (
                 f"No yield can be stated for these very picks. Of a plain top {TOP} of {earlier}, "
-                f"{percent(tally.rate)} were confirmed by {later}."
+                f"{percent(past.rate)} were confirmed by {later}."
             )
-        share = tally.outcomes[Outcome.EXPERIMENT] / max(tally.confirmed, 1)
+        share = past.outcomes[Outcome.EXPERIMENT] / max(past.confirmed, 1)
         by_experiment = f" ({percent(share)} of those by experiment)" if share else ""
         return (
             f"Expect about {self.expected:.1f} of these {len(self.picks):,} to be confirmed, as "
             f"equally strong candidates of {earlier} were by {later}{by_experiment}. Genes picked "
-            f"at random would give {tally.chance * len(self.picks):.2g}. Databases miss true genes "
+            f"at random would give {past.chance * len(self.picks):.2g}. Databases miss true genes "
             "and your assay may too, so it can find more or fewer."
         )
 
@@ -134,13 +136,16 @@ class Shortlist:
         if task.dataset.has("operons"):
             columns["operon"] = operon_names(task.dataset)[rows]
         columns["description"] = genes["description"].array[rows]
-        return pd.DataFrame(columns | ({} if task.kind == "list" else {task.kind: task.key}), rows)
+        columns[task.kind] = Question.of(task).cells(len(rows)) if task.kind == "list" else task.key
+        return pd.DataFrame(columns, rows)
+
+    def table_to_save(self) -> pd.DataFrame:
+        """Return the table with a place for the checksum by which a later edit is noticed."""
+        return self.table().assign(**{CHECKSUM: UNSEALED})
 
     def save(self, path: Path | str) -> None:
-        """As .xlsx, .csv or .tsv, by its suffix. It replaces no sheet that has outcomes."""
-        if has_outcomes(Path(path)):
-            raise InputError(f"{path} has outcomes filled in. Save under another name.")
-        write_table_file(self.table(), path)
+        """Save as .xlsx, .csv or .tsv. A shortlist that someone has edited is not replaced."""
+        write_table_file(self.table_to_save(), path)
 
     def _reasons(self) -> list[str]:
         ranking, method = self.ranking, self.ranking.settings.method
@@ -166,8 +171,9 @@ def shortlist(
 ) -> Shortlist:
     """Pick so many of a result's candidates to test, under its filters.
 
-    Genes to `pin` are always picked, and those to `strike` are not even controls. `spread` keeps
-    to one gene of an operon and of close paralogues, and thins out larger families.
+    Genes to `pin` are always picked, and those to `strike` are not even controls. Nor is a
+    control that has failed offered again. `spread` keeps to one gene of an operon and of close
+    paralogues, and thins out larger families.
     """
     task, dataset = result.task, result.task.dataset
     picks, controls = int(PICKS.checked(picks) or 0), int(CONTROLS.checked(controls) or 0)
@@ -181,7 +187,8 @@ def shortlist(
         raise InputError(f"Only a candidate can be pinned, not a known gene: {examples(settled)}.")
     if len(pinned) > picks:
         raise InputError(f"{count(len(pinned), 'gene')} are pinned, but only {picks} are picked.")
-    rows = result.candidates[~np.isin(result.candidates, [*pinned, *struck])]
+    failed = gene_rows(dataset, [one.gene for one in result.outcomes if one.is_failed_control])
+    rows = result.candidates[~np.isin(result.candidates, [*pinned, *struck, *failed])]
     if not len(rows) and not pinned:
         raise InputError("No candidate is left to pick. Clear the search or a filter.")
     places = np.arange(len(rows)) + 1.0
@@ -190,7 +197,9 @@ def shortlist(
     plain = [*pinned, *rows[np.argsort(places, kind="stable")].tolist()][:picks]
     chosen = _spread(dataset, rows, picks, places, pinned) if spread else plain
 
-    allowed = ~np.isin(np.arange(len(dataset)), [*chosen, *struck])
+    # A known gene that was refuted would fail as a control too.
+    refuted = gene_rows(dataset, candidates_with(result.outcomes, False))
+    allowed = ~np.isin(np.arange(len(dataset)), [*chosen, *struck, *failed, *refuted])
     kin = sum(_relatives(dataset)) @ (task.positive | np.isin(np.arange(len(dataset)), chosen)) > 0
     return Shortlist(
         result,

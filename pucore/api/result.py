@@ -25,7 +25,7 @@ from pucore.methods.run import method_scores, usable_settings
 from pucore.parallel import parallel_map
 from pucore.regulation.predict import target_table
 from pucore.tasks.method import SHARES, Settings
-from pucore.tasks.outcomes import Outcomes, gene_rows, sheet_outcomes, with_outcomes
+from pucore.tasks.outcomes import Outcomes, Tested, gene_ids, sheet_outcomes, with_outcomes
 from pucore.tasks.ranking import EXPLAINED, Ranking, gene_table
 from pucore.tasks.task import Task
 from pucore.tasks.track_record import TOP
@@ -90,13 +90,17 @@ class Result(Ranking):
         refuted: str | Iterable[str] = (),
     ) -> "Result":
         """Updated with your own results: filled-in shortlists, or genes. Earlier ones are kept."""
-        dataset = self.task.dataset
-        named = Outcomes(gene_rows(dataset, confirmed), gene_rows(dataset, refuted))
-        outcomes = Outcomes.joined([named, *(read_sheet(self.task, sheet) for sheet in sheets)])
-        task, notes = with_outcomes(self.task, outcomes)
+        outcomes, remarks = list(self.outcomes), list[str]()
+        for genes, fate in ((confirmed, True), (refuted, False)):
+            outcomes += [Tested(gene, fate) for gene in gene_ids(self.task.dataset, genes)]
+        for sheet in sheets:
+            found, notes = read_sheet(self.task, sheet)
+            outcomes, remarks = [*outcomes, *found], [*remarks, *notes]
+        kept = tuple(dict.fromkeys(outcomes))
+        task, notes = with_outcomes(self.task, kept)
         result = rank(task, self.asked or self.settings)
-        scores = replace(result.scores, notes=(*result.scores.notes, *notes))
-        return replace(result, scores=scores, filters=self.filters)
+        scores = replace(result.scores, notes=(*result.scores.notes, *remarks, *notes))
+        return replace(result, scores=scores, filters=self.filters, outcomes=kept)
 
     def moved(self, top: int = TOP) -> pd.DataFrame:
         """The genes in the `top` before or after your outcomes, by rank among the untested ones."""
@@ -118,15 +122,17 @@ def rank(task: Task, settings: Settings) -> Result:
     return Result(task, used, replace(scores, notes=notes), caveat=note, asked=settings)
 
 
-def read_sheet(task: Task, sheet: pd.DataFrame | Path | str) -> Outcomes:
+def read_sheet(task: Task, sheet: pd.DataFrame | Path | str) -> tuple[Outcomes, list[str]]:
+    """Return a filled-in sheet's outcomes, and notes on what of it was not read as usual."""
     file: File
     if isinstance(sheet, pd.DataFrame):
         file = InMemory("the sheet", frame_as_tsv(sheet, is_matrix=False))
     else:
         file = Path(sheet)
-    rows = read_outcomes(file, gene_matcher(task.dataset).knows).data
+    reading = read_outcomes(file, gene_matcher(task.dataset).knows)
     with naming_errors(file):
-        return sheet_outcomes(task, rows)
+        outcomes, notes = sheet_outcomes(task, reading.data)
+    return outcomes, [*reading.notes, *notes]
 
 
 def rank_all(tasks: Sequence[Task], settings: Settings) -> Iterator[Result]:

@@ -33,7 +33,8 @@ from pucore.datasets.catalogue import load
 from pucore.datasets.ontology import evidence_codes_in
 from pucore.errors import InputError
 from pucore.formats.cut import USUAL_CUT
-from pucore.formats.export import write_whole
+from pucore.formats.endings import MOTIF
+from pucore.formats.export import write_output
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_task
 from pucore.tasks.gene_lists import list_task
@@ -98,10 +99,7 @@ def shortlist_command(
     said = chosen.warning, chosen.summary, *chosen.remarks, *result.scores.notes, *remarks
     for line in filter(None, said):
         say(line)
-    if listing.output:
-        chosen.save(listing.output)
-    else:
-        write_table(chosen.table(), None)
+    write_table(chosen.table_to_save(), listing.output)
 
 
 @click.command("sites")
@@ -114,13 +112,13 @@ def sites_command(
     dataset_name: str, regulator: str, top: int | None, output: Path | None, meme: Path | None
 ) -> None:
     """Learn a regulator's binding site, and list each candidate's best match to it."""
-    check_output(output)
-    check_output(meme)
     if meme and output and meme.resolve() == output.resolve():
         raise InputError("The table and the matrix need a file each.")
+    check_output(output)
+    check_output(meme, holds=MOTIF)
     sites = binding_sites(predict_targets(dataset_name, regulator))
     table = sites.table(top, include_known=not top)
     say(sites.summary)
     if meme:
-        write_whole(sites.meme(), meme)
+        write_output(sites.meme(), meme, MOTIF)
     write_table(table, output)

@@ -1,5 +1,6 @@
 """`pucore evaluate`, with a subcommand for each row of the table of experiments."""
 
+import gzip
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ from pucore.cli.progress_bars import clear_bar
 from pucore.errors import InputError
 from pucore.evaluation.experiments.table import EXPERIMENTS, Experiment, explain, run_experiment
 from pucore.evaluation.protocols import FOLDS, LEAVE_ONE_OUT
-from pucore.formats.export import write_table_file, write_whole
+from pucore.formats.endings import FINDINGS, TABLE
+from pucore.formats.export import write_output, write_table_file
 from pucore.methods.table import methods_for
 
 _FILE = click.Path(exists=True, dir_okay=False)
@@ -66,22 +68,22 @@ def _subcommand(experiment: Experiment) -> click.Command:
     @click.command(experiment.name, help=experiment.question, short_help=experiment.question)
     @click.argument("dataset", metavar="DATASET")
     @output_option("-o", "--output", help="Save every row as .tsv, .csv or .xlsx.")
-    @output_option("--save", help="Save the findings as the Evaluate page stores them.")
+    @output_option("--save", help="Save the findings as .json, or compressed as .json.gz.")
     @click.option("--fresh", is_flag=True, help="Fit everything again instead of resuming.")
     @scheduler_option
     def run(
         dataset: str, output: Path | None, save: Path | None, fresh: bool, **options: Any
     ) -> None:
-        for path in (output, save):
-            check_output(path, *map(options.get, ("terms", "folds", "later")))
         if output and save and output.resolve() == save.resolve():
             raise InputError("Give -o and --save different files.")
+        for path, holds in ((output, TABLE), (save, FINDINGS)):
+            check_output(path, *map(options.get, ("terms", "folds", "later")), holds=holds)
         findings = run_experiment(dataset, experiment.name, resume=not fresh, **options)
         summary = explain(findings).to_markdown()
         if output:
             write_table_file(findings.table(), output)
         if save:
-            write_whole(findings.to_bytes(), save)
+            write_output(gzip.decompress(findings.to_bytes()), save, FINDINGS)
         clear_bar()
         click.echo(f"{summary}\n\n{' '.join(findings.notes)}\n{findings.stamp}")
 

@@ -12,7 +12,8 @@ from pucore.cli.progress_bars import clear_bar
 from pucore.datasets.manifest import MANIFEST_FILE
 from pucore.datasets.tables import STORED_NAME
 from pucore.errors import InputError
-from pucore.formats.export import table_bytes, write_table_file
+from pucore.formats.endings import TABLE, Output, format_of
+from pucore.formats.export import check_writable, table_bytes, write_table_file
 from pucore.methods.table import DEFAULT_METHOD, methods_for, settings_for
 from pucore.sources.registry import SOURCE_TYPES
 from pucore.tasks.leads import LEADS
@@ -28,7 +29,7 @@ def output_option(*names: str, help: str) -> Callable[[Any], Any]:
     return click.option(*names, type=click.Path(dir_okay=False, path_type=Path), help=help)
 
 
-def check_output(output: Path | None, *inputs: Path | str | None) -> None:
+def check_output(output: Path | None, *inputs: Path | str | None, holds: Output = TABLE) -> None:
     """Refuse a file that cannot be saved, or whose loss would be the user's."""
     if output is None:
         return
@@ -36,8 +37,13 @@ def check_output(output: Path | None, *inputs: Path | str | None) -> None:
         raise InputError(
             f"The folder {output.parent} does not exist, so {output.name} cannot be saved."
         )
-    if not output.is_file():
-        return
+    if output.is_file():
+        _check_is_no_input(output, inputs)
+    format_of(output, holds)
+    check_writable(output)
+
+
+def _check_is_no_input(output: Path, inputs: tuple[Path | str | None, ...]) -> None:
     if any(Path(given).exists() and output.samefile(given) for given in inputs if given):
         raise InputError(f"{output} is an input of this command. Save under another name.")
     real = output.resolve()

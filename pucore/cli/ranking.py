@@ -31,7 +31,8 @@ from pucore.datasets.ontology import evidence_codes_in
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
 from pucore.evaluation.track_record import track_record
-from pucore.formats.export import write_whole
+from pucore.formats.endings import CAFA, TABLE
+from pucore.formats.export import write_output
 from pucore.formats.terms import read_terms
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
@@ -148,7 +149,7 @@ class Listing:
         result = whole.filtered(**self.filters)
         if self.outcomes:
             result = result.with_outcomes(*self.outcomes)
-            say(moves_in_words(result.moved(), TOP))
+            say(moves_in_words(result, result.moved(), TOP))
         return result
 
     def write(self, results: Iterable[Result], named: bool, remarks: Iterable[str] = ()) -> None:
@@ -217,14 +218,14 @@ def _trust(result: Result, named: bool) -> str:
 @output_option("-o", "--output", help="The file to write.  [default: standard output]")
 def assign_command(dataset_name: str, cafa: bool, output: Path | None, **options: Any) -> None:
     """List the new GO terms that `auto` gives to any gene, most likely first."""
-    check_output(output)
+    check_output(output, holds=CAFA if cafa else TABLE)
     table = assign_terms(dataset_name, **options)
     advice = "" if len(table) else " A lower --min-probability lets weaker ones through."
     say(f"{len(table):,} assignments to {table['gene'].nunique():,} genes.{advice}")
     if not cafa:
         write_table(table, output)
     elif output:
-        write_whole(as_cafa(table), output)
+        write_output(as_cafa(table), output, CAFA)
     else:
         clear_bar()
         sys.stdout.buffer.write(as_cafa(table))

@@ -19,6 +19,8 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
+from pucore.formats.endings import TABLE, Output, format_of, is_compressed
+from pucore.formats.overwriting import CHECKSUM, UNSEALED, check_replaceable, checksum
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -32,10 +34,18 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def table_bytes(frame: pd.DataFrame, format: str) -> bytes:
     """`frame` without its index.
 
-    In TSV and CSV, text that a spreadsheet would run as a formula gets a leading apostrophe.
+    In TSV and CSV, text that a spreadsheet would run as a formula gets a leading apostrophe. A
+    shortlist gets its checksum.
     """
     if format not in FORMATS:
         raise InputError(f"{format!r} is not a table format; choose from {', '.join(FORMATS)}.")
+    content = _table_bytes(frame, format)
+    if list(frame.columns[-1:]) == [CHECKSUM] and (frame.iloc[:, -1] == UNSEALED).all():
+        return _table_bytes(frame.assign(**{CHECKSUM: checksum(content)}), format)
+    return content
+
+
+def _table_bytes(frame: pd.DataFrame, format: str) -> bytes:
     if format == "xlsx":
         return _workbook(frame)
     safe = frame.rename(columns=_as_text)
@@ -49,30 +59,46 @@ def table_bytes(frame: pd.DataFrame, format: str) -> bytes:
 
 def write_table_file(frame: pd.DataFrame, path: Path | str) -> None:
     """Write in the format that the suffix names, TSV by default, and compressed for ".gz"."""
-    name = Path(path).name.lower()
-    suffix = name.removesuffix(".gz").rpartition(".")[2]
-    content = table_bytes(frame, suffix if suffix in FORMATS else "tsv")
-    write_whole(gzip.compress(content, mtime=0) if name.endswith(".gz") else content, path)
+    format = format_of(path, TABLE)
+    write_output(table_bytes(frame, format if format in FORMATS else "tsv"), path, TABLE)
+
+
+def write_output(content: bytes, path: Path | str, output: Output) -> None:
+    """Write under a name that suits this kind of `output`, and compressed for ".gz"."""
+    format_of(path, output)
+    write_whole(gzip.compress(content, mtime=0) if is_compressed(path) else content, path)
 
 
 def write_whole(content: bytes, path: Path | str) -> None:
     """Replace a file at once or not at all. A pipe or a device is simply written to."""
     path = Path(path)
     try:
-        # Redirected, /dev/stdout looks like an ordinary file, but is not ours to replace.
-        is_stream = path.parent.as_posix() in ("/dev", "/dev/fd", "/proc/self/fd")
-        if is_stream or (path.exists() and not path.is_file()):
+        if _is_stream(path):
             with path.open("ab") as stream:
                 stream.write(content)
             return
-        if path.exists() and not os.access(path, os.W_OK):
-            raise InputError(f"{path} is read-only, so it was left as it is.")
+        check_writable(path)
         path = path.resolve()
         replace_file(path, content, path.with_name(f".{uuid.uuid4().hex}.partial"), like=path)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a file that is read-only, or whose loss would be that of someone's results."""
+    if _is_stream(path):
+        return
+    if path.exists() and not os.access(path, os.W_OK):
+        raise InputError(f"{path} is read-only, so it was left as it is.")
+    check_replaceable(path)
+
+
+def _is_stream(path: Path) -> bool:
+    # Redirected, /dev/stdout looks like an ordinary file, but is not ours to replace.
+    is_device = path.parent.as_posix() in ("/dev", "/dev/fd", "/proc/self/fd")
+    return is_device or (path.exists() and not path.is_file())
 
 
 def replace_file(path: Path, content: bytes, partial: Path, like: Path) -> None:
@@ -104,7 +130,9 @@ def _workbook(frame: pd.DataFrame) -> bytes:
     if len(frame) > MAX_SHEET_ROWS:
         raise InputError(f"A sheet holds {MAX_SHEET_ROWS:,} rows, not {len(frame):,}. Use TSV.")
     content = io.BytesIO()
-    with pd.ExcelWriter(content, engine="xlsxwriter") as book:
+    # Otherwise its parts pass through the temporary folder, which may be full.
+    in_memory = {"options": {"in_memory": True}}
+    with pd.ExcelWriter(content, engine="xlsxwriter", engine_kwargs=in_memory) as book:
         sheet = book.book.add_worksheet("pucore")
         # Left to itself the writer turns some text into formulas and links.
         sheet.add_write_handler(str, lambda s, *cell: s.write_string(*cell) if cell[2] else None)

@@ -1,4 +1,4 @@
-"""A user's own results, added to what a task knows."""
+"""A user's own results, kept by gene id and added to what a task knows."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,23 +11,38 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.formats.identifiers import genes_in_cell
+from pucore.formats.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTROL
+from pucore.tasks.questions import Question
 from pucore.tasks.task import Task
 from pucore.wording import examples
 
-CANDIDATE, POSITIVE_CONTROL, NEGATIVE_CONTROL = "candidate", "positive control", "negative control"
+#: The reason that a sheet gives for a positive control from a list.
+ON_YOUR_LIST = "On your list"
+_FAILURES = {
+    POSITIVE_CONTROL: "A positive control failed ({}), so the assay may miss true genes.",
+    NEGATIVE_CONTROL: (
+        "A negative control came out positive ({}), so the assay may confirm false genes."
+    ),
+}
 
 
-class Outcomes(NamedTuple):
-    """Gene rows, and sentences on what a sheet says that is not learned from."""
+class Tested(NamedTuple):
+    """One gene's outcome. That of a control only tests the assay, and is not learned from."""
 
-    confirmed: Sequence[int] = ()
-    refuted: Sequence[int] = ()
-    notes: Sequence[str] = ()
+    gene: str
+    confirmed: bool
+    role: str = CANDIDATE
 
-    @classmethod
-    def joined(cls, parts: Iterable["Outcomes"]) -> "Outcomes":
-        fields = zip(cls(), *parts, strict=True)
-        return cls(*([item for part in field for item in part] for field in fields))
+    @property
+    def reversed(self) -> "Tested":
+        return self._replace(confirmed=not self.confirmed)
+
+    @property
+    def is_failed_control(self) -> bool:
+        return self.role != CANDIDATE and self.confirmed != (self.role == POSITIVE_CONTROL)
+
+
+Outcomes = tuple[Tested, ...]
 
 
 def gene_rows(dataset: Dataset, genes: str | Iterable[str]) -> list[int]:
@@ -40,48 +55,81 @@ def gene_rows(dataset: Dataset, genes: str | Iterable[str]) -> list[int]:
     return list(dict.fromkeys(dataset.rows([matcher.gene(str(gene)) for gene in genes]).tolist()))
 
 
-def sheet_outcomes(task: Task, sheet: pd.DataFrame) -> Outcomes:
-    """From what `read_outcomes` gave. Controls only test the assay."""
-    ours = sheet["question"].str.casefold().isin(["", task.key.casefold(), task.title.casefold()])
-    if len(other := sheet["question"][~ours]):
-        titles = (task.labels.classes["name"].get(key, key) for key in other)
-        raise InputError(f"These outcomes are for {examples(titles)}, not for {task.title}.")
-    role = sheet["role"].str.lower().str.strip(". ")
-    confirmed, genes = sheet["confirmed"], sheet["gene"]
-    failed = {
-        "A positive control failed ({}), so the assay may miss true genes.": (
-            (role == POSITIVE_CONTROL) & ~confirmed
-        ),
-        "A negative control came out positive ({}), so the assay may confirm false genes.": (
-            (role == NEGATIVE_CONTROL) & confirmed
-        ),
-    }
-    names = task.dataset.genes["name"].array
-    notes = [
-        form.format(examples(names[gene_rows(task.dataset, genes[rows])]))
-        for form, rows in failed.items()
-        if rows.any()
-    ]
-    tested = ~role.isin([POSITIVE_CONTROL, NEGATIVE_CONTROL])
-    rows = (gene_rows(task.dataset, genes[tested & fate]) for fate in (confirmed, ~confirmed))
-    return Outcomes(next(rows), next(rows), notes)
+def gene_ids(dataset: Dataset, genes: str | Iterable[str]) -> list[str]:
+    return dataset.genes.index[gene_rows(dataset, genes)].tolist()
+
+
+def candidates_with(outcomes: Outcomes, confirmed: bool) -> list[str]:
+    """Return the ids of the candidates that were confirmed, or else of those that were refuted."""
+    return [one.gene for one in outcomes if one == Tested(one.gene, confirmed, CANDIDATE)]
+
+
+def tally(outcomes: Outcomes) -> tuple[int, int]:
+    """Return how many candidates were confirmed, and how many refuted."""
+    return len(candidates_with(outcomes, True)), len(candidates_with(outcomes, False))
+
+
+def corrected(earlier: Outcomes, later: Outcomes) -> Outcomes:
+    """Return both together, where a gene's later outcome replaces its earlier one."""
+    kept = (one for one in earlier if one.reversed not in later)
+    return tuple(dict.fromkeys([*kept, *later]))
+
+
+def sheet_outcomes(task: Task, rounds: Sequence[pd.DataFrame]) -> tuple[Outcomes, list[str]]:
+    """Return the outcomes that `read_outcomes` found, and a note on rounds of other questions."""
+    matcher, outcomes, others = gene_matcher(task.dataset), [], []
+    for rows in rounds:
+        if other := _other_question(task, rows):
+            others.append(other)
+            continue
+        decided = rows.loc[rows["confirmed"].notna(), ["gene", "confirmed", "role"]]
+        for gene, confirmed, role in decided.itertuples(index=False):
+            own = role if role in _FAILURES else CANDIDATE
+            outcomes.append(Tested(matcher.gene(gene), bool(confirmed), own))
+    if not outcomes:
+        raise InputError(
+            f"These outcomes are for {' and '.join(dict.fromkeys(others))}, not for "
+            f"{Question.of(task).in_words(task.dataset)}. If they hold for both, give a table with "
+            "only the columns gene and outcome."
+        )
+    return tuple(outcomes), [f"Left out the sheet for {other}." for other in dict.fromkeys(others)]
+
+
+def _other_question(task: Task, rows: pd.DataFrame) -> str:
+    """Return the question of a sheet in words, or nothing if it is the task's or is not stated."""
+    ours = rows["question"].str.casefold().isin(["", task.key.casefold(), task.title.casefold()])
+    # A remark under the table may stand in this column too.
+    if len(other := rows["question"][~ours & rows["confirmed"].notna()]):
+        return examples(task.labels.classes["name"].get(key, key) for key in other)
+    asked, written = Question.of(task), Question.of_cells(rows["list"])
+    if written.genes:
+        is_ours = asked.likeness(written) > 0
+    else:
+        # Without that column, the positive controls are all that tells of the list.
+        controls = tuple(rows["gene"][rows["reason"].str.startswith(ON_YOUR_LIST)])
+        written = written._replace(title="a list", genes=controls)
+        is_ours = not controls or not set(controls).isdisjoint(asked.genes)
+    return "" if is_ours else written.in_words(task.dataset)
 
 
 def with_outcomes(task: Task, outcomes: Outcomes) -> tuple[Task, list[str]]:
-    """The task that also knows these and its earlier outcomes, and what to tell the user."""
-    everyone, names = np.arange(len(task.dataset)), task.dataset.genes["name"]
-    confirmed = task.confirmed | np.isin(everyone, outcomes.confirmed)
-    refuted = task.refuted | np.isin(everyone, outcomes.refuted)
+    """Return the task as it was stated with these outcomes added, and what to tell the user."""
+    stated, names = task.stated, task.dataset.genes["name"]
+    confirmed = names.index.isin(candidates_with(outcomes, True))
+    refuted = names.index.isin(candidates_with(outcomes, False))
     if (both := confirmed & refuted).any():
         raise InputError(
             f"A gene cannot be both confirmed and refuted: {examples(names[both])}. Keep the "
             "outcome that you trust."
         )
-    stated, notes = task.stated, list(outcomes.notes)
+    notes = []
+    for role, form in _FAILURES.items():
+        if failed := [one.gene for one in outcomes if one.is_failed_control and one.role == role]:
+            notes.append(form.format(examples(names[failed])))
     if (doubted := refuted & stated.positive).any():
         notes.append(f"Refuted, but still counted as known: {examples(names[doubted])}.")
     positive, negative = stated.positive | confirmed, stated.known_negative | refuted
-    if not (confirmed | refuted)[~stated.positive].any():
+    if not np.any((confirmed | refuted) & ~stated.positive):
         return stated, [*notes, "No outcome is of a candidate, so the ranking is as it was."]
     labels = stated.labels.with_class(task.key, positive, negative & ~positive)
     return replace(stated, labels=labels, before=stated), notes

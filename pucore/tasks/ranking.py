@@ -14,6 +14,7 @@ from pucore.errors import InputError
 from pucore.sources.copies import copy_groups
 from pucore.tasks.leads import LEAD_NAMES, LEADS, checked_leads, lead_kinds
 from pucore.tasks.method import Scores, Settings
+from pucore.tasks.outcomes import Outcomes
 from pucore.tasks.popularity import little_studied
 from pucore.tasks.task import Task
 
@@ -102,6 +103,8 @@ class Ranking:
     settings: Settings
     scores: Scores
     filters: Filters = field(default_factory=Filters)
+    #: All that the user has tested. The task has learned from those that are no controls.
+    outcomes: Outcomes = ()
 
     @cached_property
     def order(self) -> np.ndarray:

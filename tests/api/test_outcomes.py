@@ -12,6 +12,7 @@ from scipy import optimize, special
 import pucore
 from pucore.api.reproduction import command_lines, python_lines
 from pucore.auto.feedback import posterior_duals
+from pucore.auto.scoring import suggested_cut
 from pucore.cache.decorator import forget, is_ready
 from pucore.formats.export import table_bytes, write_table_file
 from pucore.methods.table import settings_for
@@ -60,6 +61,31 @@ def test_a_refutation_lowers_its_like_and_an_expected_one_moves_nothing(result):
     assert lowered[[71, 73, 74]].max() < np.median(lowered) <= 0
     unmoved = result.with_outcomes(refuted=[GENES[result.candidates[-1]]]).moved()
     assert unmoved["before"].equals(unmoved["after"])
+
+
+def test_after_outcomes_the_cut_is_neither_a_probability_nor_a_match(toy, result):
+    recorded = pucore.predict_function(toy, TERM, release="new")
+    assert suggested_cut(recorded).probability and not suggested_cut(recorded).match
+    assert suggested_cut(result).match and not suggested_cut(result).probability
+    for before in (result, recorded):
+        cut = suggested_cut(after := before.with_outcomes(SHEET))
+        assert (cut.probability, cut.match) == (None, None)
+        assert np.array_equal(after.scores.predicted, after.scores.score >= cut.score)
+
+
+def test_a_control_that_failed_is_not_offered_again(each_question):
+    result = each_question("auto")
+    sheet = pucore.shortlist(result, 4, controls=2).table()
+    passed, failed = sheet["gene"].iloc[4], set(sheet["gene"].iloc[[5, 7]])
+    only_controls = sheet.assign(outcome=["", "", "", "", "yes", "no", "no", "yes"])
+    after = result.with_outcomes(only_controls)
+    for later in (after, after.with_outcomes(refuted=[sheet["gene"].iloc[0]]).filtered()):
+        offered = set(pucore.shortlist(later, 400, controls=20).table()["gene"])
+        assert passed in offered
+        assert not failed & offered
+        assert not failed & set(pucore.shortlist(later, 4, controls=2).table()["gene"])
+    doubted = result.with_outcomes(refuted=[passed])
+    assert passed not in set(pucore.shortlist(doubted, controls=20).table()["gene"])
 
 
 def test_rounds_add_up_in_any_order(result):
@@ -118,7 +144,9 @@ def test_the_command_picks_the_next_round_and_keeps_the_sheet(saved_toy, run_cli
         pd.read_csv(io.StringIO(out), sep="\t")["gene"].tolist()
         == expected.table()["gene"].tolist()
     )
-    assert "New in the top 20" in err
+    moved = expected.ranking.moved()
+    entered = ((moved["after"] <= 20) & (moved["before"] > 20)).sum()
+    assert f"You confirmed 5 genes and refuted 2. Because of that, {entered} genes entered" in err
     assert (
         "is an input"
         in run_cli("shortlist", "toy", "--term", TERM, "--outcomes", file, "-o", file)[2]

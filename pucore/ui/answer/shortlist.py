@@ -6,8 +6,10 @@ import streamlit as st
 
 from pucore.analysis.shortlist import CONTROLS, PICKS, Shortlist, shortlist
 from pucore.api.result import Result
-from pucore.datasets.gene_ids import gene_matcher
+from pucore.errors import InputError
+from pucore.tasks.outcomes import gene_ids, gene_rows, tally
 from pucore.tasks.popularity import tells_little_studied
+from pucore.ui.answer import notebook
 from pucore.ui.answer.candidates import filtered_by_link
 from pucore.ui.answer.outcomes import outcome_uploader, show_moves
 from pucore.ui.answer.results import track_record_of
@@ -22,9 +24,11 @@ from pucore.ui.widgets.display import (
     number_column,
     table_downloads,
 )
+from pucore.wording import examples
 
 #: Any other gene can be typed.
 _OFFERED = 150
+_PROBLEM = "shortlist_problem"
 _columns = st.column_config
 
 
@@ -47,6 +51,9 @@ def show_shortlist(result: Result) -> None:
                 choices["spread"] = url.toggle("Spread the picks", "spread", True, help=about)
             if tells_little_studied(dataset):
                 choices["prefer_little_studied"] = url.toggle("Prefer little studied", "prefer")
+    if problem := st.session_state.pop(_PROBLEM, None):
+        st.warning(plain(problem))
+    choices["pin"] = _still_candidates(result, choices["pin"])
     chosen = compute("Picking", lambda: shortlist(result, **choices))
     verdict = st.empty()
     track_record_of(result)
@@ -54,9 +61,9 @@ def show_shortlist(result: Result) -> None:
         st.markdown(f"**Yield.** {plain(chosen.summary)}", width="stretch")
         with st.popover("Save the sheet", icon=":material/download:", type="primary"):
             st.caption("With each gene's reason, and an empty column for its outcome")
-            tested = (task.confirmed | task.refuted).sum()
+            tested = sum(tally(result.outcomes))
             stem = f"{task.title} shortlist" + f" after {tested}" * bool(tested)
-            table_downloads(chosen.table, stem)
+            table_downloads(chosen.table_to_save, stem)
         place = st.popover("Bring results back", icon=":material/upload:")
     outcome_uploader(task, place)
     _show_sheet(chosen)
@@ -64,21 +71,34 @@ def show_shortlist(result: Result) -> None:
         verdict.warning(plain(warning))
 
 
-def _genes(result: Result, label: str, key: str, hint: str) -> list[str]:
-    """In the link, unless they would give away a list."""
-    task, matcher = result.task, gene_matcher(result.task.dataset)
-    genes = task.dataset.genes["name"].iloc[result.candidates[:_OFFERED]]
-    names = [name if matcher.match(name).gene == gene else gene for gene, name in genes.items()]
-    options: dict[str, Any] = {"placeholder": hint, "accept_new_options": True}
-    if task.kind == "list":
-        own = f"{key} {task.stated.digest}"
-        return st.multiselect(label, names, key=own, persist_state="session", **options)
+def _genes(result: Result, label: str, mark: str, hint: str) -> list[str]:
+    """Draw the menu of the genes that have this mark for this question, and return them."""
+    task = result.task
+    offered = task.dataset.genes.index[result.candidates[:_OFFERED]]
+    marked = notebook.marked_names(task, mark)
+    names = dict.fromkeys([*(notebook.unique_name(task, gene) for gene in offered), *marked])
 
-    def parse(text: str) -> list[str]:
-        return [name for name in text.split("|") if name]
+    def changed(typed: list[str]) -> None:
+        genes = []
+        for text in typed:
+            try:
+                genes += gene_ids(task.dataset, [text] if text in names else text)
+            except InputError as error:
+                st.session_state[_PROBLEM] = str(error)
+        notebook.set_marked(task, mark, list(dict.fromkeys(genes)))
 
-    options["options"] = list(dict.fromkeys([*names, *url.read(key, list[str](), parse)]))
-    return url.bound(st.multiselect, label, key, [], parse, **options)
+    options = {"options": list(names), "placeholder": hint, "accept_new_options": True}
+    url.control(st.multiselect, label, mark, marked, changed, **options)
+    return marked
+
+
+def _still_candidates(result: Result, pins: list[str]) -> list[str]:
+    """An edited list or another release may know a pinned gene, which must not block the rest."""
+    task, rows = result.task, gene_rows(result.task.dataset, pins)
+    known = task.stated.positive | task.stated.known_negative
+    if settled := [name for name, row in zip(pins, rows, strict=True) if known[row]]:
+        st.info(plain(f"Pinned, but already known and so not picked: {examples(settled)}."))
+    return [name for name in pins if name not in settled]
 
 
 def _show_sheet(chosen: Shortlist) -> None:

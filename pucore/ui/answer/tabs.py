@@ -98,6 +98,9 @@ def _last_change(result: Result) -> str:
     before, said = st.session_state.get("last run", (None, ""))
     if before is None or _question(before.task) != _question(result.task):
         said = ""
+    elif before.outcomes != result.outcomes:
+        # The Shortlist tab tells what outcomes moved, counting only the untested genes.
+        said = ""
     elif (before.task.digest, before.settings) != (result.task.digest, result.settings):
         said = what_changed(replace(before, filters=result.filters), result)
     elif before.filters != result.filters:
