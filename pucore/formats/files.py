@@ -20,6 +20,7 @@ from xopen import xopen
 from pucore.errors import InputError
 from pucore.formats import workbook
 from pucore.formats.known_formats import Format, format_of_file
+from pucore.formats.options import Unused
 from pucore.wording import examples
 
 MAX_GENES = 30_000
@@ -135,8 +136,13 @@ class TextFile:
         if self.format:
             self.format.check(kind)
         top = "".join(line[:100] for line in self.head[:20]).lstrip().lower()
-        if top.startswith(("<!doctype", "<html", "<head", "<?xml")):
-            raise InputError("This is a web page or XML, not data. Download the file itself.")
+        if not self.format and top.startswith(("<!doctype", "<html", "<head", "<?xml")):
+            raise InputError(
+                "This is a web page or XML, not a table. Download the file itself, or export it "
+                "as CSV or TSV."
+            )
+        if not self.is_workbook:
+            self.notes += (*Unused.of("this is no workbook", sheet=sheet),)
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:

@@ -1,30 +1,41 @@
-"""Networks: edge lists, matrices, SIF, STRING, BioGRID and MITAB."""
+"""Networks: edge lists, matrices, SIF, GraphML, STRING, BioGRID and MITAB."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.files import MAX_GENES, File, Known, Reading, check_genes, reader
-from pucore.formats.identifiers import NO_ID, known_share
+from pucore.formats.files import MAX_GENES, File, Known, Reading, TextFile, check_genes, reader
+from pucore.formats.identifiers import NO_ID, counts_rows, known_share
 from pucore.formats.layout import AUTO, Layout
+from pucore.formats.link_ends import (
+    LINK_NAME,
+    RELATIONS,
+    check_ends,
+    format_ends,
+    link_name_column,
+    pair_columns,
+)
+from pucore.formats.link_evidence import evidence_columns, stated_links
 from pucore.formats.matrix import read_values
+from pucore.formats.options import Unused
 from pucore.formats.papers import paper_column, papers_in, with_pooled_papers
-from pucore.formats.publishers import biogrid, string_db
+from pucore.formats.publishers import biogrid, graphml, string_db
+from pucore.formats.statistics import significance_columns
 from pucore.formats.table import Table
 from pucore.wording import Change, count, left_out
 
 _SIDES = "gene|protein|node|interactor|orf|id|symbol|name|partner"
-_FIRST = rf"({_SIDES})*(a|1)(id|name|symbol)?|source|from|bait|query"
-_SECOND = rf"({_SIDES})*(b|2)(id|name|symbol)?|target|to|prey|hit|array"
+_FIRST = rf"({_SIDES})*(a|1)(id|name|symbol)?|(source|from|bait|query)(gene)?(name|symbol)?"
+_SECOND = rf"({_SIDES})*(b|2)(id|name|symbol)?|(target|to|prey|hit|array)(gene)?(name|symbol)?"
 _WEIGHT = r".*(weight|score|confidence|probability|strength|correlation|similarity)|lls|pcc"
-_NO_WEIGHT = r".*(pval(ue)?|qval(ue)?|fdr|padj|evalue|pmid|pubmed.*|year|id|distance|rank)|p|q"
-_RELATIONS = (
-    r"(?i)p[pdrm]|gi|mp|cr|rc|gl|[-+?]|\+-|-[>|]|genetic|physical|binds?|interact.*|regulat.*"
-    r"|activat.*|repress.*|inhibit.*|controls.*|in-complex-with"
+_NO_WEIGHT = (
+    r".*(pval(ue)?|qval(ue)?|fdr|padj|evalue|pmid|pubmed.*|year|id|distance|rank|index|taxon)|p|q"
 )
+_SCORE = r"-?\d*[.,]\d+|[01]"
+#: A table with a p-value above the first is not yet cut, and is cut at the second.
+_UNCUT, _SIGNIFICANT = 0.25, 0.05
 
 
 @reader
@@ -44,22 +55,47 @@ def read_interactions(
     keeps genetic interactions where the file tells them from physical ones.
     """
     table = link_table(path, layout, known, None if columns else "interactions")
+    has_own_layout = columns is None and not weight_column and not table.format
     if weight_column is None and table.is_a("string"):
         links = string_db.read_links(table, columns, min_score)
-    elif columns is None and table.is_a("biogrid"):
-        links = biogrid.read_tab(table, known, genetic)
-    elif columns is None and table.is_a("mitab"):
-        links = biogrid.read_mitab(table, known, genetic)
-    elif columns is None and _is_adjacency(table):
+        table.notes += Unused.of("no link is marked as genetic", genetic=genetic or None)
+    elif columns is None and table.is_a("biogrid", "mitab"):
+        links = _curated(table, known, weight_column, min_score, genetic)
+    elif has_own_layout and _is_adjacency(table):
         links = _scaled(_from_adjacency(table), min_score, table.notes)
-    elif columns is None and is_sif(table, known):
+        links = links if weight_column is None else links.assign(weight=1.0)
+        table.notes += Unused.of("no link is marked as genetic", genetic=genetic or None)
+    elif has_own_layout and is_sif(table, known):
+        _check_no_cut(min_score)
         links = sif_edges(table).set_axis(["gene_a", "kind", "gene_b"], axis=1)
-        links = biogrid.physical(table, links, links["kind"].isin(["gi", "genetic"]), genetic)
+        links = links[stated_links(table, links[["kind"]], genetic)]
     else:
         links = _edge_list(table, known, columns, weight_column, min_score, genetic)
     links = _each_pair_once(links, table.notes)
     genes = len(set(links["gene_a"].unique()).union(links["gene_b"].unique()))
     return table.reading(links, f"Found {count(len(links), 'link')} among {count(genes, 'gene')}.")
+
+
+def _curated(
+    table: Table, known: Known | None, weight: str | None, min_score: float | None, genetic: bool
+) -> pd.DataFrame:
+    """Return BioGRID's or MITAB's links, which have no weights unless a column is chosen."""
+    read = biogrid.read_mitab if table.is_a("mitab") else biogrid.read_tab
+    links = read(table, known, genetic)
+    if weight:
+        weights = np.concatenate([table.numbers(block, [weight])[:, 0] for block in table.blocks()])
+        return _scaled(links.assign(weight=weights[links.index]), min_score, table.notes)
+    if min_score is None:
+        return links
+    if (scores := biogrid.confidence(table)) is None:
+        table.notes += Unused.of("these links have no score on one scale", min_score=min_score)
+        return links
+    return links[_reaching(scores[links.index], min_score, table.notes)]
+
+
+def _check_no_cut(min_score: float | None) -> None:
+    if min_score is not None:
+        raise InputError("A lowest score was given (--min-score), but the links have no scores.")
 
 
 def _is_adjacency(table: Table) -> bool:
@@ -77,14 +113,29 @@ def _from_adjacency(table: Table) -> pd.DataFrame:
     return pd.DataFrame({**ends, "weight": values[a, b]})
 
 
-def _weight_column(table: Table, a: str, b: str) -> str:
-    numeric = [column for column in table.numeric if column not in (a, b)]
-    named = table.role("score") or table.find(_WEIGHT)
-    if named and named in numeric:
-        return named
-    lone = numeric and len(table.columns) == 3 and not table.find(_NO_WEIGHT)
+def _weight_column(table: Table, ends: list[str]) -> str:
+    numeric = [column for column in table.numeric if column not in ends]
+    if named := [c for c in (*table.roles("score"), *table.find_all(_WEIGHT)) if c in numeric]:
+        return named[0]
+    kinds = [c for c in table.text[:3] if table.peek(c).str.fullmatch(RELATIONS).all()]
+    if len(numeric) != 1 or len({*table.columns} - {*ends, *kinds}) > 1 or table.find(_NO_WEIGHT):
+        return ""
     # A column of long whole numbers holds PubMed ids.
-    return numeric[0] if lone and not table.peek(numeric[0]).str.fullmatch(r"\d{6,}").all() else ""
+    cells = table.peek(numeric[0])
+    is_id = cells.str.fullmatch(r"\d{6,}").all() or (len(cells) > 4 and counts_rows(cells))
+    return "" if is_id else numeric[0]
+
+
+def _end_columns(table: Table, known: Known | None) -> list[str]:
+    """Return the columns of a link's two ends, or the one column that names both."""
+    if ends := format_ends(table, known):
+        return list(ends)
+    named = [table.find(_FIRST), table.find(_SECOND)]
+    if not set(named) <= set(table.text) and (both := link_name_column(table)):
+        return [both]
+    ends = pair_columns(table, known, (_FIRST,), (_SECOND,))
+    check_ends(table, known, ends, named=any(named))
+    return list(ends)
 
 
 def _edge_list(
@@ -95,42 +146,67 @@ def _edge_list(
     min_score: float | None,
     genetic: bool,
 ) -> pd.DataFrame:
-    a, b = columns or format_ends(table, known) or pair_columns(table, known, (_FIRST,), (_SECOND,))
-    weight = _weight_column(table, a, b) if weight is None else weight
-    kind = table.find("(interaction|experimentalsystem)?type|interaction|kind")
-    papers = paper_column(table)
+    ends = list(columns or _end_columns(table, known))
+    weight = _weight_column(table, ends) if weight is None else weight
+    if not weight:
+        _check_no_cut(min_score)
+    papers, telling = paper_column(table), evidence_columns(table, [*ends, weight])
+    numeric = [column for column in table.numeric if column not in (*ends, weight)]
+    tests = [c for c in table.find_all("bfdr") if c in numeric] + significance_columns(numeric)
+    # A lowest score is the user's own cut.
+    test = tests[0] if tests and min_score is None else None
+    joined = f"{ends[0]!r} and {ends[1]!r}" if len(ends) > 1 else f"the two genes in {ends[0]!r}"
     table.notes.append(
-        f"Links join {a!r} and {b!r}, " + (f"weighted by {weight!r}." if weight else "unweighted.")
+        f"Links join {joined}, " + (f"weighted by {weight!r}." if weight else "unweighted.")
     )
-    parts, ids = [], set[str]()
+    parts, evidence, ids = [], [], set[str]()
     for block in table.blocks():
-        ends = {"gene_a": table.cells(block, a), "gene_b": table.cells(block, b)}
-        ids.update(*(end.unique().tolist() for end in ends.values()))
+        a, b = table.cells(block, ends[0]), table.cells(block, ends[-1])
+        stated = {column: table.cells(block, column) for column in telling}
+        if len(ends) == 1:
+            a, stated["kind"], b = (c for _, c in a.str.extract(LINK_NAME).fillna("").items())
+        ids.update(a.unique().tolist(), b.unique().tolist())
         if len(ids) > MAX_GENES and known_share(ids, known) < 0.2:
             check_genes(len(ids))
-        weights = table.numbers(block, [weight])[:, 0] if weight else 1.0
-        is_genetic = kind and table.cells(block, kind).str.lower() == "genetic"
-        cited = {"papers": papers_in(table.cells(block, papers))} if papers else {}
-        parts.append(pd.DataFrame({**ends, "weight": weights, "genetic": is_genetic, **cited}))
+        more = {"weight": table.numbers(block, [weight])[:, 0] if weight else 1.0}
+        more |= {"p": table.numbers(block, [test])[:, 0]} if test else {}
+        more |= {"papers": papers_in(table.cells(block, papers))} if papers else {}
+        parts.append(pd.DataFrame({"gene_a": a, "gene_b": b, **more}))
+        evidence.append(pd.DataFrame(stated, a.index))
     links = pd.concat(parts, ignore_index=True)
-    links = biogrid.physical(table, links, links["genetic"].astype(bool), genetic)
-    if min_score is not None and not weight:
-        raise InputError("A lowest score was given, but the links have no scores.")
+    links = links[stated_links(table, pd.concat(evidence, ignore_index=True), genetic)]
+    links = _significant(links, test, table.notes) if test else links
     return _scaled(links, min_score, table.notes) if weight else links
+
+
+def _significant(links: pd.DataFrame, column: str, notes: list[str]) -> pd.DataFrame:
+    """Cut a table that lists every pair that was tested, as SAINT's does."""
+    if not _UNCUT < links["p"].max() <= 1:
+        notes.append(f"No link was left out for its {column!r}.")
+        return links
+    failed = links["p"] > _SIGNIFICANT
+    why = f"with {column!r} above {_SIGNIFICANT}. To keep them, remove that column"
+    notes += left_out(failed.sum(), "link", why)
+    return links[~failed]
+
+
+def _reaching(scores: np.ndarray, lowest: float, notes: list[str]) -> np.ndarray:
+    notes += left_out(np.isnan(scores).sum(), "link", "with no score")
+    notes += left_out((scores < lowest).sum(), "link", f"below {lowest:g}")
+    return scores >= lowest
 
 
 def _scaled(links: pd.DataFrame, min_score: float | None, notes: list[str]) -> pd.DataFrame:
     weights = links["weight"].replace([np.inf, -np.inf], np.nan)
-    if blank := int(weights.isna().sum()):
+    if min_score is None and (blank := int(weights.isna().sum())):
         notes.append(Change(f"Gave the median weight to {count(blank, 'link')} without one."))
         weights = weights.fillna(weights.median() if blank < len(weights) else 1.0)
     if (largest := weights.max()) > 1:
         notes.append(f"Weights were divided by the largest, {largest:g}.")
     notes += left_out((weights <= 0).sum(), "link", "with a weight of zero or less")
-    kept = weights > 0
+    kept = np.array(~(weights <= 0))
     if min_score is not None:
-        notes += left_out((kept & (weights < min_score)).sum(), "link", f"below {min_score:g}")
-        kept &= weights >= min_score
+        kept[kept] = _reaching(weights.to_numpy()[kept], min_score, notes)
     return links.assign(weight=weights / max(largest, 1))[kept]
 
 
@@ -159,60 +235,33 @@ def _each_pair_once(links: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 
 def link_table(path: File, layout: Layout, known: Known | None, kind: str | None) -> Table:
-    """SIF has neither header nor titles, and its lines differ in length."""
-    if ".sif" in path.name.lower():
+    """Open a table of links. GraphML becomes one."""
+    file = TextFile(path, layout.sheet, kind)
+    if file.format and file.format.key == "graphml":
+        file = graphml.edge_list(file, known, directed=kind == "regulations")
+    elif ".sif" in path.name.lower():
+        # SIF has neither header nor titles, and its lines differ in length.
         layout = replace(layout, skip_rows=layout.skip_rows or 0)
-    return Table(path, layout, known, kind)
-
-
-def format_ends(table: Table, known: Known | None) -> tuple[str, str] | None:
-    """The regulator's and the target's column, as the table's format has them."""
-    a, b = (_best(table, known, table.roles(role)) for role in ("regulator", "target"))
-    return (a, b) if a and b else None
-
-
-def pair_columns(
-    table: Table, known: Known | None, first: Sequence[str], second: Sequence[str]
-) -> tuple[str, str]:
-    """The two ends of a link: by the patterns of their names, by their ids, or the first two."""
-    table.check_paired("Each row should name two genes.")
-    a, b = (
-        _best(table, known, list(filter(None, map(table.find, end)))) for end in (first, second)
-    )
-    text = table.text
-    genes = [column for column in text[:12] if known_share(table.peek(column), known) > 0.3]
-    if a and b and a != b:
-        recognised = any(known_share(table.peek(end), known) > 0.05 for end in (a, b))
-        return (a, b) if recognised or len(genes) < 2 else (genes[0], genes[1])
-    whole = [c for c in table.columns[:3] if table.peek(c).str.fullmatch(r"\d*").all()]
-    usable = [column for column in table.columns[:12] if column in text or column in whole]
-    candidates = next((c for c in (genes, text) if len(c) >= 2), usable)
-    if len(candidates) < 2 or len(table.numeric) > (20 if len(text) > 1 else 2 if text else 3):
-        raise InputError("This is a table of numbers. Each row should name two genes.")
-    named = a or b
-    other = next(column for column in candidates if column != (named or candidates[0]))
-    return (other, b) if b and not a else (named or candidates[0], other)
-
-
-def _best(table: Table, known: Known | None, found: Sequence[str]) -> str | None:
-    """Of several columns that name one end, such as an id and a symbol, the first that is known."""
-    shares = {column: known_share(table.peek(column), known) for column in found}
-    return next((column for column in found if shares[column] >= max(shares.values()) / 2), None)
+    return Table(file, layout, known, kind)
 
 
 def is_sif(table: Table, known: Known | None) -> bool:
     """Whether rows are a gene, a kind of link, and one or more genes."""
     if len(table.columns) < 3:
         return False
+    if link_name_column(table) or table.peek(table.columns[-1]).str.fullmatch(_SCORE).mean() > 0.9:
+        return False
     if ".sif" in table.file.name.lower():
         return True
+    if table.columns[0] in table.numeric and table.columns[2] in table.text:
+        return False
     kinds = table.peek(table.columns[1])
     kinds = kinds[kinds != ""]
     if table.has_header and len(table.columns) > 3:
         return False
     genes_follow = known_share(table.peek(table.columns[2]), known) > 0.5
     unknown_kinds = kinds.nunique() <= 5 and genes_follow and known_share(kinds, known) == 0
-    return unknown_kinds or kinds.str.fullmatch(_RELATIONS).mean() > 0.9
+    return unknown_kinds or kinds.str.fullmatch(RELATIONS).mean() > 0.9
 
 
 def sif_edges(table: Table) -> pd.DataFrame:

@@ -1,16 +1,21 @@
 """Which genes are regulators, and which make up each."""
 
 import re
+from itertools import islice
 
 import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.files import File, Known, Reading, TextFile, reader
 from pucore.formats.identifiers import NO_ID, naming_share
+from pucore.formats.known_formats import plain_name
 from pucore.formats.layout import AUTO, Layout
-from pucore.formats.lists import read_gene_list
+from pucore.formats.lists import parse_gene_list
 from pucore.formats.table import Table
-from pucore.wording import count, left_out
+from pucore.wording import Note, count, left_out
+
+#: See `Table.find`.
+REGULATOR_HEADING = "(regulator|tf|transcriptionfactor)s?(name|symbol)?"
 
 
 @reader
@@ -24,15 +29,22 @@ def read_regulators(
     file = TextFile(path, layout.sheet, "regulators")
     one_line = sum(bool(line.strip()) for line in file.head) == 1 and not file.is_frame
     if one_line or len((table := Table(file, layout, known, "regulators")).columns) == 1:
-        listed = read_gene_list(path, known, cut=None)
+        with file.open() as stream:
+            text = "".join(islice(stream, layout.skip_rows or 0, None))
+        lines = text.strip().split("\n")
+        heading = lines[0].strip('"')
+        is_headed = re.fullmatch(REGULATOR_HEADING, plain_name(heading)) and len(lines) > 1
+        is_headed = is_headed if layout.header is None else layout.header
+        listed = parse_gene_list("\n".join(lines[bool(is_headed) :]), known, cut=None)
+        skipped = Note.about([heading] * bool(is_headed), "heading", "Skipped {}")
         rows = pd.DataFrame(
             {"regulator": listed.data, "genes": listed.data, "aliases": ""}, dtype="str"
         )
         found = f"Found {count(len(rows), 'regulator')}."
-        return Reading(rows, (found, *listed.notes[1:]))
+        return Reading(rows, (found, *file.notes, *skipped, *listed.notes[1:]))
     if table.find("(target|regulated)(gene)?s?(name|symbol|id)?"):
         raise InputError("These are regulators with their targets. Give them as regulations.")
-    named = table.find("(regulator|tf|transcriptionfactor)(name|symbol)?", "name|(gene)?symbol")
+    named = table.find(REGULATOR_HEADING, "name|(gene)?symbol")
     regulator = table.role("regulator") or named or table.columns[0]
     aliases = table.role("aliases") or table.find("alias(es)?|synonyms?")
     others = [column for column in table.columns if column not in (regulator, aliases)]

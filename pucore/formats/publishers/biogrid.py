@@ -1,12 +1,15 @@
 """Curated interactions: BioGRID's TAB2 and TAB3, and PSI-MITAB from any database."""
 
+import numpy as np
 import pandas as pd
 
+from pucore.errors import InputError
 from pucore.formats.files import Known
 from pucore.formats.identifiers import NO_ID, choose_ids
+from pucore.formats.link_evidence import evidence_columns, stated_links
 from pucore.formats.papers import paper_column, papers_in
 from pucore.formats.table import Table
-from pucore.wording import count, left_out
+from pucore.wording import Change, left_out
 
 _TAB_FIELDS = {
     "systematic": "systematicnameinteractor{}",
@@ -14,30 +17,18 @@ _TAB_FIELDS = {
     "uniprot": "swissprotaccessionsinteractor{}",
     "symbol": "officialsymbol(interactor)?{}",
     "synonyms": "synonymsinteractor{}",
-    "species": "organism(id)?interactor{}",
+    "species": "organism(id)?interactor{0}|organism{0}id",
 }
-#: MI:0208 is "genetic interaction"; the kinds under it that BioGRID uses all say so by name.
-_GENETIC = r"(?i)genetic|MI:0208|synthetic|phenotypic|dosage|suppress"
-
-
-def physical(table: Table, links: pd.DataFrame, is_genetic: pd.Series, keep: bool) -> pd.DataFrame:
-    """`links` without the genetic ones, unless those are to be kept."""
-    number = int(is_genetic.sum())
-    if keep and number:
-        table.notes.append(f"Kept {count(number, 'genetic interaction')} with the physical ones.")
-    if keep:
-        return links
-    table.notes += left_out(number, "genetic interaction", "and kept the physical ones")
-    return links[~is_genetic.to_numpy()]
+#: Scores that a database gives all its links, unlike an author's, the best first.
+_CONFIDENCE = ("(?:intact-)?miscore", "mint-score", "mentha-score", "(?:confidence|score)?")
 
 
 def read_tab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame:
-    kind = table.find("experimentalsystemtype")
+    """Return the links of TAB2 or TAB3, indexed by their rows."""
     sides = [{role: table.find(p.format(s)) for role, p in _TAB_FIELDS.items()} for s in "ab"]
     cited = paper_column(table)
-    cells = table.read([c for c in (kind, cited, *sides[0].values(), *sides[1].values()) if c])
-    if kind:
-        cells = physical(table, cells, cells[kind].str.lower() == "genetic", genetic)
+    named = [column for column in (cited, *sides[0].values(), *sides[1].values()) if column]
+    cells = _stated_rows(table, named, genetic)
     ends = pd.concat(
         [pd.DataFrame({role: cells[c] if c else "" for role, c in side.items()}) for side in sides],
         ignore_index=True,
@@ -47,14 +38,20 @@ def read_tab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame:
     first, second = ("systematic", "symbol") if unnamed.mean() < 0.3 else ("symbol", "systematic")
     default = ends[first].mask(ends[first].isin(NO_ID), ends[second])
     default = default.mask(default.isin(NO_ID), ends["entrez"])
-    links = _within_species(table, ends, default, known)
-    return _with_papers(links, cells[cited]) if cited else links
+    return _by_row(_within_species(table, ends, default, known), cells, cited)
 
 
 def read_mitab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame:
+    """Return the links of MITAB 2.5 to 2.8, indexed by their rows."""
     names = table.columns
-    cells = table.read([*names[:6], *names[8:12]])
-    cells = physical(table, cells, cells[names[11]].str.contains(_GENETIC), genetic)
+    cells = _stated_rows(table, [*names[:6], *names[8:11]], genetic)
+    if _is_from_biogrid(table) and not table.role("first_type"):
+        table.notes.append(
+            Change(
+                "BioGRID's MITAB does not say which partners are RNA, so links between a protein "
+                "and an RNA may be among these. Its TAB3 file does say, and is the better choice."
+            )
+        )
     fields = ("id", "other_ids", "aliases", "species")
     raw = pd.concat(
         [
@@ -81,11 +78,42 @@ def read_mitab(table: Table, known: Known | None, genetic: bool) -> pd.DataFrame
         .reset_index(drop=True)
     )
     default = ends["symbol"].mask(ends["symbol"] == "", ends["id"])
-    return _with_papers(_within_species(table, ends, default, known), cells[names[8]])
+    return _by_row(_within_species(table, ends, default, known), cells, names[8])
 
 
-def _with_papers(links: pd.DataFrame, cells: pd.Series) -> pd.DataFrame:
-    return links.assign(papers=papers_in(cells).array[links.index])
+def confidence(table: Table) -> np.ndarray | None:
+    """Return the database's score of each MITAB row, or None if it has none.
+
+    BioGRID's scores are those of each paper, on scales that cannot be compared.
+    """
+    if (column := table.role("confidence")) is None:
+        return None
+    cells = table.read([column])[column]
+    for kind in _CONFIDENCE[:-1] if _is_from_biogrid(table) else _CONFIDENCE:
+        found = cells.str.extract(rf'(?i)(?:^|\|)({kind}):?"?(-?\d*\.?\d+(?:e[-+]?\d+)?)').dropna()
+        if len(found):
+            table.notes.append(f"Links are scored by {found[0].iloc[0] or column!r}.")
+            return found[1].astype(float).reindex(cells.index).to_numpy()
+    return None
+
+
+def _is_from_biogrid(table: Table) -> bool:
+    sources = (table.peek(column) for column in table.roles("database"))
+    return any(cells.str.contains("(?i)biogrid").any() for cells in sources)
+
+
+def _stated_rows(table: Table, columns: list[str], genetic: bool) -> pd.DataFrame:
+    telling = evidence_columns(table, columns)
+    cells = table.read([*columns, *telling])
+    cells = cells[stated_links(table, cells[telling], genetic)]
+    if cells.empty:
+        raise InputError(" ".join(["No link between two genes is left.", *table.notes]))
+    return cells
+
+
+def _by_row(links: pd.DataFrame, cells: pd.DataFrame, cited: str | None) -> pd.DataFrame:
+    links = links.set_axis(cells.index[links.index])
+    return links.assign(papers=papers_in(cells[cited])) if cited else links
 
 
 def _bare(references: pd.Series) -> pd.Series:
