@@ -33,11 +33,15 @@ from pucore.formats.matrix import (
     read_long,
     read_values,
     sample_column,
+    stacked_samples,
     value_columns,
     varying_rows,
 )
+from pucore.formats.metadata import sample_descriptors
+from pucore.formats.options import Unused
 from pucore.formats.publishers.anndata_cells import summed_cells
-from pucore.formats.samples import sample_columns
+from pucore.formats.publishers.gct import matrix_table
+from pucore.formats.samples import are_intensities, are_normalised, sample_columns
 from pucore.formats.table import Table, unique_names
 from pucore.wording import Change, Note, count, examples, left_out
 
@@ -70,12 +74,22 @@ def read_expression(
     if isinstance(path, Path) and (binary := binary_format(path)):
         binary.check("expression")
         reading = replace(_read_cells(path, sum_by, known, usable), format=binary)
+        options = {"genes_in": genes_in, "id_column": id_column, "skip_columns": skip_columns}
+        notes: list[str] = [*Unused.of("this is an h5ad file", sheet=layout.sheet, **options)]
     else:
         file = TextFile(path, layout.sheet, "expression")
         _check_not_empty_series(file)
-        table = Table(file, layout, known, "expression")
-        reading = _read(table, known, usable, genes_in, id_column, skip_columns, are_samples=True)
-    frame, notes = _measured(reading.data, "sample")
+        table, described = matrix_table(file, layout, known, "expression")
+        reading = _read(table, described, known, usable, genes_in, id_column, skip_columns, True)
+        notes = [*Unused.of("this is no h5ad file", sum_by=sum_by)]
+    descriptors = sample_descriptors(reading.data, known)
+    notes += left_out(descriptors, "name", "of no gene, whose numbers describe the samples")
+    frame, emptied = _measured(
+        reading.data.drop(descriptors) if descriptors else reading.data, "sample"
+    )
+    notes += emptied
+    if depth is None and are_normalised(frame.columns):
+        depth = False
     if not (pooled and frame.shape[1] == 1):
         levels = on_log_scale(frame, log, depth)
         frame, reading = levels.data, replace(reading, own_depth=levels.own_depth)
@@ -99,8 +113,9 @@ def read_features(
     skip_columns: Sequence[str] = (),
 ) -> Reading[pd.DataFrame]:
     """Genes by features, such as protein embeddings, with the values as they are."""
-    table = Table(path, layout, known, "embeddings")
-    reading = _read(table, known, usable, genes_in, id_column, skip_columns, are_samples=False)
+    file = TextFile(path, layout.sheet, "embeddings")
+    table, described = matrix_table(file, layout, known, "embeddings")
+    reading = _read(table, described, known, usable, genes_in, id_column, skip_columns, False)
     frame, notes = _measured(reading.data, "feature")
     return _finished(replace(reading, data=frame, notes=(*reading.notes, *notes)), "feature")
 
@@ -129,6 +144,7 @@ def _read_cells(
 
 def _read(
     table: Table,
+    described: Sequence[str],
     known: Known | None,
     usable: Usable | None,
     genes_in: Axis | None,
@@ -136,35 +152,45 @@ def _read(
     skip: Sequence[str],
     are_samples: bool,
 ) -> Reading[pd.DataFrame]:
+    """`described` are the columns that the file itself says are no values."""
     if genes_in not in (None, "rows", "columns"):
         raise InputError(f"Genes are in 'rows' or 'columns', not {genes_in!r}.")
     table.set_aside(skip, "as chosen")
     if id_column is None and _has_no_row_names(table, known, genes_in):
         table.notes.append(Change("Genes are in columns, since the rows have no names."))
-        return _from_columns(table, None, value_columns(table, None, skip), usable)
-    id_column = id_column or table.role("gene") or gene_column(table, known, table.columns)
+        return _from_columns(table, None, value_columns(table, None, skip, known), usable)
+    id_column = id_column or _id_column(table, known)
     prefix = _probe_prefix(table, id_column, known)
-    columns = value_columns(table, id_column, skip)
-    if genes_in is None and (sample := sample_column(table, id_column, columns)):
+    columns = value_columns(table, id_column, [*skip, *described])
+    if genes_in != "columns" and (sample := sample_column(table, id_column, columns)):
         value = next(column for column in columns if column != sample)
         return table.reading(read_long(table, id_column, sample, value))
     rows = _distinct_rows(table, id_column)
     if genes_in is not None:
         why = "as chosen"
     elif table.has_header and not table.format:
-        # A DataFrame is asked for as genes by samples, however few its genes.
-        genes_in, why = find_gene_axis(id_column, rows, columns, known, not table.file.is_frame)
+        genes_in, why = find_gene_axis(
+            id_column, rows, columns, known, table.file.is_frame, are_samples
+        )
     else:
         genes_in = "rows"
         why = "as in this format" if table.format else "since the columns have no names"
     table.notes.append((Note if genes_in == "rows" else Change)(f"Genes are in {genes_in}, {why}."))
     if genes_in == "columns":
         check_samples(len(rows))
+        columns = value_columns(table, id_column, [*skip, *described], known)
         return _from_columns(table, id_column, columns, usable)
     check_samples(len(columns))
     if len(rows) > MAX_TRANSCRIPTS:
         check_genes(len(rows))
     samples = sample_columns(table, columns) if are_samples else columns
+    if are_samples and (sample := stacked_samples(table, id_column, len(rows))):
+        if len(samples) > 1:
+            raise InputError(
+                f"Each gene has a row for each {sample!r}, with several numbers "
+                f"({examples(samples)}). Keep only the columns of gene, sample and value."
+            )
+        return table.reading(read_long(table, id_column, sample, samples[0]))
     genes = described_rows(table, id_column, known, without=[*columns, *skip])
     ids: str | pd.Series = id_column
     if genes is not None or prefix:
@@ -172,7 +198,29 @@ def _read(
         rows = ids[ids != prefix].unique().tolist()
     kept = _genes_to_read(rows, usable, genes, table.notes)
     frame = read_values(table, ids, samples, kept if len(kept) < len(rows) else None)
+    if are_samples and are_intensities(table, samples) and (zeros := (frame == 0).sum().sum()):
+        table.notes.append(Change(f"Took {count(zeros, 'intensity value')} of 0 as missing."))
+        frame = frame.mask(frame == 0)
     return replace(table.reading(frame), genes=genes)
+
+
+def _id_column(table: Table, known: Known | None) -> str:
+    """Return the column of genes. One with a single value throughout, such as a species, is not."""
+    if stated := table.roles("gene"):
+        return next((c for c in stated if (table.peek(c) != "").mean() > 0.5), stated[0])
+    constant = [
+        c for c in table.text[:20] if len(table.sample) > 2 and table.peek(c).nunique() == 1
+    ]
+    # A long table that is sorted by gene may open with only one.
+    constant = [c for c in constant if c not in map(table.find, GENE_COLUMNS)]
+    varied = [column for column in table.columns if column not in constant]
+    column = gene_column(table, known, varied or table.columns)
+    if constant and table.peek(column).str.fullmatch(r"-?\d*[.,]\d+").mean() > 0.5:
+        raise InputError(
+            f"No column holds gene ids: {constant[0]!r} has one value throughout. Add a column "
+            "'gene'."
+        )
+    return column
 
 
 def _from_columns(

@@ -5,6 +5,7 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.files import Reading
+from pucore.formats.options import Unused
 from pucore.wording import Change
 
 #: Logarithms of expression stay well below this.
@@ -40,6 +41,8 @@ def on_log_scale(
     scaled, wanted = frame, depth or (logged and depth is None)
     if wanted and frame.shape[1] > 1:
         scaled, notes = _at_one_depth(frame, bool(depth), are_counts)
+    elif depth:
+        notes += Unused.of("there is only one sample", depth=depth)
     if not logged:
         return Reading(scaled, (*notes, "Values were not log-scaled."))
     why = " look like counts or intensities and" if log is None else ""

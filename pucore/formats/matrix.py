@@ -10,7 +10,7 @@ import pandas as pd
 from pucore.errors import InputError
 from pucore.formats.cells import Cells, is_missing
 from pucore.formats.files import Known, check_genes, check_samples
-from pucore.formats.identifiers import UNNAMED, known_share
+from pucore.formats.identifiers import UNNAMED, counts_rows, known_share
 from pucore.formats.layout import letters
 from pucore.formats.table import Table
 from pucore.wording import Change, count, examples, left_out
@@ -25,7 +25,10 @@ _ANNOTATIONS = re.compile(
 _POSITIONS = re.compile("(gene|tx)?(start|end|stop)(bp|pos|position)?")
 #: Rows that hold no gene: PCL weights, a spreadsheet's sums, the summaries of HTSeq and STAR.
 _NOT_A_GENE = r"(?i:eweight|eorder|average|__\w+)|Sum|Mean|Median|N_[a-z][a-zA-Z]+"
-_SAMPLE_COLUMN = r"(sample|condition|experiment|array|tissue|treatment)(id|name)?|variable"
+_SAMPLE_COLUMN = (
+    r"(sample|condition|experiment|array|tissue|treatment|cell(type|line)|run)(id|name)?|variable"
+    r"|r?filename"
+)
 Axis = Literal["rows", "columns"]
 
 #: With no ids to go by, genes are in columns if these are this many times more than the rows.
@@ -36,6 +39,8 @@ _GENE = re.compile(
     r"|(g|gene|orf)[-_ ]?\d+",
     re.IGNORECASE,
 )
+#: So are the rows of many a DataFrame, whatever they stand for.
+_SHORT_NAME = r"(?i)[sv]\d+"
 _SAMPLE = re.compile(
     r"(GSM|[SED]R[RXS]|V|S)\d+|(TCGA|GTEX)-.+"
     r"|(sample|cond(ition)?|exp(eriment)?|array|chip|cell|patient|time|rep)[-_ .]?\d.*",
@@ -45,7 +50,10 @@ _SAMPLE = re.compile(
 NEGLIGIBLE = 1e-12
 
 
-def value_columns(table: Table, id_column: str | None, skip: Collection[str]) -> list[str]:
+def value_columns(
+    table: Table, id_column: str | None, skip: Collection[str], known: Known | None = None
+) -> list[str]:
+    """Return the columns of numbers. `known` genes are kept whatever they are called, as GC is."""
     for name in skip:
         table.position(name)
     others = [name for name in table.columns if name != id_column and name not in skip]
@@ -54,6 +62,8 @@ def value_columns(table: Table, id_column: str | None, skip: Collection[str]) ->
 
     def is_value(name: str) -> bool:
         plain = re.sub("[^a-z0-9]", "", name.lower())
+        if known and name in numeric and name.isupper() and name != "ID" and known(name):
+            return True
         numbering = name == UNNAMED and table.has_header
         if numbering or _ANNOTATIONS.fullmatch(plain) or (placed and _POSITIONS.fullmatch(plain)):
             return False
@@ -144,6 +154,20 @@ def sample_column(table: Table, id_column: str, values: list[str]) -> str | None
     return column if repeats and (column == named or genes.nunique() <= len(genes) / 2) else None
 
 
+def stacked_samples(table: Table, id_column: str, genes: int) -> str | None:
+    """Return the column of samples, if each of these many `genes` has a row for several of them."""
+    named = [c for c in table.find_all(_SAMPLE_COLUMN) if c != id_column and c in table.text]
+    if not named:
+        return None
+    rows = pd.concat(
+        pd.DataFrame({c: block.column(table.position(c)) for c in (id_column, *named)})
+        for block in table.blocks()
+    )
+    pairs = {column: len(rows[[id_column, column]].drop_duplicates()) for column in named}
+    finest = max(named, key=pairs.__getitem__)
+    return finest if pairs[finest] >= 1.5 * genes else None
+
+
 def read_long(table: Table, gene: str, sample: str, value: str) -> pd.DataFrame:
     """Genes by samples. Repeated measurements are averaged."""
     table.notes.append(
@@ -184,23 +208,39 @@ def find_gene_axis(
     rows: Sequence[str],
     columns: Sequence[str],
     known: Known | None,
-    by_shape: bool = True,
+    is_frame: bool = False,
+    are_samples: bool = True,
 ) -> tuple[Axis, str]:
-    """The axis and the reason for it. `corner` is the heading over the row names."""
-    down, across = known_share(rows, known), known_share(columns, known)
+    """Return the axis and the reason for it. `corner` is the heading over the row names.
+
+    A DataFrame is asked for with a row for each gene, so it takes more to turn one. So does a
+    table of features, which has no samples to be told by their names.
+    """
+    down, across = (0 if _are_numbered(n) else known_share(n, known) for n in (rows, columns))
     # In a knock-out series both sides are named after genes.
     if max(down, across) > 0.05 and min(down, across) < max(down, across) / 2:
         return "rows" if down > across else "columns", "judging by the ids"
     down, across = _likeness_to_genes(rows), _likeness_to_genes(columns)
+    if not are_samples or (is_frame and all(re.fullmatch(_SHORT_NAME, row) for row in rows)):
+        down = max(down, 0)
     if abs(down - across) > 0.6:
         return "rows" if down > across else "columns", "judging by the look of the names"
     # Transposing in a spreadsheet leaves "gene" in the corner, so that only raises the bar.
     of_genes = any(word in letters(corner) for word in ("gene", "orf", "locus"))
-    if by_shape and len(columns) >= MUCH_LONGER * (1 + of_genes) * len(rows):
+    if not are_samples and (is_frame or _are_numbered(columns, r"\D*")):
+        return "rows", "as is usual"
+    if not is_frame and len(columns) >= MUCH_LONGER * (1 + of_genes) * len(rows):
         return "columns", f"since there are {len(columns):,} of them and only {len(rows):,} rows"
     if names_samples(corner) and len(columns) > len(rows):
         return "columns", f"since the rows are headed {corner!r}"
     return "rows", "as is usual"
+
+
+def _are_numbered(names: Sequence[str], stem: str = "") -> bool:
+    """Say whether these are 0, 1, 2 and so on, each after the same `stem`."""
+    found = re.match(stem, names[0]) if names else None
+    numbers = pd.Series(names, dtype="str").str.removeprefix(found[0] if found else "")
+    return counts_rows(numbers)
 
 
 def _likeness_to_genes(names: Sequence[str]) -> float:

@@ -9,12 +9,29 @@ import pandas as pd
 from pucore.errors import InputError
 from pucore.formats.cells import parse_numbers
 from pucore.formats.known_formats import Format, plain_name
+from pucore.formats.metadata import gene_descriptors
 from pucore.formats.statistics import statistics_among, words_of
 from pucore.formats.table import Table
 from pucore.wording import examples
 
+_LFQ = "(?:max ?)?lfq(?: intensity)?"
 #: In order of preference, where a table gives each sample in several.
-_UNITS = ("(?:raw |read |expected )?(?:read)?counts?|reads", "tpm", "[fr]pkm", "cpm")
+_UNITS = (
+    "(?:raw |read |expected )?(?:read)?counts?|reads",
+    _LFQ,
+    "abundances? normali[sz]ed|normali[sz]ed abundances?",
+    "reporter intensity corrected",
+    "(?:raw |reporter |total )?(?:intensity(?! count)|abundances?|quantity)",
+    "i ?baq",
+    "(?:(?:total )?spectral|reporter intensity) counts?",
+    "n tpm",
+    "tpm",
+    "p tpm",
+    "[fr]pkm",
+    "cpm",
+)
+#: A mass spectrometer's 0 means that the protein was not seen, not that it is absent.
+_INTENSITY = re.compile(r"\b(?:(?:max ?)?lfq|i ?baq|reporter intensity|pg quantity)\b")
 #: Of the reads on either strand, a stranded library has at least this share on one.
 _STRANDED = 0.8
 _ENDINGS = re.compile(r"(?i)(?:\.(?:gz|bz2|xz|zip|txt|[tc]sv|tab|sf|xlsx?|fpkm_tracking))+$")
@@ -23,12 +40,12 @@ _COUNTS = r"(?:htseq|feature)?[-_.]?counts?|htseq"
 
 def sample_columns(table: Table, values: list[str]) -> list[str]:
     """Those of `values` that are samples. The table's report names the rest."""
+    if len(stated := [column for column in table.roles("value") if column in values]) > 1:
+        return stated
     if (column := _value_column(table)) in values:
         table.notes.append(f"This is one sample, with its values in {column!r}.")
         return [str(column)]
-    if not table.has_header:
-        return values
-    statistics = statistics_among(table, values)
+    statistics = statistics_among(table, values) if table.has_header else []
     if not (samples := pd.Index(values).drop(statistics).tolist()):
         what = f"These are {table.format.name}" if table.format else "These are a test's results"
         raise InputError(
@@ -37,9 +54,30 @@ def sample_columns(table: Table, values: list[str]) -> list[str]:
             "give this table as a gene list."
         )
     table.set_aside(statistics, "of test statistics, which are not measurements")
+    described = gene_descriptors(table, samples)
+    if not (samples := pd.Index(samples).drop(described).tolist()):
+        raise InputError(
+            f"The columns of numbers ({examples(described, 8)}) describe the genes, and are no "
+            "samples. To learn from them all the same, give the table as embeddings."
+        )
+    table.set_aside(described, "of ids, sizes, sums or other numbers that describe the genes")
     repeats = _in_other_units(samples)
     table.set_aside(repeats, "with the same samples in another unit")
     return pd.Index(samples).drop(repeats).tolist()
+
+
+def are_intensities(table: Table, samples: list[str]) -> bool:
+    """Say whether these are a mass spectrometer's values, in which 0 stands for a missing one."""
+    if not table.has_header:
+        return False
+    names = [words_of(column) for column in samples]
+    of_proteins = any("protein" in words_of(column) for column in table.columns[:20])
+    return all(_INTENSITY.search(name) or (of_proteins and "intensity" in name) for name in names)
+
+
+def are_normalised(samples: pd.Index) -> bool:
+    """Say whether these are label-free quantities, which are whole numbers and yet no counts."""
+    return all(re.search(rf"\b(?:{_LFQ})\b", words_of(column)) for column in samples)
 
 
 def _value_column(table: Table) -> str | None:
@@ -60,15 +98,19 @@ def _value_column(table: Table) -> str | None:
 
 
 def _in_other_units(columns: list[str]) -> list[str]:
-    """WT_1_FPKM is no further sample beside WT_1_count."""
+    """WT_1_FPKM is no further sample beside WT_1_count, nor is Intensity beside Intensity WT_1."""
+    any_unit = re.compile(r"\b(?:" + "|".join(f"({pattern})" for pattern in _UNITS) + r")\b")
     best: dict[str, int] = {}
     units = {}
     for column in columns:
-        for unit, pattern in enumerate(_UNITS):
-            sample, found = re.subn(rf"\b(?:{pattern})\b", "", words_of(column))
-            if found and column not in units:
-                units[column] = plain_name(sample), unit
-                best[units[column][0]] = min(unit, best.get(units[column][0], unit))
+        name = words_of(column)
+        if found := max(any_unit.finditer(name), key=lambda one: len(one[0]), default=None):
+            sample, unit = plain_name(name.replace(found[0], "")), found.lastindex or 0
+            units[column] = "" if sample == "combined" else sample, unit
+            best[units[column][0]] = min(unit, best.get(units[column][0], unit))
+    # Over all samples, a unit stands alone.
+    if len(best) > 2:
+        best[""] = -1
     return [column for column, (sample, unit) in units.items() if unit > best[sample]]
 
 
