@@ -5,11 +5,11 @@ Each table's file is named after its checksum, so new tables go in beside the ol
 """
 
 import hashlib
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from uuid import uuid4
 
 import pandas as pd
 from filelock import FileLock, Timeout
@@ -60,13 +60,27 @@ def check_destination(folder: Path) -> None:
         except InputError as error:
             raise InputError(f"{error} It was left as it is: choose another folder.") from error
     with _plain_errors(folder):
-        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-        tempfile.TemporaryFile(dir=nearest).close()
+        check_writable(folder)
+
+
+def check_writable(folder: Path) -> None:
+    """Raise OSError unless a file can be made in `folder`, or in its nearest existing parent.
+
+    One try is enough. On Windows, `tempfile` takes a refusal for a name that is taken, and tries
+    two billion others (https://github.com/python/cpython/issues/66305).
+    """
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    probe = nearest / f".pucore-{uuid4().hex}"
+    probe.touch(exist_ok=False)
+    probe.unlink()
 
 
 @contextmanager
 def only_writer(folder: Path) -> Iterator[None]:
     """Wait for the turn to change an existing folder. Such blocks may be nested."""
+    # On Windows, a lock that cannot be made may pass for one that another build holds.
+    with _plain_errors(folder):
+        check_writable(folder)
     lock = FileLock(folder.resolve() / _LOCK_FILE, is_singleton=True)
     while True:
         with _plain_errors(folder), suppress(Timeout):

@@ -1,6 +1,6 @@
 import errno
 import io
-import tempfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -68,10 +68,10 @@ def test_bad_input_gets_one_message_and_leaves_the_earlier_dataset(run_cli, argu
 
 
 def test_a_read_only_place_is_named_before_any_file_is_read(run_cli, monkeypatch):
-    def refuse(**_):
+    def refuse(*_, **__):
         raise OSError(errno.EROFS, "Read-only file system")
 
-    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
+    monkeypatch.setattr(Path, "touch", refuse)
     code, _, error = run_cli("build", "d", "--expression", "absent.csv")
     assert (code, "Cannot write to d: Read-only file system" in error) == (2, True)
 
