@@ -32,6 +32,14 @@ from pucore.datasets.building.guess import GENE_LIST, guess_kind
         ("a.csv", "id,symbol,description\nY1,A1,kinase\nY2,B1,pump", "genes"),
         ("a.txt", "A1\nB1\nC1\n", GENE_LIST),
         ("a.txt", "A1, B1, C1", GENE_LIST),
+        ("a.txt", "Transcription factor\nA1\nB1\n", "regulators"),
+        ("a.xml", '<?xml version="1.0"?>\n<graphml></graphml>', "interactions"),
+        ("regulon.graphml", "<graphml></graphml>", "regulations"),
+        (
+            "proteinGroups.txt",
+            "Protein IDs,Majority protein IDs,Q-value,LFQ intensity a,LFQ intensity b\nP1,P1,0,5,6",
+            "expression",
+        ),
     ],
 )
 def test_a_file_is_taken_for_what_it_holds(tmp_path, name, text, kind):

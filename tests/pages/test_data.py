@@ -6,8 +6,10 @@ import streamlit as st
 
 from pucore import installation
 from pucore.datasets.archive import export_zip
+from pucore.datasets.building.guess import GENE_LIST
 from pucore.datasets.catalogue import load, named_folders
 from pucore.ui.data import saving, uploads
+from pucore.ui.list_input import GENES
 from pucore.ui.runtime.visitor import SHARED_VARIABLE
 from tests.apps import downloads, open_page, words
 
@@ -56,6 +58,30 @@ def test_a_file_that_does_not_match_blocks_the_build_until_it_is_removed():
     assert labelled(app.button, "Build").disabled
     [button for button in app.button if button.label == "Remove"][1].click().run()
     assert not labelled(app.button, "Build").disabled
+
+
+def test_a_list_has_a_card_and_can_be_made_regulators():
+    app = dropped("candidates.txt", b"sim1\nsim2\n", dropped("counts.csv", TABLE))
+    assert "waits on the Gene list page" in words(app.info)
+    assert not labelled(app.button, "Build").disabled
+    labelled(app.selectbox, "What candidates").set_value("regulators").run()
+    assert f"{GENES}_upload" not in app.session_state
+    built(app, "with regulators")
+    assert load("with-regulators").table("regulators")["regulator"].tolist() == ["sim1", "sim2"]
+
+
+def test_any_file_can_be_made_a_gene_list_which_outlasts_the_build():
+    app = dropped("more.csv", TABLE.replace(b"10", b"11"), dropped("counts.csv", TABLE))
+    labelled(app.selectbox, "What more").set_value(GENE_LIST).run()
+    built(app, "one table")
+    assert load("one-table").table("expression").shape == (3, 3)
+    assert app.session_state[f"{GENES}_upload"][0] == "more.csv"
+
+
+def test_a_refused_file_has_a_card_that_says_why():
+    app = dropped("paper.pdf", b"%PDF-1.7\n")
+    labelled(app.selectbox, "What paper").set_value(GENE_LIST).run()
+    assert "PDF" in words(app.warning)
 
 
 def test_gene_sets_go_on_top_of_another_dataset():

@@ -7,8 +7,9 @@ from pathlib import Path
 from pucore.errors import InputError
 from pucore.formats.annotations import GO_ID
 from pucore.formats.files import TextFile, binary_format
-from pucore.formats.known_formats import Format
+from pucore.formats.known_formats import Format, plain_name
 from pucore.formats.publishers.fasta import is_nucleotides
+from pucore.formats.regulators import REGULATOR_HEADING
 from pucore.formats.statistics import significance_columns, statistics_among
 from pucore.formats.table import Table
 
@@ -17,11 +18,13 @@ GENE_LIST = "gene list"
 #: Promoters are shorter than this, and the first contig of a genome is longer.
 _LONGEST_PROMOTER = 10_000
 _OF_PAIRS = ("regulations", "interactions", "annotations")
-_OF_REGULATORS = r"regulators?\b|\btfs?\b(?!.*target)|tfs\b"
+_OF_REGULATORS = r"regulators?\b|\btfs?\b(?!.*target)|tfs\b|transcription.factors?\b(?!.*target)"
 #: Sought in a table's column names and then in its file name, in this order.
 _BY_WORD = {
     "regulations": r"regul|\btfs?\b|\btrn\b|transcription.factor",
-    "interactions": r"interact|\bppi\b|biogrid|links|network|edges|\bsif\b|protein1|gene.a\b",
+    "interactions": (
+        r"interact|\bppi\b|biogrid|links|network|edges|\bsif\b|protein1|gene.a\b|\bbait"
+    ),
     "operons": r"operon",
     "positions": r"\bstrand\b|positions",
     "annotations": r"\bterm|\bgo\b|\bsets?\b|pathway|categor",
@@ -37,13 +40,16 @@ def guess_kind(path: Path) -> str:
             return "expression"
         file = TextFile(path)
         if file.format:
-            return _kind_of_fasta(file, name) if file.format.key == "fasta" else _usual(file.format)
+            return _kind_of_signed(file, file.format, name)
         one_line = sum(bool(line.strip()) for line in file.head) == 1
         if one_line or len((table := Table(file)).columns) == 1:
-            return "regulators" if re.search(_OF_REGULATORS, name) else GENE_LIST
+            is_headed = re.fullmatch(REGULATOR_HEADING, plain_name(file.head[0]))
+            return "regulators" if is_headed or re.search(_OF_REGULATORS, name) else GENE_LIST
         # Results may stand beside the counts that they were made from.
         if table.format and not {GENE_LIST, "expression"} <= set(table.format.kinds):
             return _usual(table.format)
+        if len(table.roles("value")) > 1:
+            return "expression"
         if tests := significance_columns(table.numeric):
             samples = set(table.numeric) - {*statistics_among(table, table.numeric), *tests}
             linked = _first_found(_BY_WORD, " ".join(table.text[:3]).lower()) in _OF_PAIRS
@@ -55,6 +61,12 @@ def guess_kind(path: Path) -> str:
 
 def _usual(known: Format) -> str:
     return next(iter(known.kinds), "expression")
+
+
+def _kind_of_signed(file: TextFile, known: Format, name: str) -> str:
+    if known.key == "graphml" and re.search(_BY_WORD["regulations"], name):
+        return "regulations"
+    return _kind_of_fasta(file, name) if known.key == "fasta" else _usual(known)
 
 
 def _kind_of_fasta(file: TextFile, name: str) -> str:

@@ -7,11 +7,19 @@ import streamlit as st
 from pucore.datasets.build import Draft, preview, write
 from pucore.datasets.building.collections import mostly_electronic
 from pucore.datasets.building.examples import examples_zip, yeast_files
+from pucore.datasets.building.guess import GENE_LIST
 from pucore.datasets.building.plan import Plan
 from pucore.datasets.catalogue import load
 from pucore.errors import InputError
 from pucore.ui.data.saving import free_name, make_and_open, pick_destination
-from pucore.ui.data.uploads import add_file, file_heading, file_report, remove_all, uploads
+from pucore.ui.data.uploads import (
+    add_file,
+    file_heading,
+    file_report,
+    list_report,
+    remove_all,
+    uploads,
+)
 from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, Queue, compute
 from pucore.ui.widgets import url
@@ -44,11 +52,16 @@ def show_builder() -> None:
         help="A copy of a dataset brings its gene names, annotations and data. Yours are added.",
     )
     status, cards = st.container(), {}
-    for key in uploads():
+    for key, given in uploads().items():
         cards[key] = st.container(border=True, gap="xsmall")
         with cards[key]:
             file_heading(key)
-    plan = Plan("", tuple(uploads().values()), base=load(folders[base]) if base else None)
+            if given.kind == GENE_LIST:
+                list_report(key)
+    parts = {key: given for key, given in uploads().items() if given.kind != GENE_LIST}
+    if not parts:
+        return
+    plan = Plan("", tuple(parts.values()), base=load(folders[base]) if base else None)
     if plan.of_kind("annotations") and st.session_state.get("build_predicted"):
         plan = replace(plan, labels_from_sequence=True)
     with status:
@@ -58,7 +71,7 @@ def show_builder() -> None:
             st.info(message(error))
             return
     reports = {report.given.path: report for report in draft.reports}
-    for key, given in uploads().items():
+    for key, given in parts.items():
         with cards[key]:
             file_report(key, reports[given.path])
     with st.popover("Save the full report", icon=":material/download:"):

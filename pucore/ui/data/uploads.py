@@ -2,12 +2,12 @@
 
 import re
 import shutil
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from pathlib import PureWindowsPath
 from typing import Any
+from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
@@ -30,6 +30,10 @@ from pucore.wording import count
 #: What one visitor of a shared server may have uploaded at a time.
 MOST_FILES, MOST_BYTES = 100, 300 * 10**6
 
+#: What a card offers that a file may hold: a title, and what that means.
+_HOLDS = {name: (kind.title, kind.content) for name, kind in KINDS.items()}
+_HOLDS[GENE_LIST] = ("Gene list", "Genes to find more of, or a test's results.")
+_HANDED_OVER = f"{GENES}_upload"
 _AUTOMATIC = "Automatic"
 _AXES = {"rows": "Rows", "columns": "Columns"}
 _PAIRS = {
@@ -69,21 +73,33 @@ def add_file(name: str, content: bytes | memoryview) -> None:
         )
         return
     # A sample may be named after its folder, unless that is hidden.
-    folder = Path(tempfile.mkdtemp(prefix=".", dir=visitor.scratch_folder()))
+    folder = visitor.scratch_folder() / f".{uuid4().hex}"
+    folder.mkdir()
     path = folder / _file_name(name)
     path.write_bytes(content)
-    kind = guess_kind(path)
-    if kind != GENE_LIST:
-        uploads()[folder.name] = Input(kind, path)
-        return
-    try:
-        hand_over(GENES, name, read_list_text(path).data)
-        messages.append(
-            f"{name} is a gene list or a test's results, and waits on the Gene list page."
-        )
-    except InputError as error:
-        messages.append(str(error))
-    shutil.rmtree(folder)
+    _hold(folder.name, Input(guess_kind(path), path))
+
+
+def _hold(key: str, given: Input) -> None:
+    """Keep a file as its kind. A gene list also waits on its own page, for as long as it is one."""
+    if key in uploads():
+        _take_back(uploads()[key])
+    uploads()[key] = given
+    if given.kind == GENE_LIST:
+        # Its card says what is wrong with it.
+        with suppress(InputError):
+            hand_over(GENES, given.path.name, read_list_text(given.path).data)
+
+
+def _take_back(given: Input) -> None:
+    if _is_waiting(given):
+        del st.session_state[_HANDED_OVER]
+
+
+def _is_waiting(given: Input) -> bool:
+    return (
+        given.kind == GENE_LIST and st.session_state.get(_HANDED_OVER, [""])[0] == given.path.name
+    )
 
 
 def remove_file(key: str) -> None:
@@ -106,22 +122,43 @@ def file_heading(key: str) -> None:
 
     def change_kind() -> None:
         kind = st.session_state[f"{key} kind"]
-        uploads()[key] = replace(uploads()[key], kind=kind, options={}, label="")
+        _hold(key, replace(uploads()[key], kind=kind, options={}, label=""))
+
+    def remove() -> None:
+        _take_back(given)
+        remove_file(key)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(given.path.name)}** holds", width="content")
         st.selectbox(
             plain(f"What {given.path.name} holds"),
-            list(KINDS),
-            list(KINDS).index(given.kind),
-            lambda kind: KINDS[kind].title,
+            list(_HOLDS),
+            list(_HOLDS).index(given.kind),
+            lambda kind: _HOLDS[kind][0],
             key=f"{key} kind",
             on_change=change_kind,
             label_visibility="collapsed",
             width=250,
         )
-        st.caption(KINDS[given.kind].content)
-        st.button("Remove", key=f"{key} remove", on_click=remove_file, args=(key,))
+        st.caption(_HOLDS[given.kind][1])
+        st.button("Remove", key=f"{key} remove", on_click=remove)
+
+
+def list_report(key: str) -> None:
+    """Say where a gene list goes, since it is no part of the dataset."""
+    given = uploads()[key]
+    try:
+        read_list_text(given.path)
+    except InputError as error:
+        st.warning(message(str(error).removeprefix(f"{given.path.name}: ")))
+        return
+    where = "waits on the Gene list page" if _is_waiting(given) else "is no part of the dataset"
+    st.info(
+        plain(
+            f"{given.path.name} is a gene list or a test's results, and {where}. If it names "
+            "regulators, or holds something else, choose that above."
+        )
+    )
 
 
 def file_report(key: str, report: FileReport) -> None:
