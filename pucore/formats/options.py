@@ -11,7 +11,6 @@ _IN_WORDS = {
     "genes_in": "The side that holds the genes (--genes-in)",
     "genetic": "Keeping genetic interactions (--genetic)",
     "id_column": "The column of ids",
-    "labels_from_sequence": "Marking annotations as predicted (--labels-from-sequence)",
     "log": "Log-scaling (--log)",
     "min_score": "The lowest score (--min-score)",
     "sheet": "The choice of a sheet (--sheet)",
