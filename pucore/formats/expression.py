@@ -37,7 +37,7 @@ from pucore.formats.matrix import (
     value_columns,
     varying_rows,
 )
-from pucore.formats.metadata import sample_descriptors
+from pucore.formats.metadata import check_not_numbered, sample_descriptors
 from pucore.formats.options import Unused
 from pucore.formats.publishers.anndata_cells import summed_cells
 from pucore.formats.publishers.gct import matrix_table
@@ -196,6 +196,12 @@ def _read(
     if genes is not None or prefix:
         ids = prefix + (table.read([id_column])[id_column] if genes is None else genes["gene"])
         rows = ids[ids != prefix].unique().tolist()
+    elif spares := [column for column in table.roles("gene") if column != id_column]:
+        # A protein that has no gene name still has its accession.
+        cells = table.read([id_column, spares[0]])
+        ids = cells[id_column].mask(cells[id_column] == "", cells[spares[0]])
+        rows = ids[ids != ""].unique().tolist()
+    check_not_numbered(rows, known)
     kept = _genes_to_read(rows, usable, genes, table.notes)
     frame = read_values(table, ids, samples, kept if len(kept) < len(rows) else None)
     if are_samples and are_intensities(table, samples) and (zeros := (frame == 0).sum().sum()):

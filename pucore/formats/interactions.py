@@ -19,6 +19,7 @@ from pucore.formats.link_ends import (
 )
 from pucore.formats.link_evidence import evidence_columns, stated_links
 from pucore.formats.matrix import read_values
+from pucore.formats.metadata import check_not_numbered
 from pucore.formats.options import Unused
 from pucore.formats.papers import paper_column, papers_in, with_pooled_papers
 from pucore.formats.publishers import biogrid, graphml, string_db
@@ -72,8 +73,10 @@ def read_interactions(
     else:
         links = _edge_list(table, known, columns, weight_column, min_score, genetic)
     links = _each_pair_once(links, table.notes)
-    genes = len(set(links["gene_a"].unique()).union(links["gene_b"].unique()))
-    return table.reading(links, f"Found {count(len(links), 'link')} among {count(genes, 'gene')}.")
+    genes = sorted(set(links["gene_a"].unique()).union(links["gene_b"].unique()))
+    check_not_numbered(genes, known)
+    found = f"Found {count(len(links), 'link')} among {count(len(genes), 'gene')}."
+    return table.reading(links, found)
 
 
 def _curated(

@@ -56,7 +56,8 @@ def value_columns(
     """Return the columns of numbers. `known` genes are kept whatever they are called, as GC is."""
     for name in skip:
         table.position(name)
-    others = [name for name in table.columns if name != id_column and name not in skip]
+    taken = {id_column, *skip, *table.flags}
+    others = [name for name in table.columns if name not in taken]
     numeric = set(table.numeric)
     placed = table.find("(gene)?(chr(om(osome)?)?(name)?|strand)|seqnames?")
 

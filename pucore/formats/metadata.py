@@ -9,12 +9,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from pucore.errors import InputError
 from pucore.formats.cells import parse_numbers
 from pucore.formats.files import Known
-from pucore.formats.identifiers import counts_rows
+from pucore.formats.identifiers import counts_rows, known_share
 from pucore.formats.levels import LARGEST_LOG
 from pucore.formats.statistics import words_of
 from pucore.formats.table import Table
+from pucore.wording import examples
 
 #: The whole of a column's name, as `words_of` gives it.
 _OF_GENES = re.compile(
@@ -101,6 +103,18 @@ def _all_in_order(values: pd.DataFrame) -> bool:
     """Say whether most columns only rise or fall, so that one that does is nothing special."""
     steps = values.diff().iloc[1:]
     return bool(((steps >= 0).all() | (steps <= 0).all()).mean() > 0.5)
+
+
+def check_not_numbered(ids: Sequence[str], known: Known | None) -> None:
+    """Refuse distinct ids that only count rows or nodes, and match some Entrez ids by chance."""
+    if known is None or len(ids) < _FEWEST_ROWS or not counts_rows(pd.Series(ids, dtype="str")):
+        return
+    # A gene table of the user's own may number its genes.
+    if 0 < known_share(ids, known) < 0.95 and not any(text in known(text) for text in ids[:500]):
+        raise InputError(
+            f"The ids ({examples(ids[:3])} and so on) are only a numbering, and no genes. Put the "
+            "genes' names or ids in their place."
+        )
 
 
 def sample_descriptors(frame: pd.DataFrame, known: Known | None) -> list[str]:

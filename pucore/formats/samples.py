@@ -70,7 +70,7 @@ def are_intensities(table: Table, samples: list[str]) -> bool:
     """Say whether these are a mass spectrometer's values, in which 0 stands for a missing one."""
     if not table.has_header:
         return False
-    names = [words_of(column) for column in samples]
+    names = [words_of(column) for column in {*samples}.intersection(table.numeric)]
     of_proteins = any("protein" in words_of(column) for column in table.columns[:20])
     return all(_INTENSITY.search(name) or (of_proteins and "intensity" in name) for name in names)
 

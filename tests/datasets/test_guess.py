@@ -34,6 +34,12 @@ from pucore.datasets.building.guess import GENE_LIST, guess_kind
         ("a.txt", "A1, B1, C1", GENE_LIST),
         ("a.txt", "Transcription factor\nA1\nB1\n", "regulators"),
         ("a.xml", '<?xml version="1.0"?>\n<graphml></graphml>', "interactions"),
+        ("a.csv", "Source,Target,Type,Id,Label,Weight\n0,1,Undirected,0,,1.5\n", "interactions"),
+        (
+            "a.tab",
+            "Y1,A1,Y2,B1,Two-hybrid\nY2,B1,Y3,C1,Two-hybrid\nY1,A1,Y3,C1,PCA\n",
+            "interactions",
+        ),
         ("regulon.graphml", "<graphml></graphml>", "regulations"),
         (
             "proteinGroups.txt",

@@ -7,6 +7,7 @@ import pytest
 from pucore.datasets.build import make_dataset
 from pucore.errors import InputError
 from pucore.formats.expression import read_expression, read_features
+from pucore.formats.interactions import read_interactions
 from tests.formats.samples import knowing, said
 
 GENES = [f"GEN{at}A" for at in range(120)]
@@ -177,3 +178,26 @@ def test_numbered_features_are_no_entrez_ids(file):
     frame = pd.DataFrame(np.random.default_rng(1).normal(size=(8, 64)), GENES[:8])
     entrez = knowing(*map(str, range(64)))
     assert read_features(file(frame.to_csv()), known=entrez).data.shape == (8, 64)
+
+
+def test_a_protein_with_no_gene_name_goes_by_its_accession(file):
+    others = {"Protein IDs": IDS, "Majority protein IDs": IDS, "Gene names": ["", *GENES[1:]]}
+    reading = read_expression(saved(file, others | each("LFQ intensity {}")))
+    assert list(reading.data.index) == [IDS[0], *GENES[1:]]
+
+
+@pytest.mark.parametrize(
+    ("read", "columns"),
+    [
+        (read_expression, {"id": range(120)} | each("{}", LOGS)),
+        (read_interactions, {"Source": range(119), "Target": range(1, 120)}),
+    ],
+)
+def test_a_numbering_is_no_entrez_ids_unless_the_genes_are_so_named(file, read, columns):
+    def by_entrez_id(text):
+        return (f"GEN{text}A",) if text.isdigit() and int(text) % 4 else ()
+
+    path = saved(file, columns)
+    with pytest.raises(InputError, match="only a numbering"):
+        read(path, known=by_entrez_id)
+    assert len(read(path, known=knowing(*map(str, range(100)))).data) >= 119

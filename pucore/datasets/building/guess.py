@@ -24,6 +24,7 @@ _BY_WORD = {
     "regulations": r"regul|\btfs?\b|\btrn\b|transcription.factor",
     "interactions": (
         r"interact|\bppi\b|biogrid|links|network|edges|\bsif\b|protein1|gene.a\b|\bbait"
+        r"|\bsource target|\bquery.*\barray"
     ),
     "operons": r"operon",
     "positions": r"\bstrand\b|positions",
@@ -97,7 +98,12 @@ def _kind_of_table(table: Table, name: str) -> str:
     if by_header or len(text) < 2:
         return by_header or ("expression" if table.numeric else "annotations")
     first, second = (table.peek(column) for column in text[:2])
-    if first.isin(second).any():
+    # Each end of a link may have an id and then a name.
+    if any(
+        first.isin(table.peek(column)).any()
+        for column in text[1:3]
+        if not first.equals(table.peek(column))
+    ):
         return "interactions"
     return "genes" if first.is_unique and second.nunique() > 0.8 * len(second) else "annotations"
 
