@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pucore.auto.known_sets import known_sets
+from pucore.auto.known_sets import NARROW, known_sets
 from pucore.auto.modules import binomial_tail, module_finder
 from pucore.auto.scoring import AUTO
 from pucore.cache.decorator import cached
@@ -21,8 +21,6 @@ from pucore.wording import count
 HAS_TERM, ALIKE = "has its term", "like its genes"
 MISFIT, TOO_LITTLE_DATA = "fits no module", "too little data"
 _NAMING_P = 0.05
-#: Added to each term's share of all genes, so that "autophagy" beats one narrow kind of it.
-_NARROW = 0.02
 #: A process says more than a place or a symptom, so its evidence counts this many times.
 _FOR_PROCESSES = 1.3
 
@@ -103,12 +101,14 @@ class Modules:
         for number in range(1, self.numbers.max() + 1):
             members = self.numbers == number
             held = sets.members[self.rows[members]].sum(axis=0)
-            p = binomial_tail(held, members.sum(), sets.shares) * len(held)
+            chances = sets.chances(self.rows[members], np.arange(len(held)))
+            p = binomial_tail(held, members.sum(), chances) * len(held)
             if p.min(initial=1) > _NAMING_P:
                 some = ", ".join(dataset.genes["name"].iloc[self.rows[members][:2]])
                 named[number] = f"{some} and others", np.zeros_like(members)
                 continue
-            fair = binomial_tail(held, members.sum(), sets.shares + _NARROW) + 1e-300
+            # With a larger share for each, "autophagy" beats one narrow kind of it.
+            fair = binomial_tail(held, members.sum(), sets.shares + NARROW) + 1e-300
             best = np.argmin(np.where(p <= _NAMING_P, np.log(fair) * weights, np.inf))
             having = sets.members[self.rows][:, [best]].toarray()[:, 0]
             named[number] = sets.classes["name"].iloc[best], members & having
@@ -137,4 +137,4 @@ def _too_little_data(dataset: Dataset, sources: tuple[str, ...]) -> np.ndarray:
     if ANNOTATIONS not in sources:
         return lacking
     sets = known_sets(dataset)
-    return lacking & (sets.members @ (sets.shares <= _NARROW) == 0)
+    return lacking & (sets.members @ (sets.shares <= NARROW) == 0)

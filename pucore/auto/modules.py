@@ -3,6 +3,9 @@
 A module starts from a known set that holds too many listed genes, or else from a listed gene with
 too many others near it. It then takes in the genes that are most like it, by the data or by the
 sets that its genes share. A gene's depth is the share of all genes that are at least as like it.
+
+Well-studied genes are in many sets and near many genes, whatever the list. So a set's chance grows
+with how annotated the genes are, and a hub's depth is taken among the hubs.
 """
 
 from collections.abc import Collection
@@ -12,13 +15,16 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
-from pucore.auto.known_sets import FEWEST_GENES, LARGEST_SET, known_sets
+from pucore.auto.known_sets import FEWEST_GENES, LARGEST_SET, in_tries, known_sets
 from pucore.auto.ridge import Compact
 from pucore.auto.scorers import FOR_ALL, FOR_ONE, everyone, scorers, vote
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
+from pucore.sources.interactions import Interactions
+from pucore.sources.registry import sources_of
 from pucore.sources.vectors import compressed, product
 from pucore.tasks.method import ANNOTATIONS
+from pucore.tasks.popularity import PARTNERS, popularity
 
 MOST_MODULES = 10
 #: The chance of a module in a random list, from known sets and again from the data.
@@ -34,6 +40,8 @@ _LARGEST_SETS = (0.01, 0.03, LARGEST_SET)
 _SAME = 0.025
 #: So many genes share the top. In a small dataset, a module's own kind fills much of a ranking.
 _EQUALLY_NEAR = 30
+#: Likewise, a hub may join a module though so many of its tier are nearer to it.
+_EQUAL_HUBS = 1
 #: How much a gene's nearest speak for it, beside the gene itself.
 _BY_NEIGHBOURS = 10
 _MOST_SEEDS = 200
@@ -41,6 +49,9 @@ _MOST_SEEDS = 200
 _TYPICAL = 0.4
 #: Of the chance of joining by accident, the share that is allowed to the sets and not the data.
 _FOR_SETS = 0.8
+#: Hubs are this share of the genes, with the most partners. Half of them make the next tier, and
+#: so on, for as long as a tier has so many genes.
+_HUBS, _SMALLEST_TIER = 1 / 32, 80
 
 
 class _Likeness(NamedTuple):
@@ -48,6 +59,8 @@ class _Likeness(NamedTuple):
     scorers: list[Compact]
     #: Genes by the genes that stand in for them.
     stand_ins: sparse.csr_array
+    #: Masks of ever fewer genes, with ever more partners.
+    hubs: list[np.ndarray]
 
     def to(self, groups: sparse.csr_array) -> np.ndarray:
         """Groups of genes by all genes."""
@@ -64,16 +77,16 @@ class ModuleFinder:
         self._listed = sparse.eye_array(len(dataset), dtype=np.float32, format="csr")[rows]
         self._rows = rows
         self._seeds = np.arange(0, len(rows), -(-len(rows) // _MOST_SEEDS))
-        self._near = self._depths(self._likeness.to(self._listed[self._seeds]))
+        self._near = self._depths_by_data(self._listed[self._seeds])[1]
         self._near[np.arange(len(self._seeds)), self._seeds] = 1
         self._sets, self._shares = sparse.csr_array((0, len(rows))), np.zeros(0)
         if ANNOTATIONS in sources:
-            members, by_set, shares, _ = known_sets(dataset)
-            possible = np.flatnonzero((held := members[rows]).sum(axis=0) >= FEWEST_GENES)
-            self._sets = sparse.csr_array(held[:, possible].T, dtype=np.float32)
-            self._shares, self._tests = shares[possible], len(shares)
-            self._by_set = by_set
-            self._among_all = sparse.eye_array(len(shares), format="csr")[possible]
+            self._known = known = known_sets(dataset)
+            held = known.members[rows]
+            self._possible = np.flatnonzero(held.sum(axis=0) >= FEWEST_GENES)
+            self._sets = sparse.csr_array(held[:, self._possible].T, dtype=np.float32)
+            self._shares, self._tests = known.shares[self._possible], len(known.shares)
+            self._among_all = sparse.eye_array(self._tests, format="csr")[self._possible]
 
     @cached_property
     def whole(self) -> np.ndarray:
@@ -91,8 +104,9 @@ class ModuleFinder:
     def _from_sets(self, among: np.ndarray, largest: float) -> tuple[float, list[np.ndarray]]:
         """The most surprising set, then that of the other genes, and so on; and their evidence."""
         free, evidence, cores = among.copy(), 0.0, list[np.ndarray]()
-        while len(cores) < MOST_MODULES and len(self._shares):
-            p = binomial_tail(self._sets @ free, free.sum(), self._shares) * self._tests
+        while len(cores) < MOST_MODULES and len(self._shares) and free.any():
+            chances = self._known.chances(self._rows[free], self._possible)
+            p = binomial_tail(self._sets @ free, free.sum(), chances) * self._tests
             p[self._shares > largest] = np.inf
             if p.min() > _FALSE_MODULES:
                 break
@@ -114,8 +128,8 @@ class ModuleFinder:
 
     def _grown(self, modules: list[np.ndarray], among: np.ndarray) -> list[np.ndarray]:
         while modules:
-            depths = self._depths_from(np.array(modules))
-            medians = np.array([np.median(depths[:, members], axis=1) for members in modules])
+            among_all, depths = self._depths_from(np.array(modules))
+            medians = np.array([np.median(among_all[:, members], axis=1) for members in modules])
             apart = np.maximum(medians, medians.T) + np.eye(len(modules))
             if apart.min() <= _SAME:
                 first, second = sorted(np.unravel_index(apart.argmin(), apart.shape))
@@ -133,20 +147,46 @@ class ModuleFinder:
         return modules
 
     def _depths_from(self, modules: np.ndarray) -> np.ndarray:
-        """The nearer of each gene's depths by the data and by the sets typical of each module."""
-        by_data = self._depths(self._likeness.to(sparse.csr_array(modules) @ self._listed))
+        """Return each gene's depth from each module, by the data or by typical sets if nearer.
+
+        There are two such tables: among all genes, and allowing for how well studied each is.
+        """
+        by_data = self._depths_by_data(sparse.csr_array(modules) @ self._listed, _EQUAL_HUBS)
         by_data = (by_data - min(_EQUALLY_NEAR / self._listed.shape[1], 0.1)).clip(min=0)
         if not len(self._shares):
             return by_data
-        held = (self._sets @ modules.T).T / modules.sum(axis=1, keepdims=True)
-        typical = sparse.csr_array((held >= _TYPICAL) * held**2 / self._shares)
-        by_sets = self._depths(product(typical @ self._among_all, self._by_set))
-        return np.minimum(by_data / (1 - _FOR_SETS), by_sets / _FOR_SETS)
+        return np.minimum(by_data / (1 - _FOR_SETS), self._depths_by_sets(modules) / _FOR_SETS)
 
-    def _depths(self, scores: np.ndarray) -> np.ndarray:
-        """Of each listed gene, in each row of `scores`."""
-        behind = list(map(np.searchsorted, np.sort(scores), scores[:, self._rows]))
-        return 1 - np.array(behind) / scores.shape[1]
+    def _depths_by_data(self, groups: sparse.csr_array, equal_hubs: int = 0) -> np.ndarray:
+        """Return the depths among all genes, and with each hub no nearer than among its tiers."""
+        scores = self._likeness.to(groups)
+        listed = scores[:, self._rows]
+        depths = np.stack([_depths(listed, scores)] * 2)
+        # A group's own hubs are no rivals of the one that is judged.
+        scores[groups.nonzero()] = -np.inf
+        for tier in self._likeness.hubs:
+            hubs = tier[self._rows]
+            among_hubs = _depths(listed[:, hubs], scores[:, tier]) - (1 + equal_hubs) / tier.sum()
+            depths[1][:, hubs] = np.maximum(depths[1][:, hubs], among_hubs)
+        return depths
+
+    def _depths_by_sets(self, modules: np.ndarray) -> np.ndarray:
+        """Return the depths among all genes, and in as many tries as each gene has annotations."""
+        known = self._known
+        held = (self._sets @ modules.T).T / modules.sum(axis=1, keepdims=True)
+        typical = (held >= _TYPICAL) * held**2
+        scores = product(sparse.csr_array(typical / self._shares) @ self._among_all, known.by_set)
+        depths = _depths(scores[:, self._rows], scores)
+        # An aspect's annotations give a gene more tries as far as the typical sets are of it.
+        aspects = typical @ np.eye(known.studied.shape[1])[known.aspects[self._possible]]
+        aspects /= aspects.sum(axis=1, keepdims=True) + 1e-9
+        return np.stack([depths, in_tries(depths, aspects @ known.studied[self._rows].T)])
+
+
+def _depths(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """Return, row by row, the share of the scores `among` that reach each of the `scores`."""
+    behind = np.array(list(map(np.searchsorted, np.sort(among), scores)))
+    return 1 - behind / among.shape[1]
 
 
 def binomial_tail(
@@ -162,7 +202,19 @@ def _likeness(dataset: Dataset, sources: tuple[str, ...]) -> _Likeness:
     votes = sparse.csr_array(sum(vote(dataset, source, training).near for source in sources))
     nearest = votes.T * (_BY_NEIGHBOURS / (votes.sum(axis=0) + 1e-9))[:, None]
     stand_ins = compressed(nearest + sparse.eye_array(len(dataset), dtype=np.float32))
-    return _Likeness([scorer for _, scorer in scorers(dataset, sources, training)], stand_ins)
+    by_all = [scorer for _, scorer in scorers(dataset, sources, training)]
+    return _Likeness(by_all, stand_ins, _hubs(dataset, sources))
+
+
+def _hubs(dataset: Dataset, sources: tuple[str, ...]) -> list[np.ndarray]:
+    if not any(sources_of(dataset)[source].kind == Interactions.kind for source in sources):
+        return []
+    counts = popularity(dataset, None, "")[PARTNERS]
+    most_first, size, tiers = np.sort(counts)[::-1], int(_HUBS * len(dataset)), []
+    while size >= _SMALLEST_TIER:
+        tiers.append(counts > most_first[size])
+        size //= 2
+    return tiers
 
 
 @cached(keep=16)
