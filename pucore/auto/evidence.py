@@ -47,8 +47,6 @@ class Reason(NamedTuple):
     share: float
     source: str
     detail: str
-    #: All that the detail speaks of.
-    sources: tuple[str, ...]
 
 
 class _Support(NamedTuple):
@@ -74,7 +72,7 @@ def evidence(result: Ranking, row: int, top: int = 5) -> pd.DataFrame:
         return "|".join(ids for one, ids in found if ids and one.describe(row, other) in detail)
 
     papers = list(map(cited, reasons["row"], reasons["detail"]))
-    return reasons.drop(columns="sources").assign(papers=papers)
+    return reasons.assign(papers=papers)
 
 
 def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]:
@@ -88,8 +86,8 @@ def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]
     ]
 
 
-def brief_evidence(result: Ranking, rows: Iterable[int]) -> list[tuple[str, list[str]]]:
-    """For each gene a few words, and the kinds of source that they rest on, strongest first."""
+def brief_evidence(result: Ranking, rows: Iterable[int]) -> list[str]:
+    """Return a few words for each gene on what counts most for it."""
     rows, briefs = list(rows), []
     for row, reasons in zip(rows, _reasons(result.task, result.scores.model, rows, 3), strict=True):
         told: list[Reason] = []
@@ -98,8 +96,7 @@ def brief_evidence(result: Ranking, rows: Iterable[int]) -> list[tuple[str, list
             longer = _in_brief(row, [*told, reason])
             if not told or (len(longer) <= _BRIEF and reason.share >= _WORTH_NAMING):
                 words, told = longer, [*told, reason]
-        kinds = (source.partition(":")[0] for reason in told for source in reason.sources)
-        briefs.append((words, list(dict.fromkeys(kinds))))
+        briefs.append(words)
     return briefs
 
 
@@ -148,11 +145,7 @@ def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[R
         own.sort(key=lambda one: one.source == PROMOTERS)
         phrases = (phrase for one in own for phrase in one.phrases or alike)
         detail = ", ".join(dict.fromkeys(phrases))
-        seen = (
-            n for one in own for n in ([one.source] if one.source else [v.source for v in views])
-        )
-        reason = Reason(other, gene, name, pull, share, source, detail, tuple(dict.fromkeys(seen)))
-        reasons[at].append(reason)
+        reasons[at].append(Reason(other, gene, name, pull, share, source, detail))
     return reasons
 
 

@@ -65,16 +65,26 @@ def lead_kinds(
     columns = labels.classes.index.get_indexer(keys)
 
     def of(block: slice) -> np.ndarray:
-        return _kinds(dataset, labels, columns[block], sources)
+        return _kinds(dataset, labels, columns[block], sources)[0]
 
     return np.vstack(
         each(of, row_blocks(len(columns), len(dataset), 600_000), "Telling the kinds of lead apart")
     )
 
 
+def backing_sources(
+    dataset: Dataset, labels: Labels, key: str, sources: Collection[str]
+) -> dict[str, np.ndarray]:
+    """Return, by source, the mask of the genes whose kind of lead counts it as backing them."""
+    labels = labels.read_for(labels.classes.at[key, "aspect"])
+    backers = _kinds(dataset, labels, labels.classes.index.get_indexer([key]), sources)[1]
+    return {source: backed[0] for source, backed in backers.items()}
+
+
 def _kinds(
     dataset: Dataset, labels: Labels, columns: np.ndarray, sources: Collection[str]
-) -> np.ndarray:
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """Return the kinds, and whom each source backs. Of related sources, only one backs a gene."""
     known = sparse.csr_array(labels.positive[:, columns].T, dtype=np.float32)
     compared_by = sorted(set(sources) & set(available_sources(dataset)))
     links = _links(dataset, compared_by)
@@ -83,25 +93,28 @@ def _kinds(
     paralogues = (distinct @ links["paralogues"]).toarray()
     prevalence = known.sum(axis=1)[:, None] / np.float32(len(dataset))
     by_sequence, by_network = np.zeros((2, *known.shape), bool)
-    by_others = np.zeros(known.shape, np.int8)
+    backers = {}
     for source in compared_by:
         expected = prevalence * links[f"count {source}"]
         found = (distinct @ links[f"nearest {source}"]).toarray()
         backs = found >= expected + _SURPRISE * np.sqrt(expected) + 0.5
         if sources_of(dataset)[source].from_sequence:
+            backers[source] = backs & ~by_sequence & (paralogues == 0)
             by_sequence |= backs
         elif sources_of(dataset)[source].kind == Interactions.kind:
             # Databases of interactions curate many of the same papers.
+            backers[source] = backs & ~by_network
             by_network |= backs
         else:
-            by_others += backs
-    backing = by_others + by_network + (by_sequence | (paralogues > 0))
+            backers[source] = backs
+    if SequenceHits.kind in backers:
+        backers[SequenceHits.kind] |= paralogues > 0
     anchors = known
     if labels.kind == "regulator":
         anchors = known + regulator_genes(dataset, labels.classes.index[columns].tolist())
         if dataset.has(PROMOTERS):
             targets = np.split(known.indices, known.indptr[1:-1])
-            backing += np.array([sites_of(dataset, rows).having for rows in targets])
+            backers[PROMOTERS] = np.array([sites_of(dataset, rows).having for rows in targets])
     refines = np.zeros(known.shape, bool)
     if labels.kind == "term":
         terms = own_terms(dataset, labels)
@@ -109,7 +122,8 @@ def _kinds(
         refines = (terms.narrowest @ (broader >= LEAST_SHARE).T).T > 0
         if ANNOTATIONS in sources:
             telling = related >= np.maximum(_TELLING_SHARE, _TELLING_GAIN * prevalence)
-            backing += (terms.reviewed @ telling.T).T > 0
+            backers[ANNOTATIONS] = (terms.reviewed @ telling.T).T > 0
+    backing = sum(backers.values(), np.zeros(known.shape, np.int8))
     fits = {
         "electronic": labels.electronic[:, columns].T.toarray(),
         "operon-mate": (known @ links["operon"]).toarray() > 0,
@@ -124,7 +138,7 @@ def _kinds(
     for name in LEADS:
         undecided &= ~fits[name]
         kinds += undecided
-    return kinds
+    return kinds, backers
 
 
 @cached(keep=6, on_disk=True)

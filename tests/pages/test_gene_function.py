@@ -135,14 +135,13 @@ def test_the_search_knows_aliases_and_says_why_a_gene_is_no_candidate():
 
 
 @pytest.mark.parametrize("method", ["auto", "spe-rne"])
-def test_no_column_is_empty_and_each_reason_has_its_marks(method):
+def test_no_column_is_empty_and_only_auto_gives_reasons(method):
     top = page(method=method).dataframe[0].value.head(12)
     assert (top.astype("str") != "").any().all()
     assert ("sources" in top) == ("evidence" in top) == (method == "auto")
     if method == "auto":
         best = evidence(pucore.predict_function("toy", TERM), top.index[0]).iloc[0]
         assert top["evidence"].iloc[0].startswith(f"like {best['name']}")
-        assert f"%3E{best['source'][:2].title()}%3C" in top["sources"].iloc[0]
 
 
 def test_no_source_gets_one_sentence():

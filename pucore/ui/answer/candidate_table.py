@@ -14,6 +14,7 @@ from pucore.auto.evidence import brief_evidence
 from pucore.figures import style
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.sources.registry import SOURCE_TYPES
+from pucore.tasks.leads import backing_sources
 from pucore.ui.widgets.display import (
     LEAD_TITLES,
     fitted,
@@ -29,7 +30,11 @@ MOST_EXPLAINED = 200
 _SHORT_DESCRIPTION = 50
 #: A column that is empty in so many rows from the top is left out.
 _IN_SIGHT = 50
-_MARK_WIDTH, _MOST_MARKS = 23, 4
+_MARK_WIDTH = 23
+_BACKED_BY = (
+    "The sources that each point to known genes more than chance would, as the lead counts them. "
+    "All networks count as one, and so do sequence and its embeddings."
+)
 _columns = st.column_config
 
 
@@ -50,6 +55,7 @@ def candidate_table(
     whole = (np.arange(len(table)) < MOST_EXPLAINED) | (text.str.len() <= _SHORT_DESCRIPTION)
     table["description"] = text.where(whole, text.str[:_SHORT_DESCRIPTION] + "…")
     reasons = _with_reasons(result, table) if result.has_evidence else {}
+    backing = _with_marks(result, table) if result.has_evidence else {}
     top = table.head(_IN_SIGHT)
     config = {
         "rank": number_column("#", top["rank"], help="Its place before any filter."),
@@ -57,6 +63,7 @@ def candidate_table(
         **share_columns(table),
         **reasons,
         "lead": lead_column(),
+        **backing,
         **{name: column for name, column in extra.items() if name != "operon"},
         "description": _columns.TextColumn("Description", width=480),
         **extra,
@@ -66,19 +73,27 @@ def candidate_table(
 
 
 def _with_reasons(result: Result, table: pd.DataFrame) -> dict[str, Any]:
-    """Adds their columns to the table."""
+    """Add the column of reasons to the table, and return how it is shown."""
     rows = table.index[:MOST_EXPLAINED]
-    words, kinds = zip(*brief_evidence(result, rows), strict=True)
-    marked = pd.Series([" ".join(own[:_MOST_MARKS]) for own in kinds], rows, "str")
-    table["evidence"] = pd.Series(words, rows, "str").reindex(table.index, fill_value="")
-    table["marked"] = marked.reindex(table.index, fill_value="")
-    table["sources"] = table["marked"].astype("category").map(_marks)
-    most = min(max(map(len, kinds[:_IN_SIGHT])), _MOST_MARKS)
+    words = pd.Series(brief_evidence(result, rows), rows, "str")
+    table["evidence"] = words.reindex(table.index, fill_value="")
     width = fitted(table["evidence"].head(_IN_SIGHT // 2))
-    return {
-        "sources": _columns.ImageColumn("From", width=max(_MARK_WIDTH * most + 12, 50)),
-        "evidence": _columns.TextColumn("Why", width=width, help="What counts most for it."),
-    }
+    return {"evidence": _columns.TextColumn("Why", width=width, help="What counts most for it.")}
+
+
+def _with_marks(result: Result, table: pd.DataFrame) -> dict[str, Any]:
+    """Add a mark for each source that the kind of lead counts, and return how they are shown."""
+    task, marked = result.task, np.full(len(table), "", object)
+    backers = backing_sources(
+        task.dataset, task.labels, task.key, result.settings.all_sources(task)
+    )
+    for source, backed in backers.items():
+        marked[backed[table.index]] += f" {source.partition(':')[0]}"
+    table["marked"] = pd.Categorical(marked)
+    table["sources"] = table["marked"].map(_marks)
+    most = max(len(kinds.split()) for kinds in marked[:MOST_EXPLAINED])
+    width = max(_MARK_WIDTH * most + 12, 76)
+    return {"sources": _columns.ImageColumn("Backed by", width=width, help=_BACKED_BY)}
 
 
 def marks_legend(table: pd.DataFrame) -> str:
