@@ -2,7 +2,8 @@
 
     python -m benchmarks.derived
 
-Run it after a change to `auto`, to a source or to a bundled dataset. A test fails until then.
+Run it after a change to `auto`, to a source or to a bundled dataset. A test fails until then. Make
+the track records first, or the fits of the earlier releases are stored too.
 """
 
 import os

@@ -8,4 +8,5 @@ from pucore.ui.widgets.pickers import annotation_controls, pick_dataset
 
 st.title("Which new terms does the whole genome get?")
 dataset = pick_dataset(needs="annotations")
-show_assignments(dataset, annotation_controls(dataset), auto_controls(dataset, "term"))
+labels = annotation_controls(dataset)
+show_assignments(dataset, labels, auto_controls(dataset, labels))

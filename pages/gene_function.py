@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pucore.datasets.releases import predicted_from_sequence
 from pucore.tasks.terms import term_task
 from pucore.ui.answer.outcomes import own_result
 from pucore.ui.answer.tabs import show_answer, show_neighbourhood
@@ -12,11 +13,11 @@ st.title("Which other genes have this function?")
 dataset = pick_dataset(needs="annotations")
 labels = annotation_controls(dataset)
 term = pick_term(dataset, labels)
-if dataset.manifest.labels_from_sequence:
+if predicted := predicted_from_sequence(dataset, labels, labels.classes["aspect"].get(term)):
     st.caption(
-        "These GO labels were predicted from sequence, not found by experiment. Sequence and "
-        "embeddings are off by default, since they would only repeat that prediction."
+        "The known genes include predictions from sequence (evidence SEQ). Sequence and "
+        "embeddings are off by default, since they would only repeat those predictions."
     )
-settings = method_controls(dataset, "term", also_reset=("release", "evidence"))
+settings = method_controls(dataset, "term", ("release", "evidence"), labels_from_sequence=predicted)
 result = own_result(term_task(dataset, labels, term), settings)
 show_answer(result, views={"network": ("Network", lambda: show_neighbourhood(result))})

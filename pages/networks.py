@@ -24,7 +24,8 @@ view, tab = url.open_tab(titles | {"term": "GO term" if dataset.has("ontology") 
 with tab:
     if view == "term":
         labels = annotation_controls(dataset)
-        term, settings = pick_term(dataset, labels), auto_controls(dataset, "term")
+        term = pick_term(dataset, labels)
+        settings = auto_controls(dataset, labels, labels.classes["aspect"].get(term))
         show_neighbourhood(result_of(term_task(dataset, labels, term), settings))
     else:
         VIEWS[view][1](dataset, networks.chosen_links(dataset, whole=view != "regulators"))

@@ -9,6 +9,8 @@ import click
 from data.recipe import ecoli, human, yeast
 from data.recipe.packages import Packages
 from data.recipe.synonyms import write_synonyms
+from pucore.datasets.catalogue import load
+from pucore.datasets.folder import write_files
 from pucore.tasks.term_search import SYNONYMS_FILE
 
 RECIPE = Path(__file__).resolve().parent
@@ -26,12 +28,15 @@ def pucore(*arguments: str | Path) -> None:
 def main(scratch: Path, names: tuple[str, ...], embed: bool) -> None:
     """Download the sources into SCRATCH, turn them into ordinary files, and run `pucore build`."""
     for name in names or ORGANISMS:
-        files, dataset = scratch / name, RECIPE.parent / name
+        # Built apart, so that alignments and embeddings are copied from the bundled dataset.
+        files, dataset = scratch / name, scratch / "built" / name
         files.mkdir(parents=True, exist_ok=True)
         options = ORGANISMS[name](Packages(scratch), files)
         pucore("build", dataset, "--sources", RECIPE / f"{name}.toml", *options)
         if embed and "--proteins" in options:
             pucore("embed", dataset)
+        built = load(dataset)
+        write_files(RECIPE.parent / name, built.manifest, built.files().items())
     write_synonyms(Packages(scratch), SYNONYMS_FILE)
 
 

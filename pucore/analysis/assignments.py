@@ -18,9 +18,12 @@ from pucore.methods.table import settings_for
 from pucore.tasks.leads import LEAD_NAMES, checked_leads
 from pucore.tasks.method import SHARES, Settings, strength_of
 from pucore.tasks.own_terms import ancestry
+from pucore.tasks.predictable import is_predictable
 
 #: What an assignment must reach unless a limit is given.
 USUAL_PROBABILITY, USUAL_MATCH = 0.2, 0.5
+#: Names the gene sets, which have no aspect, where an aspect is asked for.
+GENE_SETS = "sets"
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class AssignmentFilters:
 
     #: Such as "molecular_function", or just "function". None for all.
     aspect: str | None = None
-    #: Where there is no probability, it holds for the match.
+    #: Terms without a probability are left out. If no term has one, it holds for the match.
     min_probability: float | None = None
     min_match: float | None = None
     #: The most known genes that a term may have. Broad terms say little.
@@ -78,13 +81,16 @@ def assign_terms(
 def assignments(
     dataset: Dataset, labels: Labels, settings: Settings, filters: AssignmentFilters
 ) -> pd.DataFrame:
-    aspect = filters.aspect and _aspect_named(labels, filters.aspect)
-    wanted = np.ones(len(labels.classes), bool)
-    if aspect:
-        wanted &= (labels.classes["aspect"] == aspect).to_numpy()
+    wanted = is_predictable(dataset, labels.classes.index)
+    if filters.aspect:
+        wanted &= (labels.classes["aspect"] == _aspect_named(labels, filters.aspect)).to_numpy()
     if filters.max_term_size is not None:
         wanted &= labels.sizes.to_numpy() <= filters.max_term_size
     found = likely_pairs(dataset, labels, settings)
+    if filters.min_probability:
+        # One limit cannot hold for both, since a match is far higher than a probability.
+        recorded = wanted & with_probability(labels, found)
+        wanted = recorded if recorded.any() else wanted
     pairs = pd.concat(_new_pairs(dataset, labels, part, wanted, filters) for part in found)
     pairs = pairs.sort_values(["probability", "match", "score"], ascending=False)
     genes, terms = dataset.genes.iloc[pairs["row"]], labels.classes.iloc[pairs["column"]]
@@ -105,6 +111,14 @@ def assignments(
     )
 
 
+def with_probability(labels: Labels, found: list[Likely]) -> np.ndarray:
+    """Return the mask of the classes whose candidates have a probability."""
+    mask = np.zeros(len(labels.classes), bool)
+    for part in found:
+        mask[labels.classes.index.get_indexer(part.keys)] = part.chances is not None
+    return mask
+
+
 def as_cafa(table: pd.DataFrame) -> bytes:
     """A CAFA submission, whose confidence is the probability or else the match."""
     if strength_of(table).isna().any():
@@ -115,11 +129,13 @@ def as_cafa(table: pd.DataFrame) -> bytes:
 
 
 def _aspect_named(labels: Labels, name: str) -> str:
-    aspects = sorted(set(labels.classes["aspect"]) - {""})
-    for aspect in aspects:
-        if name.casefold() in (aspect.casefold(), aspect.rpartition("_")[2]):
+    aspects = {aspect or GENE_SETS: aspect for aspect in sorted(set(labels.classes["aspect"]))}
+    for word, aspect in aspects.items():
+        if name.casefold() in (word.casefold(), word.rpartition("_")[2]):
             return aspect
-    offer = f"choose from {', '.join(aspects)}" if aspects else "these terms have none"
+    offer = (
+        f"choose from {', '.join(aspects)}" if any(aspects.values()) else "these terms have none"
+    )
     raise InputError(f"There is no aspect {name!r}; {offer}.")
 
 

@@ -6,12 +6,16 @@ import scipy
 from scipy import sparse, special
 
 from pucore.auto.known_sets import known_families
+from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 
 FALSE_DISCOVERY_RATE = 0.05
 REGULON = "regulon"
+COVERED_ONLY = "Each vocabulary is tested among the genes that have any of its terms."
+#: Fewer sets do not tell which genes were studied, and one alone would be its own background.
+_FEWEST_SETS = 5
 
 
 def enrichment(
@@ -24,6 +28,8 @@ def enrichment(
     """The terms and regulons that are enriched in the `listed` genes, strongest first.
 
     Both masks run over all genes. The background is the `screened` and listed ones, or else all.
+    Each vocabulary is tested among those of them that have any of its terms: `background` counts
+    these, and `listed` the listed ones among them.
     With `fold`, a redundant term has no row, and is named as `similar` in a stronger one's.
     """
     if not (families := known_families(dataset)):
@@ -49,12 +55,16 @@ def _enriched(
 ) -> pd.DataFrame:
     """A one-sided hypergeometric test of each class, with `q` by Benjamini and Hochberg."""
     members, hits = labels.positive[background], listed[background]
+    vocabulary, covered = _vocabularies(dataset, labels)
+    covered = covered[:, background]
     shared, sizes = members[hits].sum(axis=0), members.sum(axis=0)
-    # Few classes differ in both numbers, and each tail is slow.
-    distinct, which = np.unique([shared, sizes], axis=1, return_inverse=True)
-    p = scipy.stats.hypergeom.sf(distinct[0] - 1, len(hits), distinct[1], hits.sum())[which.ravel()]
+    among, drawn = covered.sum(axis=1)[vocabulary], covered[:, hits].sum(axis=1)[vocabulary]
+    # Few classes differ in these numbers, and each tail is slow.
+    numbers = [shared - 1, among.clip(min=1), sizes, drawn]
+    distinct, which = np.unique(numbers, axis=1, return_inverse=True)
+    p = scipy.stats.hypergeom.sf(*distinct)[which.ravel()].clip(0, 1)
     table = labels.classes.reset_index(names="term").assign(
-        shared=shared, genes=sizes, expected=sizes * hits.mean(), p=p.clip(0, 1), q=1.0
+        shared=shared, genes=sizes, expected=sizes * drawn / among.clip(min=1), p=p, q=1.0
     )
     if (tested := sizes > 1).any():
         table.loc[tested, "q"] = scipy.stats.false_discovery_control(table.loc[tested, "p"])
@@ -65,10 +75,29 @@ def _enriched(
     names = dataset.genes["name"].to_numpy()[listed]
     table["members"] = [", ".join(names[m]) for m in members[hits][:, table.index].toarray().T]
     table["folded_into"] = ""
-    for _, some in table.groupby("aspect"):
-        leaders = _leaders(members[:, some.index], hits, max_q / max(tested.sum(), 1))
+    for place, some in table.groupby(vocabulary[table.index]):
+        genes, largest_p = covered[place], max_q / max(tested.sum(), 1)
+        leaders = _leaders(members[:, some.index][genes], hits[genes], largest_p)
         table.loc[some.index, "folded_into"] = np.append(some["term"], "")[leaders]
-    return table
+    return table.assign(listed=drawn[table.index], background=among[table.index])
+
+
+@cached(keep=8)
+def _vocabularies(dataset: Dataset, labels: Labels) -> tuple[np.ndarray, np.ndarray]:
+    """Return each class's vocabulary as a number, and vocabularies by the genes that they cover.
+
+    A vocabulary is an aspect of an ontology, a collection of gene sets, or all regulons.
+    """
+    names = labels.classes["aspect"]
+    if labels.kind == "term" and (names == "").any():
+        rows = dataset.table("annotations").drop_duplicates("term").set_index("term")
+        collections = rows["release"].map(dataset.manifest.collections).reindex(names.index)
+        names = names.mask(names == "", "sets of " + collections.astype("str").fillna(""))
+    vocabulary, distinct = pd.factorize(names)
+    of_each = vocabulary[:, None] == np.arange(len(distinct))
+    covered = (labels.positive @ of_each).T
+    covered[of_each[labels.sizes > 0].sum(axis=0) < _FEWEST_SETS] = True
+    return vocabulary, covered
 
 
 def _leaders(members: sparse.csc_array, hits: np.ndarray, largest_p: float) -> np.ndarray:

@@ -13,6 +13,7 @@ from pucore.datasets.ontology import NO_DATA
 from pucore.regulation.links import known_signs
 from pucore.regulation.predict import likely_signs
 from pucore.tasks.method import SHARES, Settings, strength_of
+from pucore.tasks.predictable import is_predictable
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
 
@@ -30,15 +31,24 @@ _ROLES: dict[Role, str] = {"known": "Known term", "predicted": "Predicted term",
 
 
 def gene_terms(
-    dataset: Dataset, labels: Labels, row: int, least: float, settings: Settings | None = None
+    dataset: Dataset,
+    labels: Labels,
+    row: int,
+    least: float,
+    settings: Settings | None = None,
+    least_match: float | None = None,
 ) -> pd.DataFrame:
-    """By term, the known ones and those with a probability, or else a match, of `least` or more.
+    """By term, the known ones and those with a probability of `least` or more.
+
+    A term without a probability needs a match of `least_match`, which by default is `least`.
 
     A term is `specific` if no narrower one is likewise known, or about as likely, unless it
     is predicted and has over `MOST_GENES`. It is `learnable` with enough genes to be predicted.
     """
     usable = usable_terms(labels).index
-    table = _known_and_predicted(dataset, labels, row, least, settings, scored=len(usable) > 0)
+    limits = least, least_match or least
+    table = _known_and_predicted(dataset, labels, row, limits, settings, scored=len(usable) > 0)
+    table = table[table["known"] | is_predictable(dataset, table.index)]
     columns = labels.classes.index.get_indexer(table.index)
     # A long shot must not hide its likely parent, so terms compete only within a band.
     bands = np.where(table["known"], 0, 1 + np.digitize(table["match"], _BANDS))
@@ -54,7 +64,7 @@ def gene_regulators(
 ) -> pd.DataFrame:
     """Like `gene_terms`, with each regulator's known or likely `effect` and `shares_operon`."""
     table = _known_and_predicted(
-        dataset, labels, row, least, settings, scored=labels.positive.nnz > 0
+        dataset, labels, row, (least, least), settings, scored=labels.positive.nnz > 0
     )
     table = table[table["known"] | ((~table["known"]).cumsum() <= _MOST_REGULATORS)]
     stated = known_signs(dataset, labels)[[row]].toarray()[0]
@@ -88,7 +98,7 @@ def _known_and_predicted(
     dataset: Dataset,
     labels: Labels,
     row: int,
-    least: float,
+    limits: tuple[float, float],
     settings: Settings | None,
     scored: bool,
 ) -> pd.DataFrame:
@@ -101,6 +111,7 @@ def _known_and_predicted(
         found = pd.concat(part.of_gene(row) for part in likely_pairs(dataset, labels, settings))
         table[numbers] = scores = found.set_index("key")[numbers].reindex(table.index)
         above_cut = scores["match"].isna() & scores["score"].notna()
+        least = np.where(scores["probability"].notna(), *limits)
         likely = ((strength_of(scores) >= least) | above_cut).to_numpy()
     predicted = table[likely & ~known & ~denied]
     return pd.concat(

@@ -191,4 +191,5 @@ def _data_section(dataset: Dataset) -> list[str]:
     about = f"Dataset {dataset.name} ({kind}), {len(dataset):,} genes, digest {dataset.digest}."
     columns = ["kind", "name", "release", "credit", "licence"]
     sources = pd.DataFrame(map(asdict, manifest.sources), columns=columns)
+    about = " ".join([about, *manifest.notices])
     return [_heading("Data"), _paragraph(about), _table(sources.rename(columns=str.capitalize))]

@@ -16,14 +16,17 @@ from pucore.auto.hierarchy import Batch
 from pucore.auto.model import place_known
 from pucore.cache.decorator import cached
 from pucore.cache.keys import digest
-from pucore.datasets.catalogue import BUNDLED
+from pucore.datasets.catalogue import BUNDLED, load
+from pucore.datasets.dataset import Dataset
 from pucore.installation import BUNDLED_FOLDER
 from pucore.parallel import serial_blas
+from pucore.regulation.links import regulator_labels
 from pucore.tasks.track_record import Hindsight, TrackRecord, hindsight, releases_for
 
 #: A record is thin with fewer confirmations at the top of its lists, or in fewer of them.
 _FEWEST_CONFIRMED, _FEWEST_LISTS = 50, 10
 _PAIRS_AT_ONCE = 3_000_000
+_RECORDS = BUNDLED_FOLDER / "track-records"
 
 
 def walk(
@@ -167,8 +170,24 @@ _kept_record = cached(keep=1, on_disk=True)(measure_record)
 
 
 def record_path(family: Family) -> Path:
-    name = f"{family.dataset.name}-{family.aspect or family.labels.kind}.npz"
-    return BUNDLED_FOLDER / "track-records" / name
+    return _RECORDS / f"{family.dataset.name}-{family.aspect or family.labels.kind}.npz"
+
+
+def record_donor(family: Family) -> Dataset | None:
+    """Return the bundled E. coli if this family is its regulators, with data or links added.
+
+    Their record cannot be measured again, since the earlier links do not come with pucore.
+    """
+    dataset, labels = family.dataset, family.labels
+    if labels.kind != "regulator" or not family.complete:
+        return None
+    ecoli = load("ecoli")
+    theirs, ours = (
+        {source.checksum for source in one.manifest.sources if source.kind == "regulations"}
+        for one in (ecoli, dataset)
+    )
+    extended = theirs <= ours and dataset.digest != ecoli.digest
+    return ecoli if extended and labels.digest == regulator_labels(dataset).digest else None
 
 
 def _identity(family: Family) -> str:
@@ -176,7 +195,12 @@ def _identity(family: Family) -> str:
 
 
 def _stored(family: Family) -> dict[str, np.ndarray] | None:
-    if family.dataset.name not in BUNDLED or not record_path(family).exists():
-        return None
-    with np.load(record_path(family), allow_pickle=False) as stored:
-        return dict(stored) if stored["made_for"][0] == _identity(family) else None
+    """Return the bundled record that was made for this family, whatever its dataset's name."""
+    donor = record_donor(family)
+    for name in [donor.name] if donor else BUNDLED:
+        path = _RECORDS / f"{name}-{family.aspect or family.labels.kind}.npz"
+        if path.is_file():
+            with np.load(path, allow_pickle=False) as stored:
+                if donor or stored["made_for"][0] == _identity(family):
+                    return dict(stored)
+    return None

@@ -13,6 +13,7 @@ from pucore.cli.options import check_output, output_option, scheduler_option, wr
 from pucore.cli.progress_bars import say
 from pucore.datasets.addresses import ORGANISMS, addresses
 from pucore.datasets.build import Draft, in_turn, preview, write
+from pucore.datasets.building.options import check_offered
 from pucore.datasets.building.plan import KINDS, Input, Plan
 from pucore.datasets.catalogue import BUNDLED, load
 from pucore.datasets.coverage import coverage
@@ -22,6 +23,7 @@ from pucore.datasets.language_model import embed
 from pucore.datasets.manifest import Source
 from pucore.errors import InputError
 from pucore.formats.layout import Layout
+from pucore.wording import examples
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -119,6 +121,10 @@ def build_command(
         labels_from_sequence=labels_from_sequence,
         base=load(base) if base else None,
     )
+    plan.check()
+    check_offered(overrides, {given.kind for given in plan.inputs})
+    if labels_from_sequence and not (paths["annotations"] or paths["genome"] or base):
+        raise InputError("--labels-from-sequence has no effect, since no annotations are given.")
     if dry_run:
         _reported(plan, report)
         return
@@ -151,6 +157,8 @@ def _inputs(
         options = {name: value for name, value in overrides.items() if KINDS[kind].accepts(name)}
         for path, label in zip_longest(files, names):
             inputs.append(Input(kind, path, label or "", options, sources.get(path.name)))
+    if strays := sorted(sources.keys() - {given.path.name for given in inputs}):
+        say(f"--sources describes files that are not given: {examples(strays)}.")
     return tuple(inputs)
 
 
@@ -164,7 +172,7 @@ def _sources(path: Path) -> dict[str, Source]:
     except (ValueError, TypeError, AttributeError) as error:
         raise InputError(
             f'{path.name} should have a ["file name"] table for each file, with any of name, '
-            f"release, licence, credit, address and note: {error}"
+            f"release, licence, credit, address, note and notice: {error}"
         ) from error
 
 

@@ -13,7 +13,7 @@ from pucore.errors import InputError, did_you_mean
 BUILT_IN = Path(__file__).with_name("addresses.toml")
 
 
-#: By organism, how the names begin of the bundled networks, releases and their sources that no
+#: By organism, how the names begin of the bundled networks, ontologies and their sources that no
 #: download makes up for.
 ORGANISMS: dict[str, tuple[str, ...]] = {
     "yeast": (),

@@ -13,6 +13,7 @@ from pucore import progress
 from pucore.datasets.alignment import protein_hits
 from pucore.datasets.building.genome import genome_inputs
 from pucore.datasets.building.merging import Merger
+from pucore.datasets.building.options import check_offered, useless_options
 from pucore.datasets.building.plan import (
     DATA_KINDS,
     KINDS,
@@ -143,6 +144,7 @@ def make_dataset(
         if arguments[kind] is not None
         for given in inputs_from(kind, arguments[kind])
     )
+    check_offered(options, {given.kind for given in inputs})
     draft = preview(Plan(name, inputs, organism, simulated, base=base))
     draft.check()
     for report in draft.reports:
@@ -178,6 +180,8 @@ def preview(plan: Plan) -> Draft:
         reports[given.place] = _add(given, merger, reports[given.place])
     for given, more in merger.afterwords():
         reports[given.place] = reports[given.place].extended(more)
+    for given, error in useless_options([(report.given, report.notes) for report in reports]):
+        reports[given.place] = reports[given.place].extended(error)
     used = [given for given in steps if _has_rows(given) and not reports[given.place].error]
     # A FASTA that only the features were translated from is credited too.
     used += [g for g in plan.of_kind("genome") if all(g.place != step.place for step in steps)]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.ontology import term_labels
+from pucore.datasets.ontology import ELECTRONIC, term_labels
 from pucore.datasets.tables import PREDICTED, genes_in
 from pucore.wording import count
 
@@ -43,9 +43,8 @@ def _source_rows(dataset: Dataset, kind: str) -> list[tuple[str, int, str]]:
 
 def _release_row(dataset: Dataset, release: str) -> tuple[str, int, str]:
     rows = dataset.table("annotations")
-    excluded = dataset.default_excluded_evidence
     labels = term_labels(
-        rows[rows["release"] == release], dataset.genes.index, dataset.ontology, excluded
+        rows[rows["release"] == release], dataset.genes.index, dataset.ontology, [ELECTRONIC]
     )
     annotated = int((labels.positive.sum(axis=1) > 0).sum())
     detail = f"{count((labels.sizes >= 5).sum(), 'term')} with 5 or more genes"

@@ -16,9 +16,12 @@ from pucore.cache.keys import digest
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import Manifest
 from pucore.datasets.ontology import (
-    DEFAULT_EXCLUDED_EVIDENCE,
+    FROM_SEQUENCE,
     Ontology,
+    as_predictions,
     check_evidence_codes,
+    excluded_codes,
+    naming_exactly,
     term_labels,
 )
 from pucore.datasets.tables import (
@@ -173,11 +176,6 @@ class Dataset:
         return Ontology(self.table("ontology"))
 
     @property
-    def default_excluded_evidence(self) -> tuple[str, ...]:
-        """Nothing where all labels are predictions anyway: the filter would leave none."""
-        return () if self.manifest.labels_from_sequence else DEFAULT_EXCLUDED_EVIDENCE
-
-    @property
     def has_predicted_operons(self) -> bool:
         return bool(self.table("operons")["operon"].str.endswith(PREDICTED).any())
 
@@ -186,7 +184,8 @@ class Dataset:
     ) -> Labels:
         """Propagated annotations of one release, by default the dataset's first.
 
-        Those of every other collection stand beside them.
+        Those of every other collection stand beside them. IEA is left out together with any
+        `excluded_evidence`, unless that is empty or holds "none".
         """
         releases = self.manifest.releases
         if not releases:
@@ -197,16 +196,17 @@ class Dataset:
         chosen = release or releases[0]
         if chosen not in releases:
             raise InputError(f"There is no release {chosen!r}; choose from {', '.join(releases)}.")
-        excluded = frozenset(
-            self.default_excluded_evidence if excluded_evidence is None else excluded_evidence
-        )
-
-        return _propagated(self, chosen, excluded)
+        return _propagated(self, chosen, excluded_codes(excluded_evidence))
 
 
 @cached(keep=64)
 def _decoded(dataset: Dataset, table: str) -> pd.DataFrame:
-    return decode_table(table, dataset.file(file_name(table)))
+    rows = decode_table(table, dataset.file(file_name(table)))
+    predicted = table == "annotations" and dataset.manifest.labels_from_sequence
+    # Formats 1 to 3 mark the whole dataset, and none of its rows.
+    if predicted and not (rows["evidence"] == FROM_SEQUENCE).any():
+        return as_predictions(rows)
+    return rows
 
 
 @cached(keep=16)
@@ -215,7 +215,8 @@ def _propagated(dataset: Dataset, release: str, excluded: frozenset[str]) -> Lab
     terms, names, aspects = json.loads(stored["classes"].tobytes())
     classes = pd.DataFrame({"name": names, "aspect": aspects}, pd.Index(terms, "str"), dtype="str")
     labels = Labels.of("term", classes, *(stored[name].T for name in _MATRICES))
-    return replace(labels, origin={"release": release, "excluded_evidence": sorted(excluded)})
+    origin = {"release": release, "excluded_evidence": naming_exactly(excluded)}
+    return replace(labels, origin=origin)
 
 
 @cached(keep=1, on_disk=True)

@@ -16,7 +16,7 @@ from pucore.datasets.building.plan import Plan
 from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.downloads import download_folder, downloaded
-from pucore.datasets.folder import check_destination
+from pucore.datasets.folder import check_destination, check_writable
 from pucore.datasets.tables import encode_table, file_name
 from pucore.errors import InputError
 from pucore.installation import cache_folder
@@ -64,23 +64,28 @@ def fetch(
 
 
 def _without(base: Dataset, fetched: Collection[str], kept: tuple[str, ...]) -> Dataset:
-    """The bundled dataset less the `fetched` kinds of data, but for the parts that are `kept`."""
-    manifest, rest = base.manifest, {}
-    for table, column in (("interactions", "network"), ("annotations", "release")):
-        rest[table] = base.table(table)[base.table(table)[column].str.startswith(kept)]
-    rest["ontology"] = base.table("ontology")[~base.table("ontology")["term"].str.startswith("GO:")]
-    gone = {file_name(table) for table in fetched if table != "genes"}
+    """Return the bundled dataset less the `fetched` kinds of data, but for the `kept` parts.
+
+    Its annotations stay as earlier releases, which a track record needs. Predicted ones do not
+    stay, since they are no earlier state of curated ones.
+    """
+    manifest = base.manifest
+    staying = {"genes"} if manifest.labels_from_sequence else {"genes", "annotations"}
+    replaced = set(fetched) - staying
+    links, terms = base.table("interactions"), base.table("ontology")
+    rest = {
+        "interactions": links[links["network"].str.startswith(kept)],
+        "ontology": terms[~terms["term"].str.startswith("GO:")],
+    }
+    gone = set(map(file_name, replaced))
     files = {name: base.file(name) for name in manifest.files if name not in gone}
-    files |= {file_name(t): encode_table(t, rest[t]) for t in fetched if len(rest.get(t, ()))}
-    releases = [r for r in manifest.releases if "annotations" not in fetched or r.startswith(kept)]
-    sources = [
-        s for s in manifest.sources if file_name(s.kind) not in gone or s.name.startswith(kept)
-    ]
+    files |= {file_name(t): encode_table(t, rest[t]) for t in replaced if len(rest.get(t, ()))}
     trimmed = replace(
         manifest,
-        releases=tuple(releases),
-        sources=tuple(sources),
-        labels_from_sequence=manifest.labels_from_sequence and "annotations" not in fetched,
+        releases=() if "annotations" in replaced else manifest.releases,
+        sources=tuple(
+            s for s in manifest.sources if s.kind not in replaced or s.name.startswith(kept)
+        ),
         files={name: sha256(content).hexdigest() for name, content in files.items()},
     )
     return Dataset(trimmed, None, files)
@@ -92,6 +97,8 @@ def _downloads(organism: str) -> Iterator[Path]:
     folder = cache_folder() / "downloads" / organism
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
+        # pooch tests the folder with tempfile, which may never give up on Windows.
+        check_writable(folder)
     except OSError as error:
         raise InputError(
             f"Downloads cannot be kept in {folder}: {error.strerror}. Set PUCORE_CACHE to a "

@@ -10,7 +10,7 @@ import tomli_w
 from pucore.datasets.tables import TABLES, file_name
 from pucore.errors import InputError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST_FILE = "dataset.toml"
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(\d\d))?(?:[-_.]?(\d\d))?(?!\d)")
 
@@ -27,6 +27,8 @@ class Source:
     address: str = ""
     checksum: str = ""
     note: str = ""
+    #: An acknowledgement that the licence asks to be displayed wherever the data is used.
+    notice: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Manifest:
     releases: tuple[str, ...] = ()
     #: By release, the collection that it is a version of. Those not listed are of one collection.
     collections: dict[str, str] = field(default_factory=dict)
-    #: The GO labels were predicted from sequence, so sequence would predict them circularly.
+    #: Some annotations were predicted from sequence. Those have the evidence code SEQ.
     labels_from_sequence: bool = False
     sources: tuple[Source, ...] = ()
     #: SHA-256 of each stored file, by file name.
@@ -56,6 +58,10 @@ class Manifest:
     def rival_releases(self) -> tuple[str, ...]:
         """Those that there is a choice between."""
         return tuple(release for some in self.versions if len(some) > 1 for release in some)
+
+    @property
+    def notices(self) -> list[str]:
+        return list(dict.fromkeys(source.notice for source in self.sources if source.notice))
 
     def releases_with(self, chosen: str) -> list[str]:
         """One release of each collection: the `chosen` one, and of the others the default.

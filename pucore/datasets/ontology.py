@@ -13,7 +13,11 @@ from pucore.errors import InputError
 
 #: Electronic annotations are unreviewed, and mostly made from the sequences we predict from.
 ELECTRONIC = "IEA"
-DEFAULT_EXCLUDED_EVIDENCE = (ELECTRONIC,)
+#: pucore's own code for the rows of a file of predictions, such as eggNOG-mapper's. They are used,
+#: since the user gave the file for nothing else.
+FROM_SEQUENCE = "SEQ"
+#: Among the codes to exclude, this word lets electronic annotations in.
+NONE = "NONE"
 NO_DATA = "ND"
 EXPERIMENTAL = "EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP"
 BY_HOMOLOGY = "IBA IBD IKR IRD ISS ISO ISA ISM"
@@ -105,12 +109,35 @@ class Ontology(Mapping[str, Term]):
 
 def evidence_codes_in(option: str | None) -> set[str] | None:
     """From a command's "IEA,IBA" or "none"."""
-    return None if option is None else set(option.upper().replace(",", " ").split()) - {"NONE"}
+    return None if option is None else set(option.replace(",", " ").split())
+
+
+def excluded_codes(named: Collection[str] | None) -> frozenset[str]:
+    """Return the evidence codes that are left out when a user has `named` these.
+
+    IEA is always among them, unless no code is named or one of the names is "none".
+    """
+    if named is None:
+        return frozenset([ELECTRONIC])
+    codes = {code.upper() for code in ([named] if isinstance(named, str) else named)}
+    return frozenset(codes | {ELECTRONIC} if codes and NONE not in codes else codes - {NONE})
+
+
+def naming_exactly(excluded: Collection[str]) -> list[str]:
+    """Return what to name so that `excluded_codes` gives these codes and no others."""
+    return [NONE.lower()] * bool(excluded and ELECTRONIC not in excluded) + sorted(excluded)
+
+
+def as_predictions(rows: pd.DataFrame) -> pd.DataFrame:
+    """Give annotations the code SEQ. Where only some have a curator's code, those keep it."""
+    unreviewed = rows["evidence"].isin([ELECTRONIC, FROM_SEQUENCE, ""])
+    marked = unreviewed if unreviewed.any() else rows["evidence"] != NO_DATA
+    return rows.assign(evidence=rows["evidence"].mask(marked, FROM_SEQUENCE))
 
 
 def check_evidence_codes(codes: Collection[str], rows: pd.DataFrame) -> None:
     """A mistyped code would silently let in the annotations it was meant to keep out."""
-    for code in sorted(set(codes) - set(_GO_EVIDENCE.split())):
+    for code in sorted(set(codes) - {*_GO_EVIDENCE.split(), FROM_SEQUENCE}):
         if not (rows["evidence"] == code).any():
             raise InputError(f"{code!r} is not an evidence code. GO's are {_GO_EVIDENCE}.")
 

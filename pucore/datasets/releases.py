@@ -7,7 +7,7 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import date_in
-from pucore.datasets.ontology import NO_DATA
+from pucore.datasets.ontology import ELECTRONIC, FROM_SEQUENCE, NO_DATA
 
 ONTOLOGY_ID = r"^([A-Za-z]+):\d+$"
 #: Of the smaller file's terms, and then of its annotations, the share that the other has too.
@@ -50,7 +50,7 @@ def releases_in_order(dataset: Dataset, releases: tuple[str, ...]) -> list[str]:
     if len(set(filter(None, map(date_in, releases)))) == len(releases):
         return sorted(releases, key=date_in)
     rows = dataset.table("annotations")
-    stated = rows[~rows["evidence"].isin([NO_DATA, *dataset.default_excluded_evidence])]
+    stated = rows[~rows["evidence"].isin([NO_DATA, ELECTRONIC])]
     sizes = stated.drop_duplicates(["release", "gene", "term"])["release"].value_counts()
     return sorted(releases, key=lambda name: (sizes.get(name, 0), name))
 
@@ -71,7 +71,7 @@ def release_pair(dataset: Dataset, release: str, aspect: str) -> tuple[str, str]
 def _versions_of(dataset: Dataset, aspect: str) -> tuple[str, ...]:
     collections = dataset.manifest.versions
     if len(collections) > 1:
-        having = {release for release, own in _aspects(dataset).tolist() if own == aspect}
+        having = {release for release, own, _ in _aspects(dataset).tolist() if own == aspect}
         collections = [versions for versions in collections if having.intersection(versions)]
     # Gene sets are all fitted together, and one collection's record is not true of another.
     if not aspect and len(collections) > 1:
@@ -81,11 +81,22 @@ def _versions_of(dataset: Dataset, aspect: str) -> tuple[str, ...]:
 
 @cached(keep=8, on_disk=True)
 def _aspects(dataset: Dataset) -> np.ndarray:
-    """Rows of a release and an aspect that it has terms of."""
-    rows = dataset.table("annotations").drop_duplicates(["release", "term"])
+    """Return a row for each release, aspect and evidence code that occur together."""
+    rows = dataset.table("annotations").drop_duplicates(["release", "term", "evidence"])
     aspects = rows["term"].map(dataset.ontology.table["aspect"]).astype("str")
     rows = rows.assign(aspect=aspects.fillna(rows["aspect"]))
-    return rows[["release", "aspect"]].drop_duplicates().to_numpy(str)
+    return rows[["release", "aspect", "evidence"]].drop_duplicates().to_numpy(str)
+
+
+def predicted_from_sequence(dataset: Dataset, labels: Labels, aspect: str | None = None) -> bool:
+    """Return whether known genes of `aspect`, or of any aspect, were predicted from sequence."""
+    if labels.kind != "term" or not dataset.manifest.labels_from_sequence:
+        return False
+    used = dataset.manifest.releases_with(labels.origin.get("release", ""))
+    return FROM_SEQUENCE not in labels.origin.get("excluded_evidence", ()) and any(
+        code == FROM_SEQUENCE and release in used and aspect in (None, own)
+        for release, own, code in _aspects(dataset).tolist()
+    )
 
 
 def by_evidence(dataset: Dataset, labels: Labels, codes: str) -> Labels:

@@ -48,8 +48,15 @@ COLUMNS: dict[str, dict[str, str]] = {
         "strand": "str",
     },
 }
-#: These may have a further column, `papers`, of PubMed ids.
-CITING = ("interactions", "regulations")
+#: Further columns, which are stored only where some row fills them.
+OPTIONAL_COLUMNS = {
+    # `papers` are PubMed ids.
+    "interactions": {"papers": "str"},
+    # A link is `one_sided` if its source would have told repression, but not activation.
+    "regulations": {"papers": "str", "one_sided": "bool"},
+    # GO marks the terms that are too broad to be given to a gene.
+    "ontology": {"do_not_annotate": "bool"},
+}
 #: Ends the name of an operon that pucore worked out, so that it is labelled wherever it is shown.
 PREDICTED = " (predicted)"
 #: Wide tables: a row for each gene that has data, indexed by its id. NaN is a missing value.
@@ -86,9 +93,13 @@ def encode_table(table: str, frame: pd.DataFrame) -> bytes:
         frame = pd.DataFrame(frame.to_numpy(np.float32), frame.index.rename("gene"), frame.columns)
         frame = frame.reset_index(allow_duplicates=True)
     else:
-        cites = table in CITING and "papers" in frame and (frame["papers"].str.len() > 0).any()
-        types = COLUMNS[table] | ({"papers": "str"} if cites else {})
-        frame = frame[list(types)].astype(types)
+        further = frame.filter(list(OPTIONAL_COLUMNS.get(table, ())))
+        filled = {
+            name: column.fillna("" if OPTIONAL_COLUMNS[table][name] == "str" else False)
+            for name, column in further.items()
+        }
+        frame = frame[list(COLUMNS[table])].astype(COLUMNS[table])
+        frame = frame.assign(**{n: cells for n, cells in filled.items() if any(cells.tolist())})
     text = frame.to_csv(sep="\t", index=False, lineterminator="\n")
     return gzip.compress(text.encode(), compresslevel=6, mtime=0)
 
@@ -123,13 +134,18 @@ def decode_blocks(table: str, content: bytes, rows: int = 2**31 - 1) -> Iterator
         types = defaultdict(lambda: "float32", gene="str")
         options |= {"dtype": types, "na_values": [""], "index_col": 0}
     else:
-        options["dtype"] = COLUMNS[table] | {"papers": "str"}
+        options["dtype"] = COLUMNS[table] | OPTIONAL_COLUMNS.get(table, {})
     with pd.read_csv(io.BytesIO(content), chunksize=rows, **options) as blocks:
         yield from blocks
 
 
 def empty_table(table: str) -> pd.DataFrame:
     return pd.DataFrame({name: pd.Series(dtype=t) for name, t in COLUMNS.get(table, {}).items()})
+
+
+def flagged(frame: pd.DataFrame, column: str) -> np.ndarray:
+    """Return the mask that an optional column holds. Without the column, no row is flagged."""
+    return frame[column].eq(True).to_numpy() if column in frame else np.zeros(len(frame), bool)
 
 
 def gene_columns(table: str) -> list[str]:

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
+from pucore.formats.accessions import genes_sharing
 from pucore.formats.cells import MISSING, Cells, is_missing
+from pucore.formats.denials import denying_columns
 from pucore.formats.files import File, Known, Reading, TextFile, reader
 from pucore.formats.identifiers import (
     GENE_COLUMNS,
@@ -21,7 +23,7 @@ from pucore.formats.identifiers import (
 )
 from pucore.formats.layout import AUTO, Layout, find_separator, is_comment, is_header_word
 from pucore.formats.matrix import read_values
-from pucore.formats.publishers.gene_ontology import NOT, gaf_rows
+from pucore.formats.publishers.gene_ontology import gaf_rows
 from pucore.formats.table import Table
 from pucore.wording import Change, Note, count, examples, left_out
 
@@ -33,7 +35,9 @@ _TERM_COLUMNS = (
 _EVIDENCE = (
     "EXP|I[DB]A|IPI|I[MG][PI]|IEP|H[TDMGE][PAI]|IBD|I[KR][RD]|IS[SOAM]|IGC|RCA|[TN]AS|IC|ND|IEA"
 )
-_BARE_NOT = r"(?i)not(?:\|\w+)?|\w*_not_\w+|not_(?:enables|involved|located|part|contrib)\w*"
+#: An id such as ko04140, HP:0001250 or the enzyme 2.7.11.1, which no name's commas leave over.
+_TERM_ID = re.compile(r"[A-Za-z][\w:.-]*\d{3,}[\w.]*|(?:EC:)?\d(?:\.[\dn-]+){3}")
+_BETWEEN_TERMS = re.compile(r"\s*(?:[;|]|///)\s*(?![^()]*\))")
 #: These columns may hold GO ids that are not the gene's own.
 _NOT_ITS_TERMS = re.compile("with|from|parent|ancestor|child|definition|extension|obsolete|replac")
 
@@ -101,7 +105,7 @@ def _summary(rows: pd.DataFrame) -> list[str]:
         f"{count(terms, 'term')}."
     ]
     for marked, meaning in (
-        (rows["negated"], "Marked NOT, and so known negatives"),
+        (rows["negated"], "Marked NOT or as absent, and so known negatives"),
         (rows["evidence"] == "ND", "Marked ND, which means unknown"),
         (rows["evidence"] == "IEA", "Electronic (IEA)"),
     ):
@@ -127,24 +131,23 @@ def _from_columns(
     others = {} if table.format else others
     with_codes = (c for c, cells in others.items() if cells.str.fullmatch(_EVIDENCE).mean() > 0.5)
     evidence = table.find("(go(term)?)?evidence(code)?") or next(with_codes, None)
-    qualifiers = [
-        *filter(None, map(table.find, ("qualifiers?", "negated|negation|not", "relation")))
-    ]
-    qualifiers += [c for c, cells in others.items() if cells.str.fullmatch(_BARE_NOT).any()]
+    denying = denying_columns(table, list(others))
     if table.is_a("interproscan"):
         # Its rows are as long as they need be, so the first thousand may all lack the column.
         cells = table.read(table.fields)
         genes, terms = ["gene"], ["term"]
     else:
-        cells = table.read([*genes, *terms, *qualifiers, *filter(None, [evidence])])
+        cells = table.read([*genes, *terms, *denying, *filter(None, [evidence])])
         table.notes.append(
             f"Genes are in {' or '.join(map(repr, genes))} and terms in "
             f"{examples(map(repr, terms), 20)}."
         )
+    if table.is_a("pannzer"):
+        cells[terms[0]] = "GO:" + cells[terms[0]].str.removeprefix("GO:").str.zfill(7)
     rows = pd.DataFrame({"gene": _genes(table, cells[genes], known), "term": _terms(cells[terms])})
     if evidence:
         rows["evidence"] = cells[evidence].str.upper()
-    denials = (cells[column].str.contains(f"{NOT}|^(?:1|true|yes)$") for column in qualifiers)
+    denials = (cells[column].str.contains(pattern) for column, pattern in denying.items())
     rows["negated"] = np.any([np.zeros(len(rows), bool), *denials], axis=0)
     return rows.explode("term").explode("gene").fillna("").astype({"gene": "str", "term": "str"})
 
@@ -156,13 +159,34 @@ def _terms(cells: pd.DataFrame) -> pd.Series:
     found = joined.str.upper().str.findall(GO_ID)
     # A cell of cross-references without a GO id names no term.
     named = first.mask(first.isin(MISSING) | first.str.startswith("SO:"), "")
-    return found.where(found.str.len() > 0, "" if others else one_spelling(named))
+    return found.where(found.str.len() > 0, "" if others else _listed_terms(named))
+
+
+def _listed_terms(cells: pd.Series) -> pd.Series:
+    """Split the cells that list several terms. Names have commas too, so those part only ids, or
+    names that each fill a cell of their own somewhere."""
+    distinct = {cell: _BETWEEN_TERMS.split(cell) for cell in cells.unique().tolist()}
+    alone = {part for parts in distinct.values() for part in parts}
+
+    def split(part: str) -> list[str]:
+        for pieces in (re.split(r"\s*,\s*", part), part.split()):
+            is_list = all(map(_TERM_ID.fullmatch, filter(None, pieces)))
+            if len(pieces) > 1 and (is_list or ("," in part and alone.issuperset(pieces))):
+                return pieces
+        return [part]
+
+    listed = {c: [t for part in parts for t in split(part) if t] for c, parts in distinct.items()}
+    terms = pd.Series(list(listed.values()), list(listed), object).explode().fillna("")
+    by_cell = one_spelling(terms.astype("str")).groupby(level=0).agg(list)
+    return cells.astype(object).map(by_cell)
 
 
 def _genes(table: Table, cells: pd.DataFrame, known: Known | None) -> pd.Series:
     """For each row, the genes that it lists, from the first column that gives any."""
 
     def listed(row: tuple[str, ...]) -> list[str]:
+        if shared := [cell for cell in row if genes_sharing(cell, known)]:
+            return shared[:1]
         if table.is_a("uniprot") and not (known and len(known(row[0])) == 1):
             # Genes with one protein share an entry. Each gene's names stand before a semicolon.
             each = zip_longest(*(cell.split(";") for cell in row[1:]), fillvalue="")
@@ -193,21 +217,46 @@ def _go_columns(table: Table) -> list[str]:
 def _genes_and_terms(
     table: Table, known: Known | None, coded: list[str]
 ) -> tuple[list[str], list[str]]:
-    terms = table.roles("term") or coded or list(filter(None, [table.find(*_TERM_COLUMNS)]))
+    constant = [] if table.format else _constant_columns(table)
+    headed = [column for pattern in _TERM_COLUMNS for column in table.find_all(pattern)]
+    varying = [column for column in headed if column not in constant]
+    terms = table.roles("term") or coded or varying[:1]
     if not terms and table.is_a("uniprot"):
         raise InputError("It has no GO column. Export it again with 'Gene Ontology IDs'.")
     if not (genes := table.roles("gene") + table.roles("names")):
-        others = [name for name in table.columns if name not in terms]
+        others = [name for name in table.columns if name not in (terms or headed[:1])]
         if not others:
             raise InputError("Every column holds terms, and none holds genes.")
-        named = (column for column in map(table.find, GENE_COLUMNS[:3]) if column in others)
-        genes = list(dict.fromkeys([gene_column(table, known, others), *filter(None, named)]))
+        named = [column for column in map(table.find, GENE_COLUMNS[:3]) if column in others]
+        # A bait or an aspect may be spelled like a gene, and so match in every row.
+        others = [name for name in others if name not in constant or name in named] or others
+        genes = list(dict.fromkeys([gene_column(table, known, others), *named]))
     if terms:
         return genes, terms
     others = [name for name in table.columns if name not in genes] or genes[1:]
-    if len(others) > 1 and set(others) <= set(table.numeric):
+    if len(others) > 1 and set(others) <= set(table.numeric) and not headed:
         raise InputError(f"The columns {examples(others)} hold numbers, not terms.")
-    return [name for name in genes if name != others[0]], others[:1]
+    grouping = [name for name in others if name not in constant and _groups_rows(table, name)]
+    # A file may hold one set, but "category" in all rows is more likely the sets' database.
+    one_set = [name for name in headed if name != table.find("category|class|label")]
+    term = [*one_set, *grouping, *headed, *sorted(others, key=constant.__contains__)][0]
+    return [name for name in genes if name != term], [term]
+
+
+def _constant_columns(table: Table) -> list[str]:
+    """Return the columns with one value in all rows. A sorted file's first rows cannot tell."""
+    first = {column: table.peek(column) for column in table.columns[:30]}
+    same = {c: cells.iloc[0] for c, cells in first.items() if len(cells) > 1 == cells.nunique()}
+    for block in table.blocks() if same and len(table.columns) > 2 else ():
+        same = {c: one for c, one in same.items() if (block.column(table.position(c)) == one).all()}
+    return list(same) if len(table.columns) > 2 else []
+
+
+def _groups_rows(table: Table, column: str) -> bool:
+    """Return whether a column repeats a few names, as terms do, and not evidence codes."""
+    cells = table.peek(column)
+    repeats = column in table.text and 2 * cells.nunique() <= len(cells)
+    return repeats and cells.str.fullmatch(_EVIDENCE).mean() <= 0.5
 
 
 def _is_gmt(file: TextFile, known: Known | None) -> bool:

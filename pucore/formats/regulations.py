@@ -10,10 +10,13 @@ from pucore.errors import InputError
 from pucore.formats.cells import parse_numbers
 from pucore.formats.files import File, Known, Reading, check_genes, reader
 from pucore.formats.identifiers import NO_ID, first_name, gene_column, known_share
-from pucore.formats.interactions import format_ends, is_sif, link_table, pair_columns, sif_edges
+from pucore.formats.interactions import is_sif, link_table, sif_edges
 from pucore.formats.layout import AUTO, Layout, letters
+from pucore.formats.link_ends import format_ends, pair_columns
 from pucore.formats.matrix import read_values, value_columns
+from pucore.formats.options import Unused
 from pucore.formats.papers import paper_column, papers_in, with_pooled_papers
+from pucore.formats.publishers.collectri import without_assumed_signs
 from pucore.formats.table import Table
 from pucore.wording import Change, Note, count, examples, left_out
 
@@ -32,12 +35,13 @@ _TARGET = (
 _SIGN = "(regulatory)?(effect|sign|function|mode|mor|regulation|direction|interaction|type)"
 _IS_LINKED = "label|edge|link|gold|true|known|weight|value|interaction|regulation|regulates"
 _WEIGHT = ".*(weight|score|importance|confidence|probability|strength|correlation)|mor|beta|coef.*"
+_KNOWN_LINKS = "these are known links, which are never cut, and no ranking of predictions"
 #: With fewer rows, scores may fall in order by chance.
 _FEWEST_RANKED = 20
 _UP = r"(?i)\+|\+?1(?:[.,]0+)?|->|activat.*|up.*|positive|induc.*|stimulat.*"
 _DOWN = r"(?i)[-−–]|[-−–]1(?:[.,]0+)?|-\||repress.*|inhibit.*|down.*|negative"
 _TRUE = r"(?i)1(?:[.,]0+)?|t|true|yes"
-_NEITHER = r"(?i)|\?|0|\+-|-\+|\+/-|\+\?|-\?|dual|both|unknown|na"
+_NEITHER = r"(?i)|\?|0|\+-|-\+|\+/-|\+\?|-\?|dual|both|unknown|na|regulates"
 
 
 @reader
@@ -59,11 +63,15 @@ def read_regulations(
     table.check_paired("Give a regulator and a target on each row, or these as regulator names.")
     if columns is None and not table.format and _is_matrix(table):
         links = _from_matrix(table, known, targets_in)
+        table.notes += Unused.of(_KNOWN_LINKS, min_score=min_score)
     elif columns is None and not table.format and is_sif(table, known):
         edges = sif_edges(table)
         links = _links(edges["source"], edges["target"], _signs(edges["kind"]))
+        table.notes += Unused.of(_KNOWN_LINKS, min_score=min_score)
+        table.notes += Unused.of("this is no matrix", targets_in=targets_in)
     else:
         links = _from_edge_list(table, known, columns, min_score)
+        table.notes += Unused.of("this is no matrix", targets_in=targets_in)
     named = ~links["regulator"].isin(NO_ID) & ~links["target"].isin(NO_ID)
     halves = (links["regulator"] + links["target"])[~named]
     notes = left_out(halves, "row", "lacking a regulator or a target")
@@ -87,11 +95,14 @@ def read_regulations(
 def each_link_once(links: pd.DataFrame, sort: bool = True) -> pd.DataFrame:
     """A link that is stated with both signs has none."""
     key = ["regulator", "target"]
-    by_link = with_pooled_papers(links.filter([*key, "sign", "papers"]), key).groupby(
-        key, sort=sort
-    )
-    signs = np.sign(by_link["sign"].min() + by_link["sign"].max()).astype("int8")
-    return by_link.first().assign(sign=signs).reset_index()
+    links = with_pooled_papers(links.filter([*key, "sign", "papers", "one_sided"]), key)
+    if "one_sided" in links:
+        links["one_sided"] = links["one_sided"].eq(True)
+    by_link = links.groupby(key, sort=sort)
+    merged = {"sign": np.sign(by_link["sign"].min() + by_link["sign"].max()).astype("int8")}
+    if "one_sided" in links:
+        merged["one_sided"] = by_link["one_sided"].all()
+    return by_link.first().assign(**merged).reset_index()
 
 
 def _links(regulators: object, targets: object, signs: object) -> pd.DataFrame:
@@ -179,9 +190,12 @@ def _from_edge_list(
         links["papers"] = papers_in(table.read([papers])[papers])
         others.remove(papers)
     score = _score_column(table, others)
-    if score and _is_ranking(table, score, links):
+    is_ranking = score and _is_ranking(table, score, links)
+    table.notes += [] if is_ranking else Unused.of(_KNOWN_LINKS, min_score=min_score)
+    if score and is_ranking:
         links = links[_trusted(table, score, min_score)]
-    return _one_target_a_row(_with_signs(table, links, others, score), known)
+    links = without_assumed_signs(table, _with_signs(table, links, others, score))
+    return _one_target_a_row(links, known)
 
 
 def _numbers(table: Table, column: str) -> pd.Series:
@@ -193,9 +207,8 @@ def _numbers(table: Table, column: str) -> pd.Series:
 def _score_column(table: Table, others: list[str]) -> str | None:
     numeric = [column for column in others if column in table.numeric]
     lone = numeric if len(others) == 1 and not table.has_header else []
-    return next(
-        (c for c in (table.role("score"), table.find(_WEIGHT), *lone) if c in numeric), None
-    )
+    scores = (table.role("score"), *table.find_all(_WEIGHT), *lone)
+    return next((column for column in scores if column in numeric), None)
 
 
 def _is_ranking(table: Table, score: str, links: pd.DataFrame) -> bool:
@@ -247,11 +260,12 @@ def _with_signs(
     # Of several columns of ones, only one that also has minus signs tells the effect.
     both_ways = [column for column in signed if (_signs(table.peek(column)) < 0).any()]
     named = table.role("sign") or table.find(_SIGN)
-    weight = named if named in table.numeric else score
-    if weight and not both_ways and ((weights := _numbers(table, weight)) < 0).any():
-        table.notes.append(f"The effect is the sign of {weight!r}.")
-        table.account_for([weight])
-        return links.assign(sign=np.sign(weights.fillna(0)).astype(int))
+    weighted = [named] if named in table.numeric else [score, *table.find_all(_WEIGHT)]
+    for weight in () if both_ways else dict.fromkeys(weighted):
+        if weight and weight in table.numeric and ((weights := _numbers(table, weight)) < 0).any():
+            table.notes.append(f"The effect is the sign of {weight!r}.")
+            table.account_for([weight])
+            return links.assign(sign=np.sign(weights.fillna(0)).astype(int))
     if not (sign := next((c for c in (named, *both_ways, *signed) if c in signed), None)):
         return links
     cells = table.read([sign])[sign].loc[links.index]

@@ -12,6 +12,7 @@ from pucore.cache.decorator import cached
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
+from pucore.datasets.tables import flagged
 from pucore.errors import InputError
 from pucore.tasks.task import Task
 
@@ -36,6 +37,14 @@ def known_signs(dataset: Dataset, labels: Labels) -> sparse.csc_array:
     """
     signed = _link_matrix(dataset, labels.classes.index, dataset.table("regulations")["sign"])
     return sparse.csc_array(signed.sign().multiply(labels.positive), dtype=np.int8)
+
+
+@cached(keep=6)
+def one_sided_links(dataset: Dataset, labels: Labels) -> sparse.csc_array:
+    """Return genes by regulators: the links in `labels` whose source tells only repression."""
+    marks = flagged(dataset.table("regulations"), "one_sided")
+    marked = _link_matrix(dataset, labels.classes.index, marks)
+    return sparse.csc_array(marked.multiply(labels.positive), dtype=bool)
 
 
 def link_papers(dataset: Dataset, regulator: str, rows: Iterable[int]) -> list[str]:

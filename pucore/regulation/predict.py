@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pucore.regulation.links import known_signs, withheld_targets
+from pucore.regulation.links import known_signs, one_sided_links, withheld_targets
 from pucore.regulation.profiles import gene_profiles, regulator_profiles
 from pucore.regulation.regulators import regulator_rows
 from pucore.sources.positions import operon_names
@@ -46,6 +46,9 @@ def likely_signs(task: Task) -> np.ndarray:
     The known targets with a sign vote, those most correlated with the gene counting most. Most
     regulators are switched by a ligand and not by their own transcript, so the regulator's profile
     decides only where no sign is known.
+
+    Links whose source tells only repression would tilt the vote. They take part only if most of
+    them repress, which then holds whatever the others do.
     """
     dataset = task.dataset
     column = task.column
@@ -53,7 +56,10 @@ def likely_signs(task: Task) -> np.ndarray:
     if not dataset.has("expression"):
         return known
     profiles = gene_profiles(dataset)
-    if len(voters := np.flatnonzero(known)):
+    one_sided = one_sided_links(dataset, task.labels)[:, [column]].toarray().ravel()
+    mostly_repress = 2 * (known[one_sided] < 0).sum() > one_sided.sum()
+    voters = np.flatnonzero((known != 0) & (~one_sided | mostly_repress))
+    if len(voters) or one_sided.any():
         votes = np.exp(_SHARPNESS * profiles @ profiles[voters].T) @ known[voters]
     else:
         votes = profiles @ regulator_profiles(dataset)[column]

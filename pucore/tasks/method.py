@@ -118,10 +118,12 @@ class Method:
         reads = kind == "term" or (kind == "list" and has_sets)
         return (*names, ANNOTATIONS) if names and self.learns_weights and reads else names
 
-    def default_sources(self, dataset: Dataset, kind: Kind) -> tuple[str, ...]:
-        """All that apply if it learns their weights; otherwise the papers' own."""
+    def default_sources(
+        self, dataset: Dataset, kind: Kind, labels_from_sequence: bool = False
+    ) -> tuple[str, ...]:
+        """Return every source that applies if it learns their weights, and else the papers' own."""
         names, sources = available_sources(dataset), sources_of(dataset)
-        if kind == "term" and dataset.manifest.labels_from_sequence:
+        if labels_from_sequence:
             names = tuple(name for name in names if not sources[name].from_sequence) or names
         if self.learns_weights:
             offered = self.offered_sources(dataset, kind)
@@ -190,7 +192,8 @@ class Settings:
     def all_sources(self, task: Task) -> dict[str, float]:
         if self.sources is not None:
             return dict(self.sources)
-        if not (sources := self.method.default_sources(task.dataset, task.kind)):
+        sources = self.method.default_sources(task.dataset, task.kind, task.labels_from_sequence)
+        if not sources:
             raise InputError(
                 f"The dataset {task.dataset.name} has nothing to compare genes by. Add "
                 "expression, proteins, interactions or embeddings."

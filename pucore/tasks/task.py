@@ -8,6 +8,7 @@ import numpy as np
 from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind, Labels
+from pucore.datasets.releases import predicted_from_sequence
 
 #: A term that covers nearly every annotated gene leaves too few others to learn against.
 _FEWEST_UNLABELED = 20
@@ -50,6 +51,11 @@ class Task:
     @cached_property
     def aspect(self) -> str:
         return self.labels.classes.at[self.key, "aspect"]
+
+    @cached_property
+    def labels_from_sequence(self) -> bool:
+        """Whether known genes were predicted from sequence, which sequence would only repeat."""
+        return predicted_from_sequence(self.dataset, self.labels, self.aspect)
 
     @cached_property
     def digest(self) -> str:

@@ -2,17 +2,21 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from pucore.analysis.assignments import (
+    GENE_SETS,
     USUAL_MATCH,
     USUAL_PROBABILITY,
     AssignmentFilters,
     as_cafa,
     assignments,
+    with_probability,
 )
 from pucore.api.result import rank
+from pucore.auto.scoring import likely_pairs
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
@@ -21,6 +25,7 @@ from pucore.tasks.task import Task
 from pucore.tasks.terms import term_search
 from pucore.ui.answer.candidates import gene_details
 from pucore.ui.answer.results import fit_all_classes
+from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to
@@ -44,7 +49,10 @@ _columns = st.column_config
 
 def show_assignments(dataset: Dataset, labels: Labels, settings: Settings) -> None:
     aspects = {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}
-    filters = _filters(aspects, fit_all_classes(dataset, labels, settings))
+    if aspects and (labels.classes["aspect"] == "").any():
+        aspects[GENE_SETS] = "Gene set"
+    recorded = aspects_with_probability(dataset, labels, settings)
+    filters = _filters(aspects, {aspect or GENE_SETS for aspect in recorded.index[recorded]})
     with st.container(horizontal=True, vertical_alignment="center"):
         search = url.search_box("Search assignments", "find", "Search genes and terms", width=240)
         filters = replace(filters, lead=lead_control(width=220))
@@ -87,10 +95,20 @@ def show_assignments(dataset: Dataset, labels: Labels, settings: Settings) -> No
     prepare_in_background(dataset)
 
 
-def _filters(aspects: dict[str, str], has_probability: bool) -> AssignmentFilters:
+def aspects_with_probability(dataset: Dataset, labels: Labels, settings: Settings) -> pd.Series:
+    """Fit all classes, and return for each aspect whether its candidates have a probability."""
+    recorded = np.zeros(len(labels.classes), bool)
+    if fit_all_classes(dataset, labels, settings):
+        recorded = with_probability(labels, likely_pairs(dataset, labels, settings))
+    return pd.Series(recorded).groupby(labels.classes["aspect"].to_numpy()).any()
+
+
+def _filters(aspects: dict[str, str], recorded: set[str]) -> AssignmentFilters:
+    """Show the filters. `recorded` are the aspects whose terms have a probability."""
     columns = st.columns(4, vertical_alignment="center")
     with columns[0]:
         aspect = url.choice("Aspect", "aspect", {"all": "All"} | aspects)
+    has_probability = bool(recorded) if aspect == "all" else aspect in recorded
     with columns[1]:
         least = least_control("least", has_probability, USUAL_PROBABILITY, USUAL_MATCH)
     with columns[2]:
@@ -102,6 +120,14 @@ def _filters(aspects: dict[str, str], has_probability: bool) -> AssignmentFilter
         )
         specific = url.toggle(
             "Most specific only", "specific", True, help="Hide terms that follow from another."
+        )
+    if aspect == "all" and recorded and (others := aspects.keys() - recorded):
+        names = " and ".join(sorted(aspects[other] for other in others))
+        st.caption(
+            plain(
+                f"{names} terms have no track record, and so no probability. Choose that aspect "
+                "to list them by their match."
+            )
         )
     largest = None if size == "any" else int(size)
     chosen = None if aspect == "all" else aspect

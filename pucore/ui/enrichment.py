@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from pucore.analysis.enrichment import FALSE_DISCOVERY_RATE, REGULON, enrichment
+from pucore.analysis.enrichment import COVERED_ONLY, FALSE_DISCOVERY_RATE, REGULON, enrichment
 from pucore.auto.known_sets import known_families
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import MatchReport
@@ -38,7 +38,7 @@ def show_enrichment(task: Task, genes: MatchReport) -> None:
         plain(
             f"Known groups that share more genes with the list than chance would give, among "
             f"{against}: a hypergeometric test at a false discovery rate of "
-            f"{FALSE_DISCOVERY_RATE:.0%}."
+            f"{FALSE_DISCOVERY_RATE:.0%}. {COVERED_ONLY}"
         )
     )
     table = compute("Testing", lambda: enrichment(dataset, task.positive, screened, fold=fold))

@@ -19,6 +19,7 @@ from pucore.api.result import rank
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import Match, gene_matcher
 from pucore.datasets.labels import Labels
+from pucore.datasets.releases import predicted_from_sequence
 from pucore.regulation.links import link_papers, regulator_labels
 from pucore.regulation.regulators import regulator_rows
 from pucore.sources.base import LEAST_CORRELATION
@@ -26,7 +27,7 @@ from pucore.sources.sequence import LARGEST_EVALUE
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
 from pucore.ui.answer.candidates import database_link, show_evidence
-from pucore.ui.answer.results import fit_all_classes
+from pucore.ui.assignments import aspects_with_probability
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import compute
@@ -49,6 +50,7 @@ from pucore.ui.widgets.pickers import annotation_controls, operon_toggle
 _OPENING_GENES = ("YJR098C", "ykgM", "CFAP299")
 _MOST_OFFERS = 8
 
+_LEAST_PROBABILITY, _LEAST_MATCH = 0.03, 0.1
 _columns = st.column_config
 
 
@@ -149,7 +151,7 @@ def show_regulators(dataset: Dataset, row: int) -> None:
     labels = regulator_labels(dataset)
     with st.sidebar:
         hide_mates = operon_toggle(dataset)
-    settings, least = _controls(dataset, labels)
+    settings, least, _ = _controls(dataset, labels)
     table = compute(
         "Scoring all regulators", lambda: gene_regulators(dataset, labels, row, least, settings)
     )
@@ -192,19 +194,27 @@ def show_neighbours(dataset: Dataset, row: int) -> None:
 
 def _terms(dataset: Dataset, row: int) -> tuple[Labels, Settings, pd.DataFrame]:
     labels = annotation_controls(dataset)
-    settings, least = _controls(dataset, labels)
-    if dataset.manifest.labels_from_sequence:
-        st.caption("These known terms were themselves predicted from sequence.")
-    terms = compute("Scoring all terms", lambda: gene_terms(dataset, labels, row, least, settings))
+    settings, least, least_match = _controls(dataset, labels)
+    if predicted_from_sequence(dataset, labels):
+        st.caption("Known terms with the evidence SEQ were themselves predicted from sequence.")
+    terms = compute(
+        "Scoring all terms", lambda: gene_terms(dataset, labels, row, least, settings, least_match)
+    )
     return labels, settings, terms
 
 
-def _controls(dataset: Dataset, labels: Labels) -> tuple[Settings, float]:
+def _controls(dataset: Dataset, labels: Labels) -> tuple[Settings, float, float | None]:
+    """Return the settings and the limit, and a limit for the match if only some terms need it."""
     above = st.sidebar.container()
-    settings = auto_controls(dataset, labels.kind)
-    has_probability = fit_all_classes(dataset, labels, settings)
+    settings = auto_controls(dataset, labels)
+    recorded = aspects_with_probability(dataset, labels, settings)
     with above:
-        return settings, least_control("least", has_probability, 0.03, 0.1)
+        least = least_control("least", recorded.any(), _LEAST_PROBABILITY, _LEAST_MATCH)
+        if recorded.all() or not recorded.any():
+            return settings, least, None
+        least_match = least_control("least_match", False, _LEAST_PROBABILITY, _LEAST_MATCH)
+        st.caption("The match stands in for terms that have no track record.")
+        return settings, least, least_match
 
 
 def _known_and_predicted(

@@ -10,7 +10,7 @@ from pucore.analysis.gene import evidence_codes, gene_regulators, gene_terms, te
 from pucore.auto.survey import Likely
 from pucore.errors import InputError
 from pucore.regulation.links import regulator_labels
-from tests.simulated import ROOT, module_term
+from tests.simulated import GENES, ROOT, curated, module_term
 
 
 def pairs(table):
@@ -38,6 +38,18 @@ def test_each_assignment_has_its_kind_of_lead_and_can_be_filtered_by_it(toy, ter
     table = pucore.assign_terms(toy, min_match=0.1, most_specific=False, lead="one-source")
     assert pairs(table) == pairs(likely) != set()
     assert set(table["lead"]) == {"one-source"}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_lowest_probability_lets_no_row_pass_on_its_match():
+    sets = {f"set {at}": GENES[at : at + 20] for at in range(0, 300, 25)}
+    dataset = pucore.make_dataset(base=curated(), annotations=sets)
+    probable = pucore.assign_terms(dataset, min_probability=0.2)
+    assert len(probable) and (probable["probability"] >= 0.2).all()
+    of_sets = pucore.assign_terms(dataset, min_probability=0.2, aspect="sets")
+    assert len(of_sets) and (of_sets["match"] >= 0.2).all() and of_sets["term"].isin(sets).all()
+    terms = gene_terms(dataset, dataset.term_labels(), 22, 0.01, least_match=1)
+    assert terms.query("not known")["probability"].notna().all()
 
 
 def test_most_specific_drops_just_the_terms_that_follow_from_another(toy):

@@ -25,16 +25,18 @@ def test_counts_p_and_q_are_those_of_goatools(toy, tmp_path, seed):
     ]
     (obo := tmp_path / "go.obo").write_text("format-version: 1.2\n\n" + "\n".join(stanzas))
     stated = toy.table("annotations").query("release == 'old'").groupby("gene")["term"].agg(set)
+    annotated = stated.index.intersection(screened)
     study = GOEnrichmentStudy(
-        screened, stated.to_dict(), GODag(str(obo)), methods=["fdr_bh"], alternative="greater"
+        annotated, stated.to_dict(), GODag(str(obo)), methods=["fdr_bh"], alternative="greater"
     )
-    theirs = {one.GO: one for one in study.run_study(listed, prt=None)}
+    theirs = {one.GO: one for one in study.run_study(set(annotated) & set(listed), prt=None)}
     ours = pucore.enrich(toy, listed, background=screened, max_q=1, fold=False)
     ours = ours[ours["aspect"] != "regulon"]
     assert len(ours) > 5
     for row in ours.itertuples():
         other = theirs[row.term]
         assert (row.shared, row.genes) == (other.study_count, other.pop_count)
+        assert (row.listed, row.background) == (other.study_n, other.pop_n)
         assert row.p == pytest.approx(other.p_uncorrected, rel=1e-9, abs=0)
     # goatools also tests the root, which makes one test more.
     best, tests = ours.iloc[0], len(theirs)
@@ -59,6 +61,20 @@ def test_a_narrow_term_stays_where_a_broad_one_does_not_explain_it(toy):
     table = pucore.enrich(dataset, [*GENES[:7], *GENES[8:12], *GENES[20:100:5]])
     assert sorted(table["name"]) == ["broad", "narrow"]
     assert [bar.text for bar in enrichment_figure(table).data] == [("27 of 100", "11 of 12")]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_genes_of_those_that_a_collection_covers_have_nothing_enriched(toy, seed):
+    rng = np.random.default_rng(seed)
+    studied = {f"studied {at}": rng.choice(GENES[:60], 30, replace=False) for at in range(10)}
+    others = {f"other {at}": GENES[at::6] for at in range(6)}
+    collections = {
+        name: pd.DataFrame(sets.items(), columns=["term", "gene"]).explode("gene")
+        for name, sets in (("studied", studied), ("others", others))
+    }
+    dataset = pucore.make_dataset(embeddings=toy.table("embeddings"), annotations=collections)
+    assert pucore.enrich(dataset, rng.choice(GENES[:60], 25, replace=False)).empty
+    assert pucore.enrich(dataset, studied["studied 0"])["background"].tolist()[0] <= 60
 
 
 def test_a_whole_table_of_results_is_its_own_background(saved_toy, run_cli, tmp_path):

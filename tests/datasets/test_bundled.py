@@ -68,9 +68,22 @@ def test_human_knows_its_tissues_vocabularies_and_regulators():
         assert members[human.rows(["BBS4", "HBB"])].tolist() == [True, False]
     assert "HP:0000001" not in human.term_labels().classes.index
     links = human.table("regulations").set_index(["regulator", "target"])
-    assert links.at[("MYC", "ODC1"), "sign"] == 1
+    famous = [("TP53", "CDKN1A"), ("TP53", "BAX"), ("TP53", "MDM2"), ("HIF1A", "VEGFA")]
+    assert links.loc[famous, "sign"].tolist() == [1] * 4
+    for repressor in ("MXD1", "SNAI1", "BCL6"):
+        assert links.loc[repressor, "sign"].sum() < 0
     assert links.at[("MYC", "ODC1"), "papers"]
     assert not links.index.get_level_values("regulator").str.startswith("COMPLEX").any()
+
+
+def test_human_has_no_absent_phenotype_and_every_gene_of_a_protein_has_its_terms():
+    human = load("human")
+    assert not human.term_labels().positives("HP:0001249")[human.rows(["ANTXR2"])].any()
+    terms = human.term_labels("2018").read_for("molecular_function").positive
+    for twins in (["HBA1", "HBA2"], ["SMN1", "SMN2"], ["H4C1", "H4C2"]):
+        first, second = terms[human.rows(twins)].toarray()
+        assert first.any() and (first == second).all()
+    assert "Human Phenotype Ontology (2025-01-16)" in human.manifest.notices[0]
 
 
 def test_ecoli_knows_its_regulons_complexes_and_sos_box():

@@ -1,12 +1,17 @@
 """Which annotation files are releases of one another, and which are offered together."""
 
+from dataclasses import replace
+
 import pytest
 
 import pucore
+from pucore.datasets.dataset import Dataset
 from pucore.datasets.releases import release_pair
 from pucore.errors import InputError
+from pucore.methods.table import settings_for
+from pucore.tasks.task import Task
 from tests.datasets.samples import LOCI, levels, told
-from tests.simulated import GENES, curated, process_term
+from tests.simulated import GENES, curated, module_term, process_term
 
 KINASE, TRANSLATION, NEWER = "GO:0004672", "GO:0006412", "GO:0999999"
 
@@ -86,10 +91,60 @@ def test_the_bundled_ontology_names_terms_and_loses_none(annotated, made):
     assert [s.licence for s in later.manifest.sources if s.kind == "ontology"] == ["CC BY 4.0"]
 
 
-def test_predictions_are_used_without_sequence_unless_curated_terms_are_there(drafted, annotated):
+def test_predictions_are_used_beside_curated_terms_but_not_their_iea(drafted, annotated):
     draft = drafted(expression={"e.tsv": levels()}, annotations={"o.txt": eggnog(LOCI[:12])})
     assert draft.manifest.labels_from_sequence
     assert "sequence data is off" in told(draft)
-    both = annotated({"o.txt": eggnog(LOCI[:12]), "c.tsv": pairs(KINASE, LOCI[:6])})
-    assert not both.manifest.labels_from_sequence
-    assert (both.term_labels().sizes[KINASE], both.term_labels(None, ()).sizes[KINASE]) == (6, 12)
+    gaf = pairs(KINASE, LOCI[10:16]) + f"{LOCI[30]}→{KINASE}→IEA\n"
+    both = annotated({"o.txt": eggnog(LOCI[:12]), "c.tsv": gaf})
+    sizes = [both.term_labels(None, codes).sizes[KINASE] for codes in (None, ["SEQ"], [])]
+    assert sizes == [16, 6, 17]
+
+
+def test_sequence_is_off_for_just_the_terms_that_it_predicted(made, toy):
+    files = {"o.txt": eggnog(GENES[:12]), "c.tsv": pairs(KINASE, GENES[:6])}
+    files["mine.gmt"] = gmt(mine=GENES[:9])
+    bare = toy.only("proteins", "hits", "expression")
+    dataset = made(base=bare, annotations=files)
+
+    def uses_sequence(term, excluded=None):
+        task = Task(dataset, dataset.term_labels(None, excluded), term)
+        return "sequence" in settings_for().all_sources(task)
+
+    assert not uses_sequence(KINASE)
+    assert uses_sequence(KINASE, ["SEQ"])
+    assert uses_sequence("mine")
+
+
+def test_the_option_marks_only_the_unreviewed_file_as_predicted(tmp_path, run_cli):
+    files = {
+        "e.tsv": levels(),
+        "guessed.tsv": pairs(KINASE, LOCI[:12], "IEA"),
+        "curated.tsv": pairs(TRANSLATION, LOCI[:8]) + f"{LOCI[30]}→{TRANSLATION}→IEA\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text.replace("→", "\t"))
+    expression, *annotations = (tmp_path / name for name in files)
+    given = "--expression", expression, "--annotations", *annotations, "--labels-from-sequence"
+    assert run_cli("build", tmp_path / "mine", *given)[0] == 0
+    sizes = pucore.load(tmp_path / "mine").term_labels().sizes
+    assert sizes[[KINASE, TRANSLATION]].tolist() == [12, 8]
+
+
+def test_a_dataset_that_was_marked_as_a_whole_keeps_its_labels():
+    """As formats 1 to 3 stored predictions."""
+    rows = curated().table("annotations").assign(evidence="IEA")
+    unmarked = curated(annotations=rows)
+    stored = Dataset(replace(unmarked.manifest, labels_from_sequence=True), None, unmarked.files())
+    assert stored.term_labels().digest == unmarked.term_labels(None, []).digest
+    assert Task(stored, stored.term_labels(), process_term(0)).labels_from_sequence
+
+
+@pytest.mark.parametrize(
+    ("named", "size"), [(None, 20), (["IPI"], 20), ("ipi", 20), ([], 21), (["none", "IPI"], 21)]
+)
+def test_excluding_a_code_does_not_let_electronic_annotations_in(named, size):
+    dataset = curated(releases=("2010",))
+    labels = dataset.term_labels(None, named)
+    assert labels.sizes[module_term(0)] == size
+    assert dataset.term_labels(**labels.origin) is labels

@@ -2,6 +2,7 @@
 
 import hashlib
 import socket
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -16,6 +17,7 @@ from pucore.datasets.catalogue import load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.fetch import fetch
 from pucore.datasets.manifest import Manifest, Source
+from pucore.datasets.releases import release_pair
 from pucore.errors import InputError
 from tests.publishers import SYMBOLS, published, publishers
 from tests.simulated import GENES
@@ -25,8 +27,10 @@ from tests.simulated import GENES
 def simulated_human():
     """With networks, vocabularies and credits named as the bundled ones are."""
     links = pd.DataFrame({"gene_a": SYMBOLS[1:3], "gene_b": SYMBOLS[3:5], "weight": 1.0})
-    terms = {"2022": "GO:0000001", "HPO 2025": "HP:0000001"}
-    ontology = {"term": terms.values(), "name": "a term", "aspect": ["old", "human_phenotype"]}
+    terms = dict.fromkeys(["2022", "2018"], "GO:0000002")
+    terms |= dict.fromkeys(["HPO 2025", "HPO 2019"], "HP:0000001")
+    aspects = {"GO:0000002": "old", "HP:0000001": "human_phenotype"}
+    ontology = {"term": aspects.keys(), "name": "a term", "aspect": aspects.values()}
     rows = {"release": terms.keys(), "gene": SYMBOLS[5], "term": terms.values(), "negated": False}
     tables = {
         "genes": plain_genes(SYMBOLS),
@@ -44,7 +48,7 @@ def simulated_human():
         "human",
         "Homo sapiens",
         releases=tuple(terms),
-        collections={"HPO 2025": "HPO 2025"},
+        collections=dict.fromkeys(["HPO 2025", "HPO 2019"], "HPO 2025"),
         sources=tuple(Source(kind, n, "bundled") for kind, names in credits.items() for n in names),
     )
     return Dataset.in_memory(manifest, tables)
@@ -94,10 +98,12 @@ def test_human_keeps_what_no_download_replaces(server, tmp_path):
         "BioGRID": 5,
         "IntAct": 1,
     }
-    assert dataset.manifest.versions == [("2026-07-28",), ("HPO 2025",)]
+    assert dataset.manifest.versions == [("2026-07-28", "2022", "2018"), ("HPO 2025", "HPO 2019")]
+    assert release_pair(dataset, "2026-07-28", "molecular_function") == ("2022", "2026-07-28")
+    assert dataset.manifest.releases_with("HPO 2019") == ["2018", "HPO 2019"]
     assert dataset.term_labels().sizes.to_dict() == {"GO:0000002": 3, "HP:0000001": 1}
     kept = [source.name for source in dataset.manifest.sources if source.release == "bundled"]
-    assert kept == ["IntAct", "HPO ontology", "HPO gene annotation"]
+    assert kept == ["IntAct", "HPO ontology", "GO annotation", "HPO gene annotation"]
 
 
 @pytest.mark.parametrize("organism", ["yeast", "ecoli"])
@@ -109,9 +115,17 @@ def test_bundled_expression_is_kept_and_the_rest_replaced(server, tmp_path, toy,
     dataset = load(tmp_path / "new")
     assert dataset.table("expression").equals(toy.table("expression"))
     assert dataset.table("proteins")["gene"].tolist() == GENES[:6]
-    assert dataset.manifest.releases == ("2026-07-28",)
+    assert dataset.manifest.versions == [("2026-07-28", "old", "new")]
     networks = dataset.table("interactions")["network"].value_counts().to_dict()
     assert networks == {"STRING": 1} | ({"BioGRID": 5} if organism == "yeast" else {})
+
+
+def test_predicted_annotations_are_no_earlier_release(server, tmp_path, toy, monkeypatch):
+    predicted = Dataset(replace(toy.manifest, labels_from_sequence=True), toy.folder)
+    monkeypatch.setattr("pucore.datasets.fetch.load", lambda _: predicted)
+    server.files = published("ecoli")
+    manifest = fetch("ecoli", tmp_path / "new", without=["proteins"]).manifest
+    assert (manifest.releases, manifest.labels_from_sequence) == (("2026-07-28",), False)
 
 
 def test_passing_faults_are_outlasted(server, tmp_path):

@@ -31,7 +31,9 @@ def test_it_opens_with_every_value_and_ranks(tmp_path, version, way):
 
     assert dataset.manifest.simulated
     assert dataset.manifest.versions == [("old", "new"), *[("sets",)] * (version > 2)]
-    assert [vars(source) for source in dataset.manifest.sources] == stated["sources"]
+    assert [vars(source) for source in dataset.manifest.sources] == [
+        {"notice": ""} | source for source in stated["sources"]
+    ]
     for name in set(TABLES) - {"embeddings", *["absent"] * (version < 3)}:
         stored = pd.read_csv(next(folder.glob(f"{name}.*")), sep="\t", dtype={"chromosome": str})
         opened = dataset.table(name).reset_index(drop=name != "expression").replace("", np.nan)

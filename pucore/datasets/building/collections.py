@@ -12,7 +12,13 @@ import pandas as pd
 from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.catalogue import bundled_with
 from pucore.datasets.manifest import Source
-from pucore.datasets.ontology import DEFAULT_EXCLUDED_EVIDENCE, ELECTRONIC, Ontology, vocabularies
+from pucore.datasets.ontology import (
+    ELECTRONIC,
+    FROM_SEQUENCE,
+    Ontology,
+    as_predictions,
+    vocabularies,
+)
 from pucore.datasets.releases import ONTOLOGY_ID, are_versions
 from pucore.datasets.tables import empty_table
 from pucore.formats.annotations import GO_ID
@@ -38,17 +44,18 @@ class Collections:
             if inherited
             else {}
         )
-        #: As long as predicted labels can be chosen, sequence must stay off by default.
-        self.from_sequence = plan.labels_from_sequence or bool(
-            inherited and inherited.labels_from_sequence
-        )
         #: The credit of the bundled ontology, if that is the one in use.
         self.borrowed: Source | None = None
         if base and plan.inherits("ontology"):
             self.borrowed = next((s for s in base.manifest.sources if s.note == _BORROWED), None)
         self._inherited = set(vocabularies(self._ontology["term"]).dropna())
+        #: The files that hold a program's predictions, and the others with their rows.
         self._predicted: list[Input] = []
-        self._electronic: list[Input] = []
+        self._others: list[tuple[Input, pd.DataFrame]] = []
+
+    @property
+    def from_sequence(self) -> bool:
+        return bool((self._rows["evidence"] == FROM_SEQUENCE).any())
 
     def add_ontology(self, table: pd.DataFrame) -> None:
         """It takes the place of the terms of its own vocabulary."""
@@ -67,8 +74,9 @@ class Collections:
         rows, name = reading.data, given.name
         predicted = bool(reading.format and reading.format.predicted)
         predicted |= given.ready is not None and mostly_electronic(rows)
-        self._predicted += [given] * predicted
-        self._electronic += [given] * mostly_electronic(rows)
+        if predicted:
+            rows = as_predictions(rows)
+            self._predicted.append(given)
         if name in self.of_release:
             notes: list[str] = [f"These are added to the release {name!r}."]
         elif earlier := self._earlier_version(given, rows, predicted):
@@ -86,23 +94,41 @@ class Collections:
             self.of_release[name] = name if others else ""
             rows, renaming = self._named_apart(rows, name)
             notes += renaming
-        both = pd.concat([rows.assign(release=name), self._rows]).drop_duplicates(_KEY)
-        self._rows = both.sort_values(_KEY, ignore_index=True)
+        rows = rows.assign(release=name)
+        self._others += [(given, rows)] * (not predicted)
+        self._put(rows)
         return notes + self._on_terms(pd.Series(rows["term"].unique()))
 
+    def _put(self, rows: pd.DataFrame) -> None:
+        both = pd.concat([rows, self._rows]).drop_duplicates(_KEY)
+        self._rows = both.sort_values(_KEY, ignore_index=True)
+
     def on_evidence(self) -> Iterator[tuple[Input, list[str]]]:
-        """If all GO annotations are predictions, they are used, and sequence is not."""
-        of_go = self._rows[self._rows["term"].str.startswith(_GO)]
-        if self._predicted and not self.from_sequence and _all_electronic(of_go):
-            self.from_sequence = True
-            note = "These terms were predicted from sequence, so sequence data is off by default."
-            yield self._predicted[0], [Change(note)]
+        """Mark what the user says are predictions, and say which files' evidence is used."""
+        if self._plan.labels_from_sequence:
+            self._mark_predictions()
+        note = "These terms were predicted from sequence, so sequence data is off by default."
+        for given in self._predicted:
+            yield given, [Change(note)]
         note = (
             "Nearly all of these are electronic (IEA), which the evidence filter leaves out by "
             "default. To use them, mark the labels as predicted from sequence."
         )
-        for given in () if self.from_sequence else self._electronic:
-            yield given, [Change(note)]
+        for given, rows in self._others:
+            if given not in self._predicted and mostly_electronic(rows):
+                yield given, [Change(note)]
+
+    def _mark_predictions(self) -> None:
+        """The user means the files that no curator has reviewed, or with none such, all files."""
+        meant = [(given, rows) for given, rows in self._others if _is_unreviewed(rows)]
+        meant = meant or ([] if self._predicted else self._others)
+        if not self._plan.of_kind("annotations") and not meant:
+            self._rows = as_predictions(self._rows)
+        for given, rows in meant:
+            stated = pd.MultiIndex.from_frame(self._rows[_KEY]).isin(rows.set_index(_KEY).index)
+            self._rows = self._rows[~stated]
+            self._put(as_predictions(rows))
+            self._predicted.append(given)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """Gene sets beside an ontology become its terms, with no parents, or they are lost."""
@@ -123,7 +149,7 @@ class Collections:
             files = {given.name: rows, str(release): other}
             # A genome's terms bear the genome's name, which says nothing about them.
             named = bool(given.label) and given.ready is None
-            guessed = predicted or any(release == one.name for one in self._predicted)
+            guessed = predicted or bool((other["evidence"] == FROM_SEQUENCE).any())
             guessed |= _all_electronic(rows) != _all_electronic(other)
             if are_versions(files, named=named, predicted=guessed):
                 return str(release)
@@ -164,7 +190,13 @@ def _all_electronic(annotations: pd.DataFrame) -> bool:
 
 def mostly_electronic(annotations: pd.DataFrame) -> bool:
     """As is usual outside the model organisms. The default evidence filter would leave little."""
-    return bool(annotations["evidence"].isin(DEFAULT_EXCLUDED_EVIDENCE).mean() > 0.9)
+    return bool((annotations["evidence"] == ELECTRONIC).mean() > 0.9)
+
+
+def _is_unreviewed(annotations: pd.DataFrame) -> bool:
+    """Gene sets have no evidence codes either, but are seldom predictions."""
+    uncoded = (annotations["evidence"] == "") & annotations["term"].str.fullmatch(ONTOLOGY_ID)
+    return mostly_electronic(annotations) or bool(uncoded.all())
 
 
 def _in_vocabulary(terms: pd.Series, ontology: Ontology) -> pd.Series:

@@ -27,10 +27,13 @@ from pucore.datasets.tables import (
     joined_features,
 )
 from pucore.errors import InputError
+from pucore.formats.accessions import for_each_gene
 from pucore.formats.files import Reading
 from pucore.formats.papers import with_pooled_papers
 from pucore.formats.regulations import each_link_once
 from pucore.wording import Change, Note, count, examples, left_out
+
+_ABOUT_PROTEINS = ("annotations", "proteins", "interactions")
 
 
 class Merger:
@@ -67,6 +70,9 @@ class Merger:
             mended = {text: given.mends.get(text, text) for text in genes_in(kind, frame)}
             frame = _translated(kind, frame, mended)
             about = None if about is None else _translated("genes", about, mended)
+        shared: list[str] = []
+        if kind in _ABOUT_PROTEINS:
+            frame, shared = for_each_gene(frame, gene_columns(kind), self.universe.known)
         ids = genes_in(kind, frame).tolist()
         if kind in DATA_KINDS:
             matching = self.universe.admit(ids, origin, kind in MATRICES, about)
@@ -87,6 +93,7 @@ class Merger:
             notes = self.collections.add(given, replace(reading, data=frame))
         else:
             notes = special.get(kind, self._add_by_gene)(given, frame)
+        notes += Note.about(shared, "accession", "Used {} for all the genes with that protein")
         notes += _merged_ids(matching.genes)
         return replace(matching, notes=(*matching.notes, *notes))
 

@@ -14,13 +14,14 @@ from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
-from pucore.datasets.ontology import evidence_codes_in, term_labels
+from pucore.datasets.ontology import evidence_codes_in, excluded_codes, term_labels
 from pucore.errors import InputError
 from pucore.evaluation import protocols
 from pucore.evaluation.contenders import Contender, trivial_baselines
 from pucore.evaluation.protocols import Protocol, given_folds
 from pucore.evaluation.run import Comparison
 from pucore.evaluation.tables import GROUPS, size_groups
+from pucore.formats.accessions import for_each_gene
 from pucore.formats.annotations import read_annotations
 from pucore.formats.terms import read_folds, read_terms
 from pucore.methods.table import check_kind, method_named, settings_for
@@ -203,7 +204,9 @@ class Study:
                 + (f" There is no {later}." if later else "")
             )
         matcher = gene_matcher(dataset)
-        rows = read_annotations(later, matcher.knows).data
+        rows, _ = for_each_gene(
+            read_annotations(later, matcher.knows).data, ["gene"], matcher.knows
+        )
         report = matcher.report(rows["gene"].unique())
         if not report.genes:
             raise InputError(
@@ -213,7 +216,8 @@ class Study:
         self.notes.append(f"{Path(later).name}: {report.summary()}")
         rows["gene"] = rows["gene"].map({match.text: match.gene for match in report.matches})
         rows["release"] = Path(later).name
-        return term_labels(rows, dataset.genes.index, dataset.ontology, origin["excluded_evidence"])
+        excluded = excluded_codes(origin["excluded_evidence"])
+        return term_labels(rows, dataset.genes.index, dataset.ontology, excluded)
 
 
 def as_value(text: str) -> float | str:

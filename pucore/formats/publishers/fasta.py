@@ -8,6 +8,7 @@ import pandas as pd
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
 from pucore.errors import InputError
+from pucore.formats.accessions import shared_accessions
 from pucore.formats.cells import PADDING
 from pucore.formats.files import File, Known, Reading, TextFile, check_genes, reader
 from pucore.formats.identifiers import first_name
@@ -74,6 +75,9 @@ def _gene(title: str, known: Known | None) -> str:
     names = [found[1] for field in _GENE_FIELDS if (found := re.search(field, title))] + words[:1]
     if known is None:
         return names[0]
+    # UniProt's title names only the first of the genes that encode a protein.
+    for accession in shared_accessions(names, known):
+        return accession
     without_isoform = re.sub(r"[-._](?:P[A-Z]|[Ppt]?\d+)$", "", words[0])
     fallbacks = [part for part in words[0].split("|") if len(part) > 3]
     return first_name([*names, without_isoform, *fallbacks], known) if words[0] else ""

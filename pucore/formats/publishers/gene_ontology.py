@@ -9,6 +9,7 @@ import obonet
 import pandas as pd
 
 from pucore.errors import InputError
+from pucore.formats.accessions import shared_accessions
 from pucore.formats.files import File, Known, Reading, TextFile, reader
 from pucore.formats.identifiers import choose_ids
 from pucore.formats.table import Table
@@ -23,6 +24,7 @@ _TAGS = (
     "is_a:",
     "relationship: part_of",
     "alt_id:",
+    "subset: gocheck_do_not_",
     "is_obsolete:",
     "replaced_by:",
     "data-version:",
@@ -37,7 +39,10 @@ _LOOSE_RELATIONS = "contributes_to|colocalizes_with|acts_upstream_of"
 
 @reader
 def read_ontology(path: File) -> Reading[pd.DataFrame]:
-    """Current terms: `term`, `name`, `aspect`, `parents`, and the `old_ids` that lead to each."""
+    """Current terms: `term`, `name`, `aspect`, `parents`, and the `old_ids` that lead to each.
+
+    `do_not_annotate` marks the terms that GO forbids giving to a gene.
+    """
     graph = _graph(TextFile(path, kind="ontology"))
     terms = {term: tags for term, tags in graph.nodes(data=True) if tags}
     current = {term for term, tags in terms.items() if tags.get("is_obsolete") != "true"}
@@ -76,6 +81,7 @@ def read_ontology(path: File) -> Reading[pd.DataFrame]:
                 "aspect": terms[term].get("namespace", default_aspect),
                 "parents": "|".join(sorted(filter(None, parents - {term}))),
                 "old_ids": "|".join(old_ids.get(term, ())),
+                "do_not_annotate": "subset" in terms[term],
             }
         )
     _check_no_circle({row["term"]: row["parents"].split("|") for row in rows})
@@ -90,7 +96,7 @@ def read_ontology(path: File) -> Reading[pd.DataFrame]:
     notes += left_out(lost, "obsolete term", "with no single replacement")
     if absent := sorted(graph.nodes - terms.keys() - onward.keys()):
         notes.append(f"Some parents are not in the file, which may be cut off: {examples(absent)}.")
-    return Reading(pd.DataFrame(rows, dtype="str"), tuple(notes))
+    return Reading(pd.DataFrame(rows), tuple(notes))
 
 
 def _check_no_circle(parents: dict[str, list[str]]) -> None:
@@ -136,8 +142,9 @@ def gaf_rows(table: Table, known: Known | None) -> pd.DataFrame:
     table.notes += left_out(rows["id"][complexes].unique(), "object", "of the type complex")
     rows = rows[~complexes]
     fallback = rows["symbol"].mask(rows["symbol"] == "", rows["id"])
+    chosen = choose_ids(rows[["id", "symbol", "synonyms"]], known, fallback)
     rows = rows.assign(
-        gene=choose_ids(rows[["id", "symbol", "synonyms"]], known, fallback),
+        gene=chosen.mask(rows["id"].isin(shared_accessions(rows["id"], known)), rows["id"]),
         term=rows["term"].str.upper(),
         aspect=rows["aspect"].str.upper().map(ASPECTS).fillna(""),
         evidence=rows["evidence"].str.upper(),

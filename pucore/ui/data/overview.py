@@ -62,7 +62,10 @@ def show_overview(dataset: Dataset) -> None:
             + ("." if visitor.is_shared() else ", or get current data on the last.")
         )
     if dataset.manifest.labels_from_sequence:
-        st.caption("These annotations were predicted from sequence, not found by experiment.")
+        st.caption(
+            "Annotations with the evidence code SEQ were predicted from sequence, not found by "
+            "experiment."
+        )
     _show_sources(dataset)
 
 

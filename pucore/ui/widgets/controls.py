@@ -7,7 +7,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pucore.analysis.tuning import MEASURES, SEEDS, tunable
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.labels import Kind
+from pucore.datasets.labels import Kind, Labels
+from pucore.datasets.releases import predicted_from_sequence
 from pucore.methods.table import DEFAULT_METHOD, METHODS, methods_for, settings_for
 from pucore.tasks.method import ANNOTATIONS, Method, Settings
 from pucore.tasks.parameters import LAPLACIAN, SEED, Parameter
@@ -22,7 +23,11 @@ _PLACES = "curve places"
 
 
 def method_controls(
-    dataset: Dataset, kind: Kind, also_reset: tuple[str, ...] = (), curves: bool = True
+    dataset: Dataset,
+    kind: Kind,
+    also_reset: tuple[str, ...] = (),
+    curves: bool = True,
+    labels_from_sequence: bool = False,
 ) -> Settings:
     """`also_reset` names the page's own link keys that the reset button clears too.
 
@@ -42,7 +47,9 @@ def method_controls(
         idle = () if dataset.has("interactions") and not dataset.is_large else (LAPLACIAN,)
         specs = [spec for spec in method.parameters if spec not in idle]
         parameters = _parameter_controls(specs, tunable(method) if curves else [])
-        sources = None if method.expression_only else _source_controls(dataset, kind, method)
+        sources = None
+        if not method.expression_only:
+            sources = _source_controls(dataset, kind, method, labels_from_sequence)
         seed = url.parameter(SEED, st.number_input)
         st.button(
             "Reset",
@@ -89,11 +96,12 @@ def _parameter_controls(specs: list[Parameter], with_curve: list[Parameter]) -> 
     return values
 
 
-def auto_controls(dataset: Dataset, kind: Kind) -> Settings:
-    """For a view that always predicts with `auto`."""
+def auto_controls(dataset: Dataset, labels: Labels, aspect: str | None = None) -> Settings:
+    """Show the sources and seed for a view that predicts one aspect, or all, with `auto`."""
+    predicted = predicted_from_sequence(dataset, labels, aspect)
     with st.sidebar:
         st.caption("Predictions here come from the method Auto.")
-        sources = _source_controls(dataset, kind, METHODS["auto"])
+        sources = _source_controls(dataset, labels.kind, METHODS["auto"], predicted)
         return settings_for("auto", sources=sources, seed=url.parameter(SEED, st.number_input))
 
 
@@ -118,8 +126,10 @@ def lead_control(width: int | str = "stretch") -> tuple[str, ...]:
     return tuple(chosen)
 
 
-def _source_controls(dataset: Dataset, kind: Kind, method: Method) -> dict[str, float] | None:
-    defaults = method.default_sources(dataset, kind)
+def _source_controls(
+    dataset: Dataset, kind: Kind, method: Method, labels_from_sequence: bool
+) -> dict[str, float] | None:
+    defaults = method.default_sources(dataset, kind, labels_from_sequence)
     chosen = url.choices(
         "Data sources",
         "sources",

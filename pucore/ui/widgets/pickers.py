@@ -14,6 +14,7 @@ from pucore.datasets.catalogue import BUNDLED, load, named_folders
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.manifest import MANIFEST_FILE
+from pucore.datasets.ontology import ELECTRONIC, naming_exactly
 from pucore.datasets.releases import evidence_codes
 from pucore.errors import InputError
 from pucore.regulation.links import regulator_labels
@@ -37,6 +38,8 @@ _DATASET_KEYS = (
     "release",
     "evidence",
     "sources",
+    "pin",
+    "strike",
 )
 
 #: Macroautophagy, on which SPE-RNE's boundary can be seen to move.
@@ -94,6 +97,8 @@ def pick_dataset(needs: str | None = None) -> Dataset:
     dataset = load(folders[chosen])
     if dataset.manifest.simulated:
         st.sidebar.caption(f"**Simulated data.** {plain(dataset.name)} is not a real organism.")
+    for notice in dataset.manifest.notices:
+        st.sidebar.caption(plain(notice))
     return dataset
 
 
@@ -115,7 +120,6 @@ def annotation_controls(dataset: Dataset) -> Labels:
     if not dataset.manifest.releases:
         return dataset.term_labels()
     codes = evidence_codes(dataset).tolist()
-    absent = [code for code in dataset.default_excluded_evidence if code not in codes]
     manifest = dataset.manifest
     releases = {release: release for release in manifest.rival_releases}
     # Named while folded too, since a link from another page may have chosen it.
@@ -129,11 +133,14 @@ def annotation_controls(dataset: Dataset) -> Labels:
             "Evidence left out",
             "evidence",
             {code: code for code in codes},
-            [code for code in dataset.default_excluded_evidence if code in codes],
+            [ELECTRONIC] * (ELECTRONIC in codes),
             placeholder="None",
-            help="GO evidence codes to ignore. IEA marks unreviewed electronic annotations.",
+            help="GO evidence codes to ignore. IEA marks unreviewed electronic annotations, and "
+            "SEQ those from a file of predictions, such as eggNOG-mapper's.",
         )
-    return dataset.term_labels(release, [*excluded, *absent])
+    # Without any IEA rows, these are still the labels that Python and the commands use.
+    absent = [ELECTRONIC] * (ELECTRONIC not in codes)
+    return dataset.term_labels(release, naming_exactly([*excluded, *absent]))
 
 
 def pick_term(dataset: Dataset, labels: Labels) -> str:
@@ -153,7 +160,7 @@ def pick_term(dataset: Dataset, labels: Labels) -> str:
         f"{chosen.title} · {chosen.about}",
         f"Type words or an id. Every term with {FEWEST_GENES} or more genes is here.",
         lambda query: term_hits(labels, query, _MOST_OFFERED),
-        lambda hit: link.write(term=hit.key),
+        lambda hit: link.write(term=hit.key, pin=None, strike=None),
     )
     return term
 
@@ -185,12 +192,14 @@ def pick_regulator(dataset: Dataset) -> Task:
         for name, targets, _, genes in regulator_table(dataset, labels).itertuples()
     }
     opening = (name for name in menu if name.casefold() in _OPENING_REGULATORS)
-    regulator = url.bound(
+    usual = next(opening, labels.sizes.idxmax())
+    regulator = url.read("regulator", usual, lambda text: regulator_task(dataset, labels, text).key)
+    url.control(
         st.selectbox,
         "Regulator",
         "regulator",
-        next(opening, labels.sizes.idxmax()),
-        lambda text: regulator_task(dataset, labels, text).key,
+        regulator,
+        lambda name: link.write(regulator=None if name == usual else name, pin=None, strike=None),
         options=list(menu),
         format_func=menu.__getitem__,
         help="Type part of a regulator's name, or of its gene's.",

@@ -1,0 +1,40 @@
+"""The record of E. coli's regulators cannot be measured again, so additions must not lose it."""
+
+import pandas as pd
+import pytest
+
+import pucore
+from pucore.auto.discovery import correction, record_donor
+from pucore.auto.scoring import family_of
+from pucore.methods.table import settings_for
+from pucore.regulation.links import keep_share, regulator_labels
+from pucore.tasks.task import Task
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+GENES = ["recA", "lexA", "sulA", "uvrA", "dinB", "recN"]
+
+
+def family(dataset, labels=None, **settings):
+    task = Task(dataset, labels or regulator_labels(dataset), "Fur")
+    return family_of(task, settings_for(**settings))
+
+
+@pytest.fixture(scope="module")
+def extended():
+    links = pd.DataFrame({"gene_a": GENES[:3], "gene_b": GENES[3:]})
+    return pucore.make_dataset(base="ecoli", annotations={"mine": GENES}, interactions=links)
+
+
+def test_additions_keep_the_probabilities(extended):
+    (record, calibration), (_, bundled) = (
+        correction(family(one)) for one in (extended, pucore.load("ecoli"))
+    )
+    assert "Fur" in record.places
+    assert (calibration.knots == bundled.knots).all()
+
+
+def test_other_links_or_sources_do_not_get_them(extended, toy):
+    assert not record_donor(family(extended, keep_share(regulator_labels(extended), 0.5)))
+    assert not record_donor(family(extended, sources=["expression"]))
+    assert not record_donor(family_of(Task(toy, regulator_labels(toy), "Reg2"), settings_for()))
