@@ -37,7 +37,7 @@ from pucore.formats.matrix import (
     value_columns,
     varying_rows,
 )
-from pucore.formats.metadata import check_not_numbered, sample_descriptors
+from pucore.formats.metadata import check_not_numbered, sample_descriptors, varied_columns
 from pucore.formats.options import Unused
 from pucore.formats.publishers.anndata_cells import summed_cells
 from pucore.formats.publishers.gct import matrix_table
@@ -214,13 +214,10 @@ def _id_column(table: Table, known: Known | None) -> str:
     """Return the column of genes. One with a single value throughout, such as a species, is not."""
     if stated := table.roles("gene"):
         return next((c for c in stated if (table.peek(c) != "").mean() > 0.5), stated[0])
-    constant = [
-        c for c in table.text[:20] if len(table.sample) > 2 and table.peek(c).nunique() == 1
-    ]
     # A long table that is sorted by gene may open with only one.
-    constant = [c for c in constant if c not in map(table.find, GENE_COLUMNS)]
-    varied = [column for column in table.columns if column not in constant]
-    column = gene_column(table, known, varied or table.columns)
+    usable = {*varied_columns(table), *table.numeric, *map(table.find, GENE_COLUMNS)}
+    constant = [column for column in table.columns if column not in usable]
+    column = gene_column(table, known, [c for c in table.columns if c in usable])
     if constant and table.peek(column).str.fullmatch(r"-?\d*[.,]\d+").mean() > 0.5:
         raise InputError(
             f"No column holds gene ids: {constant[0]!r} has one value throughout. Add a column "

@@ -11,6 +11,7 @@ from pucore.formats.cells import MISSING
 from pucore.formats.files import File, Known, Reading, TextFile, reader
 from pucore.formats.identifiers import GENE_COLUMNS, NO_ID, SPOT, UNNAMED
 from pucore.formats.layout import AUTO, Layout, letters
+from pucore.formats.metadata import varied_columns
 from pucore.formats.publishers.genome_features import annotated_genes, sgd_features
 from pucore.formats.table import Table
 from pucore.wording import Change, Note, count, examples, left_out
@@ -210,9 +211,13 @@ def _entries_by_gene(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _id_column(table: Table) -> str:
     """The most specific kind of id that nearly every row has."""
-    filled = [c for c in table.columns if table.peek(c).isin(NO_ID).mean() < 0.2]
-    first = next(iter(filled), table.columns[0])
-    named = next((c for c in map(table.find, GENE_COLUMNS) if c in filled), None) or first
+
+    def is_filled(column: str) -> bool:
+        return bool(table.peek(column).isin(NO_ID).mean() < 0.2)
+
+    first = next(filter(is_filled, varied_columns(table)), table.columns[0])
+    # A table of transcripts may open with those of one gene.
+    named = next((c for c in map(table.find, GENE_COLUMNS) if c and is_filled(c)), None) or first
     # An unrecognised first column beside the symbols is the id that they name.
     is_symbol = named == table.find(*_NAME_COLUMNS[:3])
     return first if is_symbol and table.peek(first).is_unique else named

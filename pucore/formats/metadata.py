@@ -105,6 +105,13 @@ def _all_in_order(values: pd.DataFrame) -> bool:
     return bool(((steps >= 0).all() | (steps <= 0).all()).mean() > 0.5)
 
 
+def varied_columns(table: Table) -> list[str]:
+    """Return the columns without those, such as a species, that open with one value throughout."""
+    few = table.columns[:_EDGE] if len(table.sample) > 2 else []
+    constant = {column for column in few if table.peek(column).nunique() == 1}
+    return [column for column in table.columns if column not in constant] or table.columns
+
+
 def check_not_numbered(ids: Sequence[str], known: Known | None) -> None:
     """Refuse distinct ids that only count rows or nodes, and match some Entrez ids by chance."""
     if known is None or len(ids) < _FEWEST_ROWS or not counts_rows(pd.Series(ids, dtype="str")):

@@ -8,8 +8,9 @@ from pucore.formats.files import File, Known, Reading, reader
 from pucore.formats.identifiers import NO_ID, gene_column, one_spelling
 from pucore.formats.layout import AUTO, Layout
 from pucore.formats.table import Table
-from pucore.wording import Change, count, left_out
+from pucore.wording import Change, count, examples, left_out
 
+_LARGEST_OPERON = 30
 _SEVERAL_GENES = r"[A-Za-z][\w.'-]*(?:(?:[,;|]|//) ?[A-Za-z][\w.'-]*)+[,;]?"
 
 
@@ -54,4 +55,12 @@ def _columns(table: Table, known: Known | None) -> tuple[str, str]:
     named = table.find("genes?(id|name)?|locustag")
     gene = table.role("genes") or (None if named else next(lists, None))
     gene = gene or gene_column(table, known, others)
-    return gene, operon or next(column for column in table.columns if column != gene)
+    rest = [column for column in table.columns if column != gene]
+    # A chromosome or a strand is shared by far more genes than an operon is.
+    fine = (c for c in rest if table.peek(c).nunique() > len(table.sample) / _LARGEST_OPERON)
+    if not (operon := operon or next(fine, None)):
+        raise InputError(
+            f"The columns beside the genes ({examples(rest)}) have too few different values to be "
+            "operons. Name the right one 'operon'."
+        )
+    return gene, operon

@@ -7,10 +7,11 @@ import pandas as pd
 
 from pucore.errors import InputError
 from pucore.formats.files import File, Known, Reading, TextFile, reader
-from pucore.formats.identifiers import NO_ID, naming_share
+from pucore.formats.identifiers import NO_ID, counts_rows, naming_share
 from pucore.formats.known_formats import plain_name
 from pucore.formats.layout import AUTO, Layout
 from pucore.formats.lists import parse_gene_list
+from pucore.formats.metadata import varied_columns
 from pucore.formats.table import Table
 from pucore.wording import Note, count, left_out
 
@@ -45,9 +46,13 @@ def read_regulators(
     if table.find("(target|regulated)(gene)?s?(name|symbol|id)?"):
         raise InputError("These are regulators with their targets. Give them as regulations.")
     named = table.find(REGULATOR_HEADING, "name|(gene)?symbol")
-    regulator = table.role("regulator") or named or table.columns[0]
+    names = (column for column in varied_columns(table) if column in table.text)
+    is_counted = len(table.sample) > 2 and counts_rows(table.peek(table.columns[0]))
+    is_filler = is_counted or (table.has_header and table.columns[0] not in varied_columns(table))
+    first = next(names, table.columns[0]) if is_filler else table.columns[0]
+    regulator = table.role("regulator") or named or first
     aliases = table.role("aliases") or table.find("alias(es)?|synonyms?")
-    others = [column for column in table.columns if column not in (regulator, aliases)]
+    others = [c for c in table.columns[bool(is_filler) :] if c not in (regulator, aliases)]
     genes = table.role("genes") or table.find("genes?(ids?|names?)?|subunits?|locustags?")
     # Beside a list of regulators there may be only their families.
     of_genes = (c for c in others if not known or naming_share(table.peek(c), known) > 0.2)

@@ -7,7 +7,10 @@ import pytest
 from pucore.datasets.build import make_dataset
 from pucore.errors import InputError
 from pucore.formats.expression import read_expression, read_features
+from pucore.formats.genes import read_genes
 from pucore.formats.interactions import read_interactions
+from pucore.formats.operons import read_operons
+from pucore.formats.regulators import read_regulators
 from tests.formats.samples import knowing, said
 
 GENES = [f"GEN{at}A" for at in range(120)]
@@ -201,3 +204,17 @@ def test_a_numbering_is_no_entrez_ids_unless_the_genes_are_so_named(file, read, 
     with pytest.raises(InputError, match="only a numbering"):
         read(path, known=by_entrez_id)
     assert len(read(path, known=knowing(*map(str, range(100)))).data) >= 119
+
+
+def test_a_constant_column_or_a_counter_names_no_gene_regulator_or_operon(file):
+    names = [f"name{at}" for at in range(120)]
+    genes = read_genes(saved(file, {"species": "yeast", "key": GENES, "label": names}))
+    assert genes.data["gene"].tolist() == GENES
+    for filler in ({"species": "yeast"}, {"n": range(120)}):
+        listed = read_regulators(saved(file, filler | {"protein": GENES}))
+        assert listed.data["regulator"].tolist() == GENES
+    placed = {"gene": GENES, "contig": "c1", "strand": ["+", "-"] * 60}
+    operons = read_operons(saved(file, placed | {"unit": np.arange(120) // 3}))
+    assert operons.data["operon"].nunique() == 40
+    with pytest.raises(InputError, match="too few different values"):
+        read_operons(saved(file, placed))

@@ -70,6 +70,14 @@ def test_a_list_has_a_card_and_can_be_made_regulators():
     assert load("with-regulators").table("regulators")["regulator"].tolist() == ["sim1", "sim2"]
 
 
+def test_of_two_lists_the_one_that_stays_a_list_waits_on_its_page():
+    app = dropped("second.txt", b"sim3\nsim2\n", dropped("first.txt", b"sim1\nsim2\n"))
+    labelled(app.selectbox, "What second").set_value("regulators").run()
+    assert app.session_state[f"{GENES}_upload"][0] == "first.txt"
+    labelled(app.button, "Remove").click().run()
+    assert f"{GENES}_upload" not in app.session_state
+
+
 def test_any_file_can_be_made_a_gene_list_which_outlasts_the_build():
     app = dropped("more.csv", TABLE.replace(b"10", b"11"), dropped("counts.csv", TABLE))
     labelled(app.selectbox, "What more").set_value(GENE_LIST).run()

@@ -80,26 +80,26 @@ def add_file(name: str, content: bytes | memoryview) -> None:
     _hold(folder.name, Input(guess_kind(path), path))
 
 
-def _hold(key: str, given: Input) -> None:
-    """Keep a file as its kind. A gene list also waits on its own page, for as long as it is one."""
-    if key in uploads():
-        _take_back(uploads()[key])
-    uploads()[key] = given
-    if given.kind == GENE_LIST:
+def _hold(key: str, given: Input | None) -> None:
+    """Keep a file as its kind, or remove it. The last gene list also waits on its own page."""
+    earlier = uploads().get(key)
+    if given is None:
+        remove_file(key)
+    else:
+        uploads()[key] = given
+    if earlier and _is_waiting(earlier):
+        del st.session_state[_HANDED_OVER]
+    elif not given or given.kind != GENE_LIST:
+        return
+    for listed in (one for one in uploads().values() if one.kind == GENE_LIST):
         # Its card says what is wrong with it.
         with suppress(InputError):
-            hand_over(GENES, given.path.name, read_list_text(given.path).data)
-
-
-def _take_back(given: Input) -> None:
-    if _is_waiting(given):
-        del st.session_state[_HANDED_OVER]
+            hand_over(GENES, listed.path.name, read_list_text(listed.path).data)
 
 
 def _is_waiting(given: Input) -> bool:
-    return (
-        given.kind == GENE_LIST and st.session_state.get(_HANDED_OVER, [""])[0] == given.path.name
-    )
+    waiting, *_ = st.session_state.get(_HANDED_OVER, [""])
+    return given.kind == GENE_LIST and waiting == given.path.name
 
 
 def remove_file(key: str) -> None:
@@ -124,10 +124,6 @@ def file_heading(key: str) -> None:
         kind = st.session_state[f"{key} kind"]
         _hold(key, replace(uploads()[key], kind=kind, options={}, label=""))
 
-    def remove() -> None:
-        _take_back(given)
-        remove_file(key)
-
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(given.path.name)}** holds", width="content")
         st.selectbox(
@@ -141,7 +137,7 @@ def file_heading(key: str) -> None:
             width=250,
         )
         st.caption(_HOLDS[given.kind][1])
-        st.button("Remove", key=f"{key} remove", on_click=remove)
+        st.button("Remove", key=f"{key} remove", on_click=_hold, args=(key, None))
 
 
 def list_report(key: str) -> None:
