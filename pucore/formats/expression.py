@@ -162,7 +162,7 @@ def _read(
     id_column = id_column or _id_column(table, known)
     prefix = _probe_prefix(table, id_column, known)
     columns = value_columns(table, id_column, [*skip, *described])
-    if genes_in != "columns" and (sample := sample_column(table, id_column, columns)):
+    if genes_in is None and (sample := sample_column(table, id_column, columns)):
         value = next(column for column in columns if column != sample)
         return table.reading(read_long(table, id_column, sample, value))
     rows = _distinct_rows(table, id_column)

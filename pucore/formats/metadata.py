@@ -18,20 +18,27 @@ from pucore.formats.statistics import words_of
 from pucore.formats.table import Table
 from pucore.wording import examples
 
-#: The whole of a column's name, as `words_of` gives it.
+#: The whole of a column's name, as `words_of` gives it. Short words such as RT, AA and pos are
+#: missing on purpose, since they also name samples.
 _OF_GENES = re.compile(
-    r".*\b(?:ids?|i ds|accession|length|len|version|checksum)(?: (?:bp|kb|aa|nt))?"
-    r"|(?:pg |gene |ncbi |protein )?(?:entrez|hgnc|mgi|omim|taxon(?:omy)?|organism|species|locus"
-    r"|(?:sequence |percent )?coverage(?: percent)?|(?:percent(?:age)? )?(?:gene )?gc(?: content"
-    r"| percent)?|(?:mol(?:ecular)? )?(?:weight|mass)|mw|(?:calc )?p i|a as|m z|charge|r t|rt"
-    r"|retention time|(?:protein |top peptide )?probability|(?:sum pep |c ?)?score|pep|rank|row"
-    r"|row number|no|number|cluster|module|tss|pos|position|coordinate|bp|size|aa)"
-    r"|(?:n|nr|no|num|number) (?:of )?[a-z]{4,}s(?: [a-z ]+)?|(?:exon|transcript|peptide) count"
-    r"|(?:pct|percent) [a-z ]+|length .+"
+    "|".join(
+        (
+            r".*\b(?:ids?|i ds|accession|version)",
+            r"(?:gene|tx|transcript|cds|protein|seq(?:uence)?|exon(?:ic)?) len(?:gth)?",
+            r"eff len|length .+|a as|(?:calc )?p i|m z|charge|retention time",
+            r"(?:pg |protein )?(?:(?:mol(?:ecular)? )?(?:weight|mass)|mw)(?: k ?da| da)?",
+            r"(?:gene |ncbi )?(?:entrez|hgnc|mgi|omim|taxon(?:omy)?|organism|species|locus)",
+            r"(?:percent(?:age)? )?(?:gene )?gc (?:content|percent)|(?:pct|percent) gc",
+            r"(?:percent )?coverage(?: percent)?|(?:protein |top peptide )?probability",
+            r"(?:sum pep |c ?)?score|rank|row(?: number)?|number|cluster|module",
+            r"position|coordinate|(?:exon|transcript|peptide) count|protein groups",
+            r"(?:number|nr|no|num) of .+|n(?:um)? (?:sequences|exons|transcripts|probes|proteins)",
+        )
+    )
 )
 #: Anywhere in a name, since a table may have one such column for each sample.
 _OF_IDENTIFICATION = re.compile(
-    r"\b(?:peptides|psms|ps ms|(?:unique|razor) (?:spectral count|intensity)|ms ms count|k da|kda"
+    r"\b(?:peptides|psms|ps ms|(?:unique|razor) (?:spectral count|intensity)|ms ms count"
     r"|sequence coverage|nr of|proteotypic|abundances? (?:count|ratio)|ratio [hml] [hml] "
     r"(?:count|iso count|variability)|nbeads|narrays|bead stderr|score (?:sequest|mascot))\b"
 )
@@ -62,6 +69,8 @@ def gene_descriptors(table: Table, columns: Sequence[str]) -> list[str]:
     if all(words[column].endswith("score") for column in found) and len(columns) < len(found) + 3:
         found = set()
     summaries = {column for column, name in words.items() if _SUMMARY.fullmatch(name)}
+    # A knock-out may be named after the gene MAX.
+    summaries.discard("MAX")
     if len(set(columns) - found - summaries) > 1:
         found |= summaries
     rest = [column for column in columns if column not in found]
@@ -75,7 +84,7 @@ def _unlike_samples(table: Table, columns: list[str]) -> list[str]:
     cells = table.sample.flat([table.position(column) for column in columns])
     shape = (len(table.sample), len(columns))
     values = pd.DataFrame(parse_numbers(cells, table.decimal)[0].reshape(shape), columns=columns)
-    lists = cells.str.fullmatch(r"\d+(?:;\d+)+").to_numpy().reshape(shape).any(axis=0)
+    lists = cells.str.fullmatch(r"\d+(?:;\d+)+").to_numpy().reshape(shape).mean(axis=0)
     whole = ((values % 1 == 0) | values.isna()).all()
     logs = ~whole & (values.abs().quantile(0.99) < LARGEST_LOG)
     # A reference sample is all 0 or all 1.
@@ -84,6 +93,7 @@ def _unlike_samples(table: Table, columns: list[str]) -> list[str]:
     # Samples are mostly numbered, so one that is has the benefit of the doubt.
     unnumbered = pd.Series([not re.search(r"\d", column) for column in columns], columns)
     odd = whole & (values.median() > 2 * LARGEST_LOG) & (logs.sum() > whole.sum())
+    odd |= lists > np.where(unnumbered, 0, 0.05)
     flags = whole & (values.min() == 0) & (values.max() == 1)
     odd |= unnumbered & flags & (not whole.all())
     odd |= (unnumbered | (not table.has_header)) & (constant | counters) & ~_all_in_order(values)
@@ -94,9 +104,7 @@ def _unlike_samples(table: Table, columns: list[str]) -> list[str]:
         ranks = values.loc[:, values.nunique() > 1].rank(pct=True)
         likeness = ranks.corrwith(ranks.median(axis="columns")).reindex(columns)
         odd |= unnumbered & (likeness < _UNRELATED) & (likeness[~unnumbered].median() > _ALIKE)
-    return [
-        column for column, is_list in zip(columns, lists, strict=True) if is_list or odd[column]
-    ]
+    return odd.index[odd].tolist()
 
 
 def _all_in_order(values: pd.DataFrame) -> bool:
@@ -135,7 +143,7 @@ def sample_descriptors(frame: pd.DataFrame, known: Known | None) -> list[str]:
     wordy = np.asarray(names.str.fullmatch(r"[A-Za-z][a-z]{3,}(?:[ _.][A-Za-z()]+)*|\w+_[a-z]{3,}"))
     wordy = wordy | names.isin(found)
     middle = frame.to_numpy()[~wordy][:1000]
-    if 0 < wordy.sum() < len(names) / 5 and np.mean(middle % 1 > 0) > 0.5:
+    if frame.shape[1] > 2 and 0 < wordy.sum() < len(names) / 5 and np.mean(middle % 1 > 0) > 0.5:
         first, last = np.flatnonzero(~wordy)[[0, -1]]
         for name, row in pd.concat([frame[:first], frame[last + 1 :]]).iterrows():
             is_coded = (row.dropna() % 1 == 0).all() and row.any()

@@ -112,7 +112,22 @@ def test_whole_numbers_beside_logarithms_are_no_sample(file):
     assert "describe the genes: hg38" in said(reading)
 
 
-@pytest.mark.parametrize("name", ["Total", "control", "peptide", "t0", "input", "mock ID3"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Total",
+        "control",
+        "peptide",
+        "t0",
+        "mock ID3",
+        "RT",
+        "pos",
+        "no stress",
+        "Len",
+        "MAX",
+        "10 kDa",
+    ],
+)
 def test_a_sample_with_a_name_unlike_the_others_stays(file, name):
     path = saved(file, {"gene": GENES, name: COUNTS["s1"].to_numpy() + 1} | each("{}"))
     assert list(read_expression(path).data) == [name, *RUNS]
