@@ -82,7 +82,8 @@ def rank_genes(
 
     Genes are ids, names or aliases, one by one or in one text. `negatives` are known not to
     belong. Ids that match no single gene are left out, with a warning that names them.
-    Of a table of test results, as text or a DataFrame, only the rows that pass the `cut` count.
+    Of a table of results, as text, a DataFrame or a Series of scores by gene, only the rows that
+    pass the `cut` count. Of several clusters or baits, the `cut` must name one as its `group`.
     `settings` are `seed`, `sources` and the method's own parameters.
     """
     checked = settings_for(method, **settings)

@@ -51,12 +51,29 @@ def cut_options(command: Command) -> Command:
             help=f"Keep rows that change this much.  [usual: {USUAL_LOG2FC:g}]",
         ),
         click.option(
-            "--direction", type=click.Choice(list(DIRECTIONS)), default="both", show_default=True
+            "--direction",
+            type=click.Choice(list(DIRECTIONS)),
+            help="[usual: both, but up for markers, preys and a ranking]",
         ),
+        click.option("--group", metavar="NAME", help="The cluster, bait or contrast to take."),
+        click.option("--min-score", type=float, help="Keep rows that score this or more."),
+        click.option(
+            "--max-score",
+            type=float,
+            help="Keep rows that score this or less. Below --min-score, both tails are kept.",
+        ),
+        click.option(
+            "--grade", "grades", metavar="NAME", multiple=True, help="Keep rows with this grade."
+        ),
+        click.option("--best", type=int, metavar="N", help="Keep the N strongest rows."),
+        click.option("--every-row", is_flag=True, help="Take a table as a plain list, uncut."),
         click.option(
             "--p-column", metavar="NAME", help="The p-values.  [default: the adjusted ones]"
         ),
-        click.option("--fc-column", metavar="NAME", help="The fold changes."),
+        click.option("--fc-column", metavar="NAME", help="The fold changes, or other effects."),
+        click.option("--score-column", metavar="NAME", help="The scores."),
+        click.option("--group-column", metavar="NAME", help="The clusters, baits or contrasts."),
+        click.option("--gene-column", metavar="NAME", help="The genes."),
     ]
     for option in reversed(options):
         command = option(command)
@@ -104,8 +121,8 @@ def rank_command(
     The file holds ids, names or aliases, separated in any way. Standard error says what each
     doubtful id became, and how well held-out genes of the list were found.
 
-    Of a table of test results, such as DESeq2's, only the rows that pass a cut are taken. Standard
-    error says which. For every row, give --max-p 1 --min-log2fc 0.
+    Of a table of results, such as DESeq2's or a screen's, only the rows that pass a cut are taken.
+    Standard error says which. Of several clusters or baits, choose one with --group.
     """
     cut = cut_from(options)
     listing, settings = Listing.of(options, genes_file, negatives), settings_from(**options)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property, partial
@@ -17,10 +17,12 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.spreadsheet_dates import symbols_behind_date
 from pucore.errors import InputError
+from pucore.formats.cells import MISSING
 from pucore.formats.cut import Selection
 from pucore.formats.identifiers import names_in
+from pucore.formats.layout import is_header_word
 from pucore.formats.lists import GeneList
-from pucore.wording import count
+from pucore.wording import Change, Note, count
 
 Outcome = Literal["id", "name", "alias", "date", "ambiguous", "absent", "unknown"]
 
@@ -41,6 +43,11 @@ _ISOFORM = re.compile(
     r"|(?:gene|rna|cds)-(\D\S*)"
 )
 _MAX_SUGGESTED_ROWS = 40
+#: Nobody reads an accession for its case, and none is spelled like another by chance.
+_ACCESSION = re.compile(r"(?i).*\d{4}.*|.*:.*|[\d.]+|[A-Z]\d[A-Z\d]{3}\d.*")
+#: A table of genes that has these names is human.
+_HUMAN = ("TP53", "GAPDH", "ACTB")
+_MOST_NAMED = 20
 
 _NAMES = {
     "yeastgenome.org": "SGD",
@@ -58,6 +65,8 @@ class Match(NamedTuple):
     outcome: Outcome
     #: The genes it might stand for, when there are several.
     candidates: tuple[str, ...] = ()
+    #: How it differs from the alias or name that it is spelled like, if that needs saying.
+    spelling: Literal["", "case", "dots", "mouse"] = ""
 
 
 def plain_id(text: str) -> str:
@@ -96,6 +105,7 @@ class GeneMatcher:
             ("alias", False, _index(aliases, fold=False)),
             ("alias", True, _index(aliases + bare, fold=True)),
         ]
+        self._aliases = self._tiers[-2][2]
         self._spellings = {text.casefold(): gene for text, gene in own + names}
 
     def match(self, text: str) -> Match:
@@ -130,17 +140,39 @@ class GeneMatcher:
         stems = ((_gene_of_isoform(gene), gene) for gene in self._names)
         return _index(((stem, gene) for stem, gene in stems if stem), fold=True)
 
+    @cached_property
+    def _by_dotted_name(self) -> dict[str, list[str]]:
+        """R's make.names writes a dot for each character that a variable's name cannot have."""
+        names = (
+            pair for gene, name in self._names.items() for pair in ((gene, gene), (name, gene))
+        )
+        return _index(((re.sub(r"\W", ".", name), gene) for name, gene in names), fold=True)
+
     def _match(self, text: str) -> Match:
         tidy = text.strip().strip("\"'\ufeff\u200b").strip()
+        if tidy in MISSING:
+            # NaN is also an alias of SCN11A, and INF of CBLIF.
+            own = ((way, index[tidy]) for way, _, index in self._tiers[:2] if tidy in index)
+            way, genes = next(own, ("unknown", []))
+            return Match(text, genes[0], way) if len(genes) == 1 else Match(text, "", "unknown")
         for outcome, genes in self._readings(tidy):
             if len(genes) == 1:
-                return Match(text, genes[0], outcome)
+                recased = outcome == "alias" and self._is_recased(tidy)
+                return Match(text, genes[0], outcome, spelling="case" if recased else "")
             if genes:
                 return Match(text, "", "ambiguous", tuple(genes))
-        likely = {g: None for symbol in symbols_behind_date(tidy) for g in self._look_up(symbol)[1]}
+        if "." in tidy and len(genes := self._by_dotted_name.get(tidy.casefold(), [])) == 1:
+            return Match(text, genes[0], "alias", spelling="dots")
+        # A gene's own name is likelier than another's alias.
+        found = sorted(map(self._look_up, symbols_behind_date(tidy)), key=lambda f: f[0] == "alias")
+        likely = {gene: None for _, genes in found for gene in genes}
         if len(likely) == 1:
             return Match(text, next(iter(likely)), "date")
         return Match(text, "", "date" if likely else "unknown", tuple(likely))
+
+    def _is_recased(self, text: str) -> bool:
+        in_any_case = text.casefold() in self._tiers[-1][2]
+        return in_any_case and text not in self._aliases and not _ACCESSION.fullmatch(text)
 
     def _readings(self, text: str) -> Iterator[tuple[Outcome, list[str]]]:
         yield self._look_up(text)
@@ -155,13 +187,49 @@ class GeneMatcher:
                 yield "alias" if genes else outcome, genes
 
     def knows(self, text: str) -> tuple[str, ...]:
-        """The genes that a text may stand for, those that were left out too."""
+        """The genes that a text may stand for, those that were left out too.
+
+        This tells genes from headings, so a word that is only spelled like an alias has none.
+        """
         match = self.match(text)
+        if text.isalpha() and match.outcome in ("alias", "ambiguous", "absent"):
+            is_own = text.casefold() in self._spellings
+            if not is_own and (is_header_word(text) or self._is_recased(text)):
+                return ()
         return (match.gene,) if match.gene else match.candidates
 
     def report(self, texts: Iterable[str]) -> "MatchReport":
-        """What each distinct text became, in the order given."""
-        return MatchReport(tuple(map(self.match_cell, dict.fromkeys(texts))), self)
+        """What each distinct text became, in the order given.
+
+        An alias is left out where its case says that it is a mouse's symbol, or a word.
+        """
+        matches = list(map(self.match_cell, dict.fromkeys(texts)))
+        is_mouse = self.are_mouse_symbols(matches)
+        in_lower_case = 2 * sum(match.text.islower() for match in matches) > len(matches)
+
+        def doubted(match: Match) -> Match:
+            if match.outcome != "alias" or _ACCESSION.fullmatch(match.text):
+                return match
+            if (
+                self._is_human
+                and _is_capitalised(match.text)
+                and (is_mouse or match.spelling == "case")
+            ):
+                return Match(match.text, "", "ambiguous", (match.gene,), "mouse")
+            is_word = match.text.isalpha() and match.text.islower() and not in_lower_case
+            if match.spelling == "case" and is_word:
+                return Match(match.text, "", "ambiguous", (match.gene,), "case")
+            return match
+
+        return MatchReport(tuple(map(doubted, matches)), self)
+
+    @cached_property
+    def _is_human(self) -> bool:
+        return set(_HUMAN) <= set(self._names.values())
+
+    def are_mouse_symbols(self, matches: Sequence[Match]) -> bool:
+        """Return whether these are human genes, of which most are written as a rodent's are."""
+        return self._is_human and 2 * sum(_is_capitalised(m.text) for m in matches) > len(matches)
 
     def gene(self, text: str) -> str:
         """The id of the one gene that `text` stands for, or an error that offers the nearest."""
@@ -189,6 +257,17 @@ class GeneMatcher:
             return "Not in this dataset." + (f" Did you mean {self._either(near)}?" if near else "")
         if match.outcome == "absent":
             return self._why_absent(match.candidates[0])
+        if match.outcome == "ambiguous" and match.spelling:
+            what = "a mouse's symbol" if match.spelling == "mouse" else "a word"
+            gene = self._either(match.candidates)
+            return f"It looks like {what}, and is only spelled like an alias of {gene}."
+        if match.spelling:
+            how = (
+                "an alias in another case"
+                if match.spelling == "case"
+                else "with dots, as R writes it"
+            )
+            return f"Read as {self._either([match.gene])}: {how}."
         if match.outcome == "ambiguous" and len(match.candidates) == 1:
             return f"It is an alias of {self._either(match.candidates)}, which is listed as well."
         if match.outcome == "ambiguous":
@@ -240,6 +319,31 @@ class MatchReport:
     def problems(self) -> list[Match]:
         """What a user should look at: all that was left out, and dates read as genes."""
         return [match for match in self.matches if not match.gene or match.outcome == "date"]
+
+    def remarks(self) -> list[str]:
+        """Name the genes that were reached by an alias. A `Change` is one that deserves a look."""
+
+        def read_as(form: type[Note], wanted: Iterable[Match], noun: str, how: str) -> list[str]:
+            pairs = [f"{match.text} as {self.matcher.name(match.gene)}" for match in wanted]
+            return form.about(pairs, noun, f"Read {{}} {how}", _MOST_NAMED)
+
+        aliases = [match for match in self.matches if match.outcome == "alias"]
+        numbers = [match for match in aliases if match.text.isdecimal()]
+        told: list[str] = []
+        if self.matcher.are_mouse_symbols(self.matches):
+            told.append(
+                Change(
+                    "These look like mouse or rat symbols. They were matched to human genes by "
+                    "their spelling, which finds most orthologues but not all."
+                )
+            )
+        dotted, recased = ([m for m in aliases if m.spelling == way] for way in ("dots", "case"))
+        told += read_as(Change, dotted, "name", "with a hyphen or the like in place of a dot")
+        told += read_as(Change, recased, "name", "by an alias in another case")
+        if 2 * len(numbers) <= len(self.matches):
+            told += read_as(Change, numbers, "number", "among the names by Entrez id")
+        symbols = (m for m in aliases if not m.spelling and not _ACCESSION.fullmatch(m.text))
+        return told + read_as(Note, symbols, "name", "by an alias")
 
     def summary(self) -> str:
         found = Counter(match.outcome for match in self.matches if match.gene)
@@ -311,6 +415,10 @@ def _shorter_forms(text: str) -> Iterator[str]:
         yield short
     if versioned := _VERSION.match(short):
         yield versioned[1]
+
+
+def _is_capitalised(text: str) -> bool:
+    return text[:1].isupper() and text[1:].islower()
 
 
 def _gene_of_isoform(text: str) -> str:

@@ -1,47 +1,95 @@
-"""Keeping the significant rows of a table of test results, such as differential expression."""
+"""What a user may say about which rows of a table are hits, and what came of it."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from pucore.errors import InputError
-from pucore.formats.cells import parse_numbers
-from pucore.formats.statistics import change_columns, is_adjusted, p_value_columns, words_of
-from pucore.formats.table import Table
+from pucore.formats.grades import Grades
+from pucore.formats.groups import Groups
 from pucore.wording import count
 
 USUAL_P, USUAL_LOG2FC = 0.05, 1.0
-#: A table with no p-value above this has been cut already, as DESeq2's default is 0.1.
-_CUT_ALREADY = 0.1
 Direction = Literal["both", "up", "down"]
 DIRECTIONS: dict[Direction, str] = {"both": "up or down", "up": "up", "down": "down"}
 
 
 @dataclass(frozen=True)
 class Cut:
-    """Which rows of a table of test results are listed. Whatever is None is the usual.
+    """Which rows of a table of results are listed. Whatever is None is the usual.
 
     That is an adjusted p below 0.05 and a twofold change, unless the table has been cut already.
-    A `max_p` of 1 and a `min_log2fc` of 0 keep every row.
+    Without p-values it is the table's own grades, or else the scores that stand out.
+
+    Parameters
+    ----------
+    max_p, min_log2fc
+        The bounds on the p-value and the fold change. With 1 and 0 every row passes.
+    direction
+        "both", "up" or "down". The usual is both, but up for markers, preys and a ranking.
+    p_column, fc_column, score_column, group_column, gene_column
+        The names of columns, where the wrong one is taken or none is found.
+    group
+        The cluster, bait or contrast to take, of a table that holds several.
+    min_score, max_score
+        The bounds on the score. If `min_score` is the larger, rows beyond either one pass.
+    grades
+        The grades that pass, such as ("green", "amber").
+    best
+        Take only so many rows, those with the smallest p or else the strongest score.
+    every_row
+        Take the table as a plain list, or with a `group` all of that group.
     """
 
     max_p: float | None = None
     min_log2fc: float | None = None
-    direction: Direction = "both"
+    direction: Direction | None = None
     p_column: str | None = None
     fc_column: str | None = None
+    group: str | None = None
+    group_column: str | None = None
+    score_column: str | None = None
+    min_score: float | None = None
+    max_score: float | None = None
+    grades: tuple[str, ...] | None = None
+    best: int | None = None
+    gene_column: str | None = None
+    every_row: bool = False
 
     def __post_init__(self) -> None:
         if self.max_p is not None and not 0 < self.max_p <= 1:
             raise InputError(f"The largest p must be above 0 and at most 1, not {self.max_p}.")
         if self.min_log2fc is not None and not self.min_log2fc >= 0:
             raise InputError("The least log2 fold change is 0 or more. Its sign is the direction.")
-        if self.direction not in DIRECTIONS:
+        if self.direction not in (None, *DIRECTIONS):
             raise InputError(f"The direction is both, up or down, not {self.direction!r}.")
+        if self.best is not None and not (self.best >= 1 and self.best % 1 == 0):
+            raise InputError(f"The number of best rows is a whole one from 1, not {self.best}.")
+        if self.every_row and (others := set(self.given) - _BESIDE_EVERY_ROW):
+            raise InputError(
+                f"Every row cannot be taken and also cut by {', '.join(sorted(others))}."
+            )
+        # Clusters are often numbered, and one grade is a likely slip for a tuple of them.
+        if self.group is not None:
+            object.__setattr__(self, "group", str(self.group))
+        if self.grades is not None:
+            grades = [self.grades] if isinstance(self.grades, str | int) else self.grades
+            object.__setattr__(self, "grades", tuple(map(str, grades)) or None)
+
+    @property
+    def pools(self) -> bool:
+        """Whether a table's groups are to be taken together."""
+        return self.every_row and self.group is None
+
+    @property
+    def given(self) -> list[str]:
+        """The names of the fields that ask for something that a plain list cannot give."""
+        idle = (("direction", "both"), ("every_row", True), ("every_row", False), ("grades", ()))
+        return [item[0] for item in vars(self).items() if item[1] is not None and item not in idle]
 
 
+_BESIDE_EVERY_ROW = {"group", "group_column", "gene_column"}
 USUAL_CUT = Cut()
 
 
@@ -51,91 +99,29 @@ class Selection:
 
     cut: Cut
     kept: np.ndarray
-    p_columns: tuple[str, ...]
-    fc_columns: tuple[str, ...]
-    #: False if the table had been cut already, or nothing tells.
-    is_whole: bool
+    p_columns: tuple[str, ...] = ()
+    fc_columns: tuple[str, ...] = ()
+    #: Whether the rows are all that could have been hits. False if nothing tells.
+    is_whole: bool = False
+    #: Those of `fc_columns` that are in a unit of their own, and no fold changes.
+    effects: tuple[str, ...] = ()
+    score_columns: tuple[str, ...] = ()
+    grades: Grades | None = None
+    groups: Groups | None = None
+    #: For a p-value of one side of a screen, the columns for down and for up.
+    sides: dict[str, tuple[str, str]] = field(default_factory=dict)
+    #: What the rows that were kept have in common, in words.
+    rules: tuple[str, ...] = ()
+    #: Sentences on what else the table offers, or on why it was cut so.
+    remarks: tuple[str, ...] = ()
 
     @property
     def summary(self) -> str:
-        cut, rows = self.cut, count(len(self.kept), "row")
-        rules = []
-        if cut.p_column and cut.max_p != 1:
-            unadjusted = "" if is_adjusted(cut.p_column) else " (not adjusted for multiple tests)"
-            rules.append(f"{cut.p_column!r} below {cut.max_p:g}{unadjusted}")
-        if cut.fc_column and (cut.min_log2fc or cut.direction != "both"):
-            fold = f"{2 ** (cut.min_log2fc or 0):.3g}-fold or more " * bool(cut.min_log2fc)
-            rules.append(f"{cut.fc_column!r} {fold}{DIRECTIONS[cut.direction]}")
-        if not rules:
-            return f"Kept all {rows} of the table, with no cut."
-        return f"Kept {self.kept.sum():,} of the table's {rows}: those with {' and '.join(rules)}."
-
-
-def select(table: Table, cut: Cut) -> Selection | None:
-    """None if the table has neither p-values nor fold changes."""
-    p_columns = _numeric(table, cut.p_column, "significance", p_value_columns(table.columns))
-    fc_columns = _numeric(table, cut.fc_column, "change", change_columns(table.columns))
-    if not (p_columns or fc_columns):
-        return None
-    p_column = cut.p_column or next(iter(p_columns), None)
-    # Of several contrasts, the fold change that is named most like the p-value.
-    words = set(words_of(p_column or "").split())
-    alike = sorted(fc_columns, key=lambda column: -len(words & set(words_of(column).split())))
-    fc_column = cut.fc_column or next(iter(alike), None)
-    if not p_column and cut.max_p not in (None, 1):
-        raise InputError("A largest p was given, but the table has no column of p-values.")
-    if not fc_column and (cut.min_log2fc or cut.direction != "both"):
-        raise InputError("A fold change was asked for, but the table has no column of them.")
-
-    p = _p_values(table, p_column) if p_column else np.zeros(0)
-    whole = bool((p > _CUT_ALREADY).any()) or bool(np.isnan(p).all() and len(p))
-    max_p = cut.max_p or (USUAL_P if whole else 1.0)
-    least = USUAL_LOG2FC * (whole and bool(fc_column)) if cut.min_log2fc is None else cut.min_log2fc
-    kept = (p < max_p) | (max_p == 1) if p_column else np.ones(sum(map(len, table.blocks())), bool)
-    if fc_column and (least or cut.direction != "both"):
-        change = _log2_changes(table, fc_column)
-        size = {"both": np.abs(change), "up": change, "down": -change}[cut.direction]
-        kept &= (size >= least) & (size > 0)
-    used = replace(cut, max_p=max_p, min_log2fc=least, p_column=p_column, fc_column=fc_column)
-    return Selection(used, kept, tuple(p_columns), tuple(fc_columns), whole)
-
-
-def _numeric(table: Table, chosen: str | None, role: str, named: list[str]) -> list[str]:
-    if chosen:
-        table.position(chosen)
-    found = [column for column in (*table.roles(role), *named) if column in table.numeric]
-    return list(dict.fromkeys([*found, *filter(None, [chosen])]))
-
-
-def _values(table: Table, column: str) -> np.ndarray:
-    """A gene that one condition lacks has an infinite fold change, and <0.001 is significant."""
-    cells = table.read([column])[column].str.lstrip("<~ ").str.rstrip("*")
-    # Neither has thousands, and a spreadsheet leaves the points of a column that it took for text.
-    values, wrong = parse_numbers(cells.str.replace(",", ".", regex=False), ".")
-    if len(wrong):
-        raise InputError(f"{cells.iloc[wrong[0]]!r} in the column {column!r} is not a number.")
-    infinite = cells.str.fullmatch(r"(?i)[-+]?inf(?:inity)?").to_numpy()
-    return np.where(infinite, np.where(cells.str.startswith("-"), -np.inf, np.inf), values)
-
-
-def _p_values(table: Table, column: str) -> np.ndarray:
-    values = _values(table, column)
-    if re.search(r"\blog", words_of(column)) and not ((values >= 0) & (values <= 1)).all():
-        return 10 ** -np.abs(values)
-    if ((values < 0) | (values > 1)).any():
-        raise InputError(
-            f"The column {column!r} has values outside 0 to 1, so they are no p-values."
-        )
-    return values
-
-
-def _log2_changes(table: Table, column: str) -> np.ndarray:
-    """From logs, from ratios, or from folds whose sign says that they are down."""
-    values, name = _values(table, column), words_of(column)
-    if re.search("log|l2?fc", name):
-        return values / np.log10(2) if re.search("log ?10", name) else values
-    with np.errstate(divide="ignore"):
-        if not (values < 0).any():
-            return np.log2(values)
-        is_signed = not (np.abs(values) < 1).any()
-        return np.sign(values) * np.log2(np.abs(values)) if is_signed else values
+        rows = count(len(self.kept), "row")
+        whose = f"{self.groups.noun} {self.cut.group!r}" if self.groups and self.cut.group else ""
+        if not self.rules:
+            kept = f"Kept all {rows} of {whose or 'the table'}, with no cut."
+        else:
+            among = f"the {rows} of {whose}" if whose else f"the table's {rows}"
+            kept = f"Kept {self.kept.sum():,} of {among}: those with {' and '.join(self.rules)}."
+        return " ".join([kept, *self.remarks])

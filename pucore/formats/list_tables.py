@@ -7,19 +7,34 @@ import pandas as pd
 
 from pucore.formats.cells import MISSING, is_number
 from pucore.formats.files import Known
-from pucore.formats.identifiers import GENE_COLUMNS, UNNAMED, first_name, known_share, naming_share
+from pucore.formats.groups import group_noun
+from pucore.formats.identifiers import (
+    ENTREZ_COLUMN,
+    GENE_COLUMNS,
+    UNNAMED,
+    first_name,
+    known_share,
+    name_the_same,
+    naming_share,
+    posing_as_genes,
+)
 from pucore.formats.layout import letters
-from pucore.formats.table import MOST_NAMED
+from pucore.formats.table import MOST_NAMED, unique_names
 from pucore.wording import Change, examples, left_out
 
 #: Columns that name the same gene in each row, by their places. The best comes first.
 Block = list[int]
+#: More columns than this are genes on one line, and no table.
+MOST_COLUMNS = 2000
+_JUDGED_ROWS = 5000
 
 
 def headed_as_genes(header: Sequence[str]) -> list[int]:
     """The most specific kind of name first."""
     names = [letters(re.sub(r" \(\d+\)$", "", name)) for name in header]
-    return [at for p in GENE_COLUMNS for at, name in enumerate(names) if re.fullmatch(p, name)]
+    patterns = (*GENE_COLUMNS, ENTREZ_COLUMN)
+    found = (at for p in patterns for at, name in enumerate(names) if re.fullmatch(p, name))
+    return list(dict.fromkeys(found))
 
 
 def wordy_columns(body: pd.DataFrame, known: Known | None) -> list[int]:
@@ -35,32 +50,43 @@ def wordy_columns(body: pd.DataFrame, known: Known | None) -> list[int]:
 
 def gene_blocks(header: Sequence[str], body: pd.DataFrame, known: Known | None) -> list[Block]:
     """Several where sets of genes stand side by side. None if no column is like genes."""
-    filled = [at for at, cells in body.items() if (cells != "").any()]
-    wordy, headed = (
-        wordy_columns(body, known),
-        [at for at in headed_as_genes(header) if at in filled],
-    )
+    # The top of a long table is enough, unless a column begins lower down.
+    top = body[:_JUDGED_ROWS]
+    body = top if (top != "").any().equals((body != "").any()) else body
+    filled = _without_impostors(header, body, known)
+    wordy = wordy_columns(body, known)
+    headed = [at for at in headed_as_genes(header) if at in filled]
     plain = [at for at in filled if at not in wordy]
+    if any(_are_ids(body[at]) for at in plain):
+        # Ids of another organism are not replaced by the counts beside them.
+        filled = [
+            at
+            for at in filled
+            if at in headed
+            or not is_number(body[at]).any()
+            or at in plain
+            or _are_entrez(at, filled, body, known)
+        ]
     shares = {at: naming_share(body[at][:200], known) for at in filled}
     if known is None or not any(shares.values()):
         if not headed:
-            return [[at] for at in plain]
+            return [[at] for at in plain or _whole_numbers(filled[:1], body)]
         again = [at for at in headed if letters(header[at]) == letters(header[headed[0]])]
         return [[at] for at in again] if len(again) > 1 else [headed]
     good = [at for at in filled if shares[at] >= max(shares.values()) / 2]
-    # Small whole numbers are also Entrez ids.
-    good = [at for at in good if at in plain or at in headed] or good
+    # Small whole numbers are also Entrez ids, which stand first or under a heading that says so.
+    good = [at for at in good if at in plain or at in headed] or good[:1]
     named = [at for at in headed if at in good]
     blocks: list[Block] = []
     for at in dict.fromkeys([*named, *good]):
         repeats = at in named and _is_repeat(header, at, named)
         in_doubt = at in named and not repeats
-        alike = (b for b in blocks if _name_the_same(body[[b[0], at]], known, in_doubt))
+        alike = (b for b in blocks if name_the_same(body[b[0]], body[at], known, in_doubt))
         if same := next(alike, None):
             same.append(at)
         elif not (named and blocks and header[at]) or repeats:
             blocks.append([at])
-    if header and header[0] in ("", UNNAMED):
+    if header and header[0] in ("", UNNAMED) and any(header):
         # R's row names are the ids that the symbols beside them belong to.
         blocks = [sorted(block, key=bool) for block in blocks]
     if len(blocks) > 1 and not named:
@@ -75,11 +101,35 @@ def _is_repeat(header: Sequence[str], at: int, named: list[int]) -> bool:
     return any(letters(header[at]) == letters(header[other]) for other in named if other != at)
 
 
-def _name_the_same(columns: pd.DataFrame, known: Known, in_doubt: bool) -> bool:
-    """`in_doubt` is the answer where no row has a gene in both."""
-    pairs = ((known(a), known(b)) for a, b in columns[:200].to_numpy())
-    agreeing = [not set(a).isdisjoint(b) for a, b in pairs if a and b]
-    return 2 * sum(agreeing) > len(agreeing) if agreeing else in_doubt
+def _without_impostors(header: Sequence[str], body: pd.DataFrame, known: Known | None) -> list[int]:
+    """Return the filled columns, less counters, baits and others that only look like genes."""
+    names = unique_names([*header, *[""] * body.shape[1]][: body.shape[1]])
+    filled = {names[at]: at for at in range(body.shape[1]) if (body[at] != "").any()}
+    posing = posing_as_genes({name: body[at] for name, at in filled.items()}, known)
+    places = [at for name, at in filled.items() if name not in posing]
+    distinct = {at: body[at][body[at] != ""].nunique() for at in places}
+    most = max((distinct[at] for at in places if not is_number(body[at]).any()), default=0)
+    headed = headed_as_genes(header)
+
+    def is_label(at: int) -> bool:
+        is_repeated = 2 * distinct[at] <= (body[at] != "").sum()
+        if group_noun(names[at]):
+            return bool(is_repeated and distinct[at] < most)
+        return bool(is_repeated and 3 * distinct[at] <= most and at not in headed and len(body) > 5)
+
+    return [at for at in places if not is_label(at)]
+
+
+def _are_ids(cells: pd.Series) -> bool:
+    return 2 * cells.nunique() > len(cells) and cells.str.contains(r"\d").mean() > 0.5
+
+
+def _are_entrez(at: int, filled: list[int], body: pd.DataFrame, known: Known | None) -> bool:
+    return at == filled[0] and known_share(body[at], known) >= 0.8
+
+
+def _whole_numbers(places: list[int], body: pd.DataFrame) -> list[int]:
+    return [at for at in places if body[at].str.fullmatch(r"\d*").all()]
 
 
 def listed_cells(

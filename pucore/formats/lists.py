@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import compress, filterfalse
 
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.cells import PADDING, Cells, is_number
-from pucore.formats.cut import USUAL_CUT, Cut, Selection, select
+from pucore.formats.cells import MISSING, PADDING, Cells, is_number
+from pucore.formats.cut import USUAL_CUT, Cut, Selection
+from pucore.formats.decoys import is_decoy
 from pucore.formats.files import (
     MAX_FEATURES,
     MAX_GENES,
     File,
-    InMemory,
     Known,
     Reading,
     TextFile,
@@ -22,6 +23,8 @@ from pucore.formats.files import (
     naming_errors,
     reader,
 )
+from pucore.formats.groups import group_noun
+from pucore.formats.identifiers import known_share
 from pucore.formats.layout import (
     MAX_HEADING_ROWS,
     find_separator,
@@ -29,18 +32,40 @@ from pucore.formats.layout import (
     is_header_word,
     letters,
 )
-from pucore.formats.list_tables import gene_blocks, headed_as_genes, listed_cells, wordy_columns
-from pucore.formats.statistics import change_columns, p_value_columns
-from pucore.formats.table import Table
-from pucore.wording import Change, Note, count
+from pucore.formats.list_results import read_results
+from pucore.formats.list_tables import (
+    MOST_COLUMNS,
+    gene_blocks,
+    headed_as_genes,
+    listed_cells,
+    wordy_columns,
+)
+from pucore.wording import Change, Note, count, left_out
 
 MAX_LIST_CHARACTERS = 1000 * MAX_GENES
 _GENE_HEADING = r"(?i)genes?(?:[ _.]?(?:id|name|symbol)s?)?|symbol|orf"
 _BETWEEN = re.compile(rf"[\s,;|/，；、{PADDING}]+")
 _BULLET = re.compile(r"^\s*(?:[-*•–·]|\d+[.)]|\[\d+\]) +")
 _AROUND = "\"'“”‘’`[]{}<>.:•"
-#: More columns than this are genes on one line, and no table.
-_MOST_COLUMNS = 2000
+_LIST_HEADING = re.compile(r"(?i)x|degs?|markers?|candidates?|up|down|top|all")
+_MONTH = r"(?:feb(?:ruary)?|mar(?:ch?)?|apr(?:il)?|sept?|oct(?:ober)?|(?:sept|nov|dec)(?:ember)?)"
+#: A name and a colon, or a name and a description, and then genes.
+_NAMED_SET = re.compile(
+    r"(?:(?P<label>[^\t:,;]+): |(?P<name>[^\t]+)\t(?P<about>[^\t]*)\t)(?P<genes>.+)"
+)
+#: A symbol that became a date with separators in it. Its parts would pass for Entrez ids.
+_DATE = re.compile(
+    rf"(?i)(?<![\w./-])(?:{_MONTH}\.? \d\d?(?:,? 20\d\d)?|\d\d?\.? {_MONTH}(?: 20\d\d)?"
+    r"|\d\d?/\d\d?/(?:20)?\d\d(?: 0?0:00(?::00)?)?|20\d\d[-/]\d\d?[-/]\d\d?(?: 0?0:00(?::00)?)?)"
+    r"(?![\w/-]|\.\d)"
+)
+#: Characters of no script stand in for a date's separators until the text has been split.
+_HIDE, _SHOW = (
+    str.maketrans(" ,/", "\ue000\ue001\ue002"),
+    str.maketrans("\ue000\ue001\ue002", " ,/"),
+)
+#: Among names, a smaller number counts something and is no Entrez id.
+_LEAST_STRAY_ID = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,15 +80,54 @@ class GeneList(Reading[list[str]]):
 def parse_gene_list(text: str, known: Known | None = None, cut: Cut | None = USUAL_CUT) -> GeneList:
     """Ids separated in any way, in their order and without repeats. Of a table, those of its genes.
 
-    Of a table of test results only the rows that pass the `cut`, which may be none.
+    Of a table of results only the rows that pass the `cut`, which may be none.
     """
     lines = [line for line in text.splitlines() if line.strip(PADDING + ",;")]
-    if len(lines) > MAX_FEATURES:
+    if len(lines) > MAX_FEATURES and not any(map(group_noun, re.split("[\t,;]", lines[0]))):
         check_genes(len(set(lines)) - MAX_HEADING_ROWS)
-    if cut and (results := _of_results(lines, known, cut)):
-        return results
-    if cut not in (None, USUAL_CUT):
-        raise InputError("A cut was given, but the list has no column of p-values or fold changes.")
+    lines = _sets_as_table(lines, known) or lines
+    if not (results := read_results(lines, known, cut or Cut(every_row=True))):
+        check_not_cut(cut)
+        return _plain_list(lines, known)
+    selection = results.selection if cut else None
+    if results.is_plain:
+        # People's own tables are ragged in ways that only this reading allows for.
+        listed = _plain_list(lines, known)
+        told = [Change(selection.summary)] if selection and selection.remarks else []
+        listed = replace(listed, notes=(*listed.notes, *told))
+    else:
+        listed = _listed(results.cells, known, list(results.notes))
+    return replace(listed, selection=selection, screened=results.screened)
+
+
+def check_not_cut(cut: Cut | None) -> None:
+    """Refuse a cut for a plain list, which would ignore it."""
+    if cut and cut.given:
+        raise InputError(
+            f"A cut was given ({', '.join(cut.given)}), but the list has no column of p-values or "
+            "fold changes, nor of scores, grades or groups."
+        )
+
+
+def _sets_as_table(lines: list[str], known: Known | None) -> list[str]:
+    """Return a row for each gene, if each line names a set and then lists it, as in a GMT file."""
+    rows = []
+    for line in lines:
+        if not (found := _NAMED_SET.fullmatch(line)):
+            return []
+        name = (found["label"] or found["name"]).strip(PADDING + _AROUND)
+        genes = _names(found["genes"], known)
+        is_named = not (known and (known(name) or known(found["about"] or "")))
+        # The numbers in a table's row are no set, though they are Entrez ids.
+        symbols = [gene for gene in genes if not gene.isdecimal()]
+        if not is_named or len(symbols) < 3 or known_share(genes, known) <= 0.5:
+            return []
+        rows += [f"{name}\t{gene}" for gene in genes]
+    return ["group\tgene", *rows] if len(lines) > 1 else []
+
+
+def _plain_list(lines: list[str], known: Known | None) -> GeneList:
+    lines = [_DATE.sub(lambda date: date[0].translate(_HIDE), line) for line in lines]
     comments = [_is_comment(line) for line in lines]
     notes = Note.about(compress(lines, comments), "comment", "Skipped {}", 2)
     lines = [_BULLET.sub("", line) for line, skip in zip(lines, comments, strict=True) if not skip]
@@ -71,7 +135,9 @@ def parse_gene_list(text: str, known: Known | None = None, cut: Cut | None = USU
     notes += Change.about(lines[:start], "line", "Skipped {} above the genes", 2)
     lines = _cells_of_table(lines[start:], known, notes)
     if _is_heading(lines, known):
-        notes.append(Note(f"Took {lines[0].strip(PADDING)!r} for a heading.", lines[:1]))
+        heading = lines[0].strip(PADDING)
+        form = Note if is_header_word(heading) or heading == "x" or ":" in heading else Change
+        notes.append(form(f"Took {heading!r} for a heading.", lines[:1]))
         lines = lines[1:]
     if not (listed := _listed(lines, known, notes)).data:
         raise InputError("The list has no gene ids.")
@@ -104,63 +170,48 @@ def _is_comment(line: str) -> bool:
 
 
 def _listed(cells: list[str], known: Known | None, notes: list[str]) -> GeneList:
-    ids = Counter(name for cell in cells for name in _names(cell, known))
+    decoys = is_decoy(pd.Series(cells, dtype="str"))
+    notes = notes + left_out(compress(cells, decoys), "id", "of a decoy or contaminant")
+    names = [name for cell in compress(cells, ~decoys) for name in _names(cell, known)]
+    numbers = [name for name in names if re.fullmatch(r"\d+(?:\.0+)?", name)]
+    if known and 2 * len(numbers) <= len(names):
+        stray = [number for number in numbers if float(number) < _LEAST_STRAY_ID]
+        notes += left_out(stray, "small number", "among the names")
+        names = list(filterfalse(set(stray).__contains__, names))
+    return list_of_ids(names, known, notes)
+
+
+def list_of_ids(names: list[str], known: Known | None, notes: Sequence[str] = ()) -> GeneList:
+    """Return the ids without repeats and missing values, such as nan, and with notes on both."""
+    missing = {name for name in MISSING.intersection(names) if not (known and known(name))}
+    ids = Counter(name for name in names if name not in missing)
     check_genes(len(ids))
     repeated = tuple(name for name, times in ids.items() if times > 1)
-    notes = [*notes, *Change.about(repeated, "id", "Listed more than once")]
-    return GeneList(list(ids), (f"Found {count(len(ids), 'id')}.", *notes), repeated=repeated)
-
-
-def _of_results(lines: list[str], known: Known | None, cut: Cut) -> GeneList | None:
-    """None unless a heading speaks of p-values or fold changes."""
-    top = [cell for line in lines[:MAX_HEADING_ROWS] for cell in re.split(r"[\t,;]", line[:20_000])]
-    named = cut.p_column or cut.fc_column or p_value_columns(top) or change_columns(top)
-    if not named or len(lines) < 2:
-        return None
-    try:
-        table = Table(InMemory("the list", "\n".join(lines).encode(), is_frame=False), known=known)
-    except InputError:
-        return None
-    if not (selection := select(table, cut)):
-        return None
-    tests = {*selection.p_columns, *selection.fc_columns}
-    named_columns = [table.columns[at] for at in headed_as_genes(table.columns)]
-    # Entrez ids are numbers.
-    header = [c for c in table.columns if c in (*table.text, *named_columns, table.columns[0])]
-    header = [column for column in header if column not in tests]
-    body = table.read(header).set_axis(range(len(header)), axis="columns")
-    blocks = gene_blocks(header, body, known) or ([[0]] if header else [])
-    if not blocks:
-        raise InputError("The table has no column of genes.")
-    if not named_columns and not _has_gene(body[:200].stack().tolist(), known):
-        # With nothing to tell them by, the other columns are remarks.
-        blocks = blocks[:1]
-    if len(blocks) > 1 and not selection.kept.all():
-        raise InputError(
-            "Several tables of results stand side by side, so one cut cannot serve them. Give one "
-            "at a time."
-        )
-    cells, notes = listed_cells(header, body[selection.kept], blocks, known)
-    dropped = body.loc[~selection.kept, blocks[0][0]]
-    reading = table.reading(None, Change(selection.summary, dropped), *notes)
-    screened = tuple(body[blocks[0][0]].tolist() if selection.is_whole else ())
-    listed = _listed(cells, known, list(reading.notes))
-    return replace(listed, selection=selection, screened=screened)
+    told = left_out([name for name in names if name and name in missing], "missing value")
+    told += Change.about(repeated, "id", "Listed more than once")
+    return GeneList(
+        list(ids), (f"Found {count(len(ids), 'id')}.", *notes, *told), repeated=repeated
+    )
 
 
 def _names(line: str, known: Known | None) -> list[str]:
     """Some names hold a separator, as yeast's ARG5,6 and MF(ALPHA)1 do."""
+    line = _DATE.sub(lambda date: date[0].translate(_HIDE), re.sub(r"\bc\(", "", line))
+    if known and " (" in line:
+        # DepMap writes a gene's Entrez id after it, and others a count.
+        line = re.sub(r"([\w-]+) \(\d+\)", lambda m: m[1] if known(m[1]) else m[0], line)
     names = []
-    for word in re.split(rf"[\s;{PADDING}]+|,(?!\d\b)", re.sub(r"\bc\(", "", line)):
-        whole = word.strip(_AROUND)
-        if known(whole) if known else re.fullmatch(r"[A-Za-z]+\d,\d", whole):
+    for word in re.split(rf"[\s;{PADDING}]+|,(?!\d\b)", line):
+        whole = word.strip(_AROUND).translate(_SHOW)
+        is_one = known(whole) if known else re.fullmatch(r"[A-Za-z]+\d,\d", whole)
+        if is_one or whole in MISSING or _DATE.fullmatch(whole):
             names.append(whole)
             continue
         for part in _BETWEEN.split(word):
             paired = part.count("(") == part.count(")") and not part.startswith("(")
             name = part.strip(_AROUND if paired else _AROUND + "()")
             primed = known and known(f"{name}'") and f"{name}'" == part
-            names.append(part if primed else name)
+            names.append(part if primed else name.translate(_SHOW))
     return [n for n in names if any(map(str.isalnum, n)) and n not in ("and", "or", "Total")]
 
 
@@ -180,9 +231,17 @@ def _is_heading(lines: list[str], known: Known | None) -> bool:
         return False
     first = lines[0].strip(PADDING + _AROUND + ",;")
     words = _names(first, known)
+    below = [name for line in lines[1:200] for name in _names(line, known)]
+    is_usual = bool(is_header_word(first) or _LIST_HEADING.fullmatch(first))
+    # Among symbols in capitals, "set" is a heading and "SET" a gene.
+    is_unlike = (
+        len(below) > 1
+        and _case_of(first) not in {"A", *map(_case_of, below)}
+        and bool(re.fullmatch(r"[^\W\d]+", first))
+    )
     if known and any(map(known, words)):
-        return False
-    if is_header_word(first) or first == "x":
+        return is_usual and is_unlike
+    if is_usual or (is_unlike and first not in MISSING and known_share(below, known) > 0.5):
         # SET1 and END3 are genes.
         return " " in first or not any(map(str.isdigit, first))
     return lines[0].rstrip(PADDING).endswith(":") or (
@@ -195,12 +254,17 @@ def _is_heading(lines: list[str], known: Known | None) -> bool:
     )
 
 
+def _case_of(name: str) -> str:
+    """Return "A" for TP53, "Aa" for Trp53 and "aA" for recA."""
+    return re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", re.sub("[^A-Za-z]", "", name)))
+
+
 def _cells_of_table(lines: list[str], known: Known | None, notes: list[str]) -> list[str]:
     """Those that name genes, where others hold numbers, remarks or other names. Else `lines`."""
     if len(lines) < 2:
         return lines
     rows = Cells.split("\n".join(lines), find_separator(lines))
-    if (width := rows.lengths.max()) > _MOST_COLUMNS:
+    if (width := rows.lengths.max()) > MOST_COLUMNS:
         return lines
     cells = pd.DataFrame({at: rows.flat([at]) for at in range(width)})
     filled = (cells != "").sum(axis=1)

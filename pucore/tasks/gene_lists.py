@@ -1,12 +1,14 @@
 """A gene list as a task, and an example to show before the user has given one."""
 
-from collections import Counter
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype, is_string_dtype
 
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import MatchReport, gene_matcher
@@ -14,7 +16,7 @@ from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.formats.cut import USUAL_CUT, Cut
 from pucore.formats.frames import frame_as_tsv
-from pucore.formats.lists import GeneList, parse_gene_list
+from pucore.formats.lists import GeneList, check_not_cut, list_of_ids, parse_gene_list
 from pucore.sources.base import nearest
 from pucore.sources.registry import available_sources, sources_of
 from pucore.tasks.task import Task
@@ -27,6 +29,8 @@ _LEAST_MATCHED = 0.2
 _FEWEST_OTHERS = 10
 #: What most genes have, a ranking finds without learning anything.
 _MOST_LISTED = 0.5
+#: Most numbers below the second are Entrez ids of human genes, and fewer than the first say little.
+_FEWEST_NUMBERS, _SMALL_NUMBERS = 8, 2000
 _KEY, MODULE = "list", "module"
 
 
@@ -35,19 +39,27 @@ def match_list(
 ) -> MatchReport:
     """From a text or a DataFrame, which may be a table that needs a `cut`, or from ids."""
     matcher = gene_matcher(dataset)
+    if isinstance(given, Mapping):
+        given = (
+            pd.Series(given) if all(isinstance(v, Real) for v in given.values()) else list(given)
+        )
+    if isinstance(given, pd.Series) and is_numeric_dtype(given) and is_string_dtype(given.index):
+        # The genes are its index, and these are their scores.
+        given = given.to_frame(given.name or ("hit" if is_bool_dtype(given) else "score"))
     if isinstance(given, pd.DataFrame):
         given = frame_as_tsv(given, is_matrix=False).decode()
     if isinstance(given, str):
         given = parse_gene_list(given, matcher.knows, cut) if given.strip() else ()
     if not isinstance(given, GeneList):
-        times = Counter(map(str, given))
-        given = GeneList(list(times), repeated=tuple(text for text in times if times[text] > 1))
+        check_not_cut(cut)
+        given = list_of_ids(list(map(str, given)), matcher.knows)
     return replace(matcher.report(given.data), listed=given)
 
 
 def list_changes(report: MatchReport) -> list[str]:
-    """The notes on what of a list's text was not used."""
-    return [n for n in (report.listed.notes if report.listed else ()) if isinstance(n, Change)]
+    """The notes on what of a list's text was not used, or was read as something else."""
+    notes = [*(report.listed.notes if report.listed else ()), *report.remarks()]
+    return [note for note in notes if isinstance(note, Change)]
 
 
 def report_lines(report: MatchReport, most: int = 20) -> list[str]:
@@ -55,7 +67,8 @@ def report_lines(report: MatchReport, most: int = 20) -> list[str]:
     lines = [f"{match.text}: {report.matcher.explain(match)}" for match in report.problems[:most]]
     if rest := report.problems[most:]:
         lines.append(f"Also check {examples(match.text for match in rest)}.")
-    return [report.summary(), *list_changes(report), *lines]
+    aliases = [note for note in report.remarks() if not isinstance(note, Change)]
+    return [report.summary(), *list_changes(report), *aliases, *lines]
 
 
 def list_task(dataset: Dataset, genes: MatchReport, negatives: MatchReport | None = None) -> Task:
@@ -113,6 +126,7 @@ def screened_genes(
 def _check_matched(dataset: Dataset, report: MatchReport, what: str, fewest: int) -> None:
     found, given = len(report.genes), len(report.matches)
     if found >= max(fewest, _LEAST_MATCHED * min(given, len(dataset))):
+        _check_numbers(report, what)
         return
     lost = [match.text for match in report.matches if not match.gene]
     if not lost:
@@ -126,6 +140,22 @@ def _check_matched(dataset: Dataset, report: MatchReport, what: str, fewest: int
         f"The dataset's ids look like {examples(dataset.genes.index[:3])}. Check the organism and "
         "the kind of id."
     )
+
+
+def _check_numbers(report: MatchReport, what: str) -> None:
+    """Refuse numbers that are Entrez ids only as often as any numbers would be."""
+    numbers = [match for match in report.matches if re.fullmatch(r"\d+(\.0+)?", match.text)]
+    if len(numbers) < max(0.9 * len(report.matches), _FEWEST_NUMBERS):
+        return
+    known = np.mean([match.outcome != "unknown" for match in numbers])
+    are_small = max(float(match.text) for match in numbers) < _SMALL_NUMBERS
+    if known < (0.9 if are_small else 0.6) and any(m.outcome == "alias" for m in numbers):
+        raise InputError(
+            f"The {what} is of numbers ({examples(match.text for match in numbers)}), and only "
+            f"{known:.0%} of them are Entrez ids, as many as by chance. If they are row numbers or "
+            "counts, give the column of genes instead (--gene-column). If they are ids, check the "
+            "organism, or write GeneID: before each."
+        )
 
 
 class Example(NamedTuple):

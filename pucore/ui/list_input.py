@@ -1,7 +1,7 @@
 """Where a gene list comes from: pasted or uploaded, cut if it is a table of results, and mended."""
 
 import re
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -12,11 +12,14 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import GeneMatcher, Match, MatchReport
 from pucore.errors import InputError
-from pucore.formats.cut import DIRECTIONS, USUAL_CUT, Cut, Selection
+from pucore.formats.cut import USUAL_CUT, Cut, Selection
+from pucore.formats.groups import GroupNeeded, Groups
 from pucore.formats.lists import read_list_text
+from pucore.formats.scores import FEWEST_SCREENED
 from pucore.tasks.gene_lists import example_list, list_changes, match_list
+from pucore.ui.list_cut import with_cut
 from pucore.ui.runtime import shell
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.widgets import url
 from pucore.ui.widgets.pickers import dataset_folders, readable, use_dataset
 from pucore.ui.widgets.uploads import read_upload
@@ -32,7 +35,20 @@ _BOXES = {
 _TABLE = "list_table"
 _MOST_MENDED = 6
 
-_matched = cached(keep=8)(match_list)
+
+@cached(keep=12)
+def _read(dataset: Dataset, text: str, cut: Cut | None) -> MatchReport | Groups:
+    """Finding a long table's groups takes time too, and an error would not be kept."""
+    try:
+        return match_list(dataset, text, cut)
+    except GroupNeeded as needed:
+        return needed.groups
+
+
+def _matched(dataset: Dataset, text: str, cut: Cut | None) -> MatchReport:
+    if isinstance(read := _read(dataset, text, cut), Groups):
+        raise GroupNeeded(read)
+    return read
 
 
 def hand_over(key: str, name: str, text: str) -> None:
@@ -57,18 +73,16 @@ def pick_list(dataset: Dataset) -> tuple[MatchReport, ...]:
             negatives = _text_box(_NEGATIVES, "Optional")
             _uploader(_NEGATIVES)
     if problem := st.session_state.pop("list_upload_problem", None):
-        st.warning(plain(problem))
+        st.warning(message(problem))
     if told:
-        st.info(plain(" ".join(told)))
+        st.info(message(" ".join(told)))
     if text.strip():
         st.session_state.pop(_TABLE, None)
     text = text if text.strip() else table
     url.say_if_lost("list", bool(text), "Your list is gone, and this is the example.")
     if text or negatives:
         shell.make_page_private()
-    genes = _matched(dataset, text or example.names, USUAL_CUT)
-    if genes.selection:
-        genes = _with_cut(dataset, text, genes.selection)
+    genes = with_cut(partial(_matched, dataset, text or example.names), name * (text == table))
     _offer_other_dataset(dataset, genes)
     reports = {GENES: genes, _NEGATIVES: _matched(dataset, negatives, None)}
     leads = {GENES: "" if text else f"Showing an example: {example.about}."}
@@ -135,76 +149,25 @@ def _take_upload(dataset: Dataset, key: str) -> list[str]:
     shell.make_page_private()
     try:
         report = _matched(dataset, text, USUAL_CUT if key == GENES else None)
+    except GroupNeeded:
+        report = None
     except InputError as error:
         state["list_upload_problem"] = f"{name}: {error}"
         return []
-    selection = report.selection
-    if selection and (selection.p_columns or len(report.matches) > len(dataset) / 10):
+    if not report or _needs_controls(report.selection):
         state[_TABLE], state[key] = upload, ""
         return []
     state[key] = " ".join(match.text for match in report.matches)
-    changes = list_changes(report)
+    # How its ids matched is said again for the box.
+    changes = [note for note in list_changes(report) if note not in report.remarks()]
     return [f"{name}:", *changes] if changes else []
 
 
-def _with_cut(dataset: Dataset, text: str, usual: Selection) -> MatchReport:
-    """Controls that start from the `usual` cut, and the genes that pass them."""
-    cut = usual.cut
-    # Another table has its own columns and its own usual cut.
-    key = f"list_cut {hash((cut, usual.p_columns, usual.fc_columns))}"
-    kept: dict[str, Any] = {"persist_state": "session"}
-    with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True):
-            if usual.p_columns:
-                column = st.selectbox(
-                    "Significance", usual.p_columns, key=f"{key} p", width=190, **kept
-                )
-                largest = st.number_input(
-                    "below", 1e-300, 1.0, cut.max_p, 0.01, "%g", f"{key} max", width=140, **kept
-                )
-                cut = replace(cut, p_column=column, max_p=largest)
-            if usual.fc_columns:
-                cut = _change_controls(dataset, text, cut, usual, key)
-        report = _matched(dataset, text, cut)
-        assert report.selection
-        name = st.session_state.get(_TABLE, ("",))[0]
-        st.markdown(plain(f"{name}: " * bool(name) + report.selection.summary))
-    return report
-
-
-def _change_controls(dataset: Dataset, text: str, cut: Cut, usual: Selection, key: str) -> Cut:
-    selection = _matched(dataset, text, Cut(p_column=cut.p_column)).selection
-    assert selection
-    # It follows the p-value to another contrast.
-    paired = usual.fc_columns.index(str(selection.cut.fc_column))
-    column = st.selectbox(
-        "Fold change",
-        usual.fc_columns,
-        paired,
-        key=f"{key} fc {paired}",
-        width=190,
-        persist_state="session",
-    )
-    least = st.number_input(
-        "at least (log2)",
-        min_value=0.0,
-        value=float(cut.min_log2fc or 0),
-        step=0.5,
-        format="%g",
-        key=f"{key} least",
-        width=140,
-        persist_state="session",
-        help="1 is a twofold change, 2 a fourfold one, and 0 any.",
-    )
-    direction = st.selectbox(
-        "Direction",
-        list(DIRECTIONS),
-        format_func=lambda way: DIRECTIONS[way].capitalize(),
-        key=f"{key} way",
-        width=150,
-        persist_state="session",
-    )
-    return replace(cut, fc_column=column, min_log2fc=least, direction=direction)
+def _needs_controls(selection: Selection | None) -> bool:
+    """Return whether a table is more than a short list of hits with a number beside each."""
+    if selection is None:
+        return False
+    return bool(selection.p_columns or selection.rules or len(selection.kept) >= FEWEST_SCREENED)
 
 
 def _show_report(key: str, report: MatchReport, lead: str) -> None:
@@ -212,7 +175,8 @@ def _show_report(key: str, report: MatchReport, lead: str) -> None:
     selection = report.selection
     notes = [note for note in list_changes(report) if not selection or note != selection.summary]
     # A table of results always has columns to spare, and a background some unknown ids.
-    urgent = bool(problems or (notes and not selection)) and key != _BACKGROUND
+    doubted = problems or set(notes).intersection(report.remarks())
+    urgent = bool(doubted or (notes and not selection)) and key != _BACKGROUND
     with st.expander(
         plain(f"{lead} {report.summary()}"),
         expanded=urgent,
@@ -220,7 +184,7 @@ def _show_report(key: str, report: MatchReport, lead: str) -> None:
         icon=":material/warning:" if urgent else ":material/check:",
     ):
         if notes:
-            st.markdown("\n".join(f"- {plain(note)}" for note in notes))
+            st.markdown("\n".join(f"- {message(note)}" for note in notes))
         for match in problems[:_MOST_MENDED]:
             _mend(key, match, report.matcher)
         if len(problems) > _MOST_MENDED:

@@ -105,7 +105,7 @@ def test_a_date_in_a_lone_table_is_flagged_and_found_by_its_only_possible_name(p
     lone = plan(expression=expression(["1-Oct", "2-Mar", "ACT1"]))
     doubts = preview(lone).reports[0].doubts
     assert "OCT1" in doubts["1-Oct"]
-    assert "MARC2 or MARCH2" in doubts["2-Mar"]
+    assert "MARCH2 or MARCHF2 or MARC2" in doubts["2-Mar"]
     matcher = gene_matcher(build(tmp_path / "made", lone))
     assert (matcher.match("OCT1").gene, matcher.match("MARCH2").gene) == ("1-Oct", "")
 

@@ -45,7 +45,7 @@ def test_what_a_text_becomes(text, gene, outcome):
 
 @pytest.mark.parametrize(
     ("text", "offer"),
-    [("HOG11", "Did you mean HOG1"), ("1-Mar", "MARC1.* or MARCH1"), ("2-Sep", "date")],
+    [("HOG11", "Did you mean HOG1"), ("1-Mar", "MARCH1.* or MARC1"), ("2-Sep", "date")],
 )
 def test_a_failure_offers_what_was_meant(text, offer):
     with pytest.raises(InputError, match=offer):
