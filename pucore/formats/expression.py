@@ -218,7 +218,7 @@ def _id_column(table: Table, known: Known | None) -> str:
     usable = {*varied_columns(table), *table.numeric, *map(table.find, GENE_COLUMNS)}
     constant = [column for column in table.columns if column not in usable]
     column = gene_column(table, known, [c for c in table.columns if c in usable])
-    if constant and table.peek(column).str.fullmatch(r"-?\d*[.,]\d+").mean() > 0.5:
+    if constant and table.peek(column).str.fullmatch(r"-?\d*[.,]\d*[1-9]\d*").mean() > 0.5:
         raise InputError(
             f"No column holds gene ids: {constant[0]!r} has one value throughout. Add a column "
             "'gene'."

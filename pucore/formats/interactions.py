@@ -155,7 +155,7 @@ def _edge_list(
         _check_no_cut(min_score)
     papers, telling = paper_column(table), evidence_columns(table, [*ends, weight])
     numeric = [column for column in table.numeric if column not in (*ends, weight)]
-    tests = [c for c in table.find_all("bfdr") if c in numeric] + significance_columns(numeric)
+    tests = significance_columns(numeric)
     # A lowest score is the user's own cut.
     test = tests[0] if tests and min_score is None else None
     joined = f"{ends[0]!r} and {ends[1]!r}" if len(ends) > 1 else f"the two genes in {ends[0]!r}"

@@ -22,7 +22,7 @@ RELATIONS = (
 )
 #: Cytoscape's name for a link, as in "ATG3 (pp) ATG5".
 LINK_NAME = r"^(.+?) \(([^()]+)\) (.+)$"
-_NO_NAME = r"(?i)true|false|yes|no|[-+]?\d*[.,]\d+(?:e[-+]?\d+)?|\S+ \S+ .+"
+_NO_NAME = r"(?i)true|false|yes|no|[-+]?\d*[.,]\d*[1-9]\d*(?:e[-+]?\d+)?|\S+ \S+ .+"
 #: A column holds genes if this share of its ids is known.
 _RECOGNISED = 0.3
 _MOST_COLUMNS = 12

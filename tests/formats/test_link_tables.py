@@ -235,3 +235,7 @@ def test_a_list_of_regulators_is_read_from_the_chosen_sheet_without_its_heading(
     book = workbook(large=[[gene] for gene in GENES], small=[["TFs"], ["ATG1"], ["ATG2"]])
     reading = read_regulators(file(book, "list.xlsx"), layout=Layout(sheet="small"))
     assert reading.data["regulator"].tolist() == ["ATG1", "ATG2"]
+
+
+def test_entrez_ids_that_pandas_wrote_as_fractions_are_still_ends(file):
+    assert len(read_interactions(file("gene_a,gene_b\n7157.0,4193.0\n672.0,675.0\n")).data) == 2
