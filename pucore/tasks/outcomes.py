@@ -90,7 +90,7 @@ def sheet_outcomes(task: Task, rounds: Sequence[pd.DataFrame]) -> tuple[Outcomes
         raise InputError(
             f"These outcomes are for {' and '.join(dict.fromkeys(others))}, not for "
             f"{Question.of(task).in_words(task.dataset)}. If they hold for both, give a table with "
-            "only the columns gene and outcome."
+            "only the columns role, gene and outcome."
         )
     return tuple(outcomes), [f"Left out the sheet for {other}." for other in dict.fromkeys(others)]
 

@@ -65,6 +65,9 @@ def test_every_rounds_sheet_is_read_among_others(result, rounds, tmp_path):
         two=rounds[1].rename(columns={"outcome": "growth"}),
         three=rounds[1].assign(outcome=""),
         notes=pd.DataFrame({"Results so far": ["Promising", "Ask about the outcome"]}),
+        remark=pd.DataFrame({"The outcome was good": []}),
+        plates=rounds[0][["role", "gene"]].assign(plate=1, result=21.5),
+        sums=pd.DataFrame({"outcome": ["confirmed", "refuted"], "genes": [2, 4]}),
         other=rounds[0].assign(term=module_term(3), gene="G100"),
     )
     after = result.with_outcomes(path)
@@ -98,8 +101,6 @@ def test_the_outcome_column_may_have_any_name(result, rounds, tmp_path, name, mo
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda s: s.assign(outcome="", ordered="yes"), "If ordered holds your results"),
-        (lambda s: s.assign(outcome="", ordered="yes").rename(columns={"outcome": "a"}), "empty"),
         (lambda s: s.drop(columns="outcome").assign(a="yes", b="no"), "More than one column"),
         (lambda s: s.assign(**{"outcome 2": "yes"}), "More than one column"),
         (lambda s: s.assign(outcome="faint"), "Sheet two: The outcome of G0.. is 'faint'"),
@@ -109,6 +110,23 @@ def test_no_column_is_guessed_and_no_round_is_skipped(result, rounds, tmp_path, 
     path = workbook(tmp_path / "bench.xlsx", one=rounds[0], two=change(rounds[1]))
     with pytest.raises(pucore.InputError, match=cause):
         result.with_outcomes(path)
+
+
+@pytest.mark.parametrize("name", ["outcome", "growth"])
+@pytest.mark.parametrize("word", ["yes", "confirmed"])
+def test_another_column_is_not_taken_for_outcomes(result, rounds, tmp_path, name, word):
+    waiting = rounds[1].assign(outcome="", ordered=word).rename(columns={"outcome": name})
+    with pytest.raises(pucore.InputError, match="If ordered holds your results"):
+        result.with_outcomes(waiting)
+    after = result.with_outcomes(workbook(tmp_path / "bench.xlsx", one=rounds[0], two=waiting))
+    assert learned(after) == written(rounds[0])
+    assert "Did not read ordered" in " ".join(after.scores.notes)
+
+
+def test_a_round_that_was_typed_beside_the_shortlist_is_read(result, rounds, tmp_path):
+    typed = rounds[1][:3][["name", "outcome"]].set_axis(["Strain", "Spot test"], axis="columns")
+    after = result.with_outcomes(workbook(tmp_path / "bench.xlsx", one=rounds[0], two=typed))
+    assert learned(after) == written(*rounds)
 
 
 @pytest.mark.parametrize("text", ["done in March", 1, "-"])
