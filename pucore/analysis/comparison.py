@@ -1,6 +1,7 @@
 """What differs between results for the same genes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -28,8 +29,10 @@ def described(result: Ranking) -> dict[str, str]:
         )
     for name, value in task.labels.origin.items():
         choices[name.replace("_", " ").capitalize()] = _in_words(value)
-    if task.before:
-        choices["Your outcomes"] = "{} confirmed, {} refuted".format(*tally(result.outcomes))
+    if task.kind == "regulator":
+        choices["Known share"] = f"{task.labels.origin.get('known_share', 1):.0%}"
+    tested = "{} confirmed, {} refuted".format(*tally(result.outcomes))
+    choices["Your outcomes"] = tested if task.before else "none"
     if result.filters.chosen:
         choices["Filters"] = result.filters.in_words(result.task)
     return choices | {"Known genes": str(task.positive.sum()), "Seed": str(settings.seed)}
@@ -38,19 +41,45 @@ def described(result: Ranking) -> dict[str, str]:
 def differing_choices(runs: Sequence[Ranking]) -> pd.DataFrame:
     """A row for each choice that is not the same in all, and a column for each run."""
     chosen = list(map(described, runs))
+    if runs[0].task.kind == "list":
+        for own, more in zip(chosen, _differing_lists(runs), strict=True):
+            own |= more
     rows = {label: [own.get(label, _NONE) for own in chosen] for one in chosen for label in one}
     differing = {label: row for label, row in rows.items() if len(set(row)) > 1}
     return pd.DataFrame.from_dict(differing, "index", columns=range(len(runs)))
 
 
+def _differing_lists(runs: Sequence[Ranking]) -> list[dict[str, str]]:
+    """Return, for each run, the listed genes and the negatives that some other run lacks."""
+    names, tasks = runs[0].task.dataset.genes["name"], [one.task.stated for one in runs]
+    masks = {
+        "Also listed": np.array([task.positive for task in tasks]),
+        "Negatives": np.array([task.known_negative for task in tasks]),
+    }
+    unshared = {label: own & ~own.all(axis=0) for label, own in masks.items()}
+    return [
+        {label: examples(names[own[at]], 3) or "none" for label, own in unshared.items()}
+        for at in range(len(runs))
+    ]
+
+
+def defaults_of_method(run: Ranking) -> set[str]:
+    """Return the labels of the choices that came with the run's method, and were left so."""
+    settings = run.settings
+    left = {p.label for p in settings.method.parameters if p.name not in settings.changed}
+    usual = replace(settings, sources=None).all_sources(run.task)
+    return left | ({"Sources"} if settings.all_sources(run.task) == usual else set())
+
+
 def run_names(runs: Sequence[Ranking]) -> list[str]:
-    """Each run by what sets it apart. A method's own controls count among its own runs only."""
+    """Name each run by what sets it apart. A method's defaults count among its own runs only."""
     choices = differing_choices(runs)
     methods = np.array([one.settings.method.title for one in runs])
     names = []
     for at, method in enumerate(methods):
         varied = choices.loc[:, methods == method].nunique(axis="columns") > 1
-        own = choices[at][varied | choices.index.isin(_NAMING)]
+        own = choices[at][varied | ~choices.index.isin(defaults_of_method(runs[at]))]
+        own = own[own != _NONE]
         own = own.drop("Known genes", errors="ignore") if len(own) > 1 else own
         parts = (value if label in _NAMING else f"{label} {value}" for label, value in own.items())
         names.append(", ".join(parts) or runs[at].task.title)
