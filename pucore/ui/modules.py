@@ -6,6 +6,7 @@ import streamlit as st
 from pucore.analysis.modules import ALIKE, MISFIT, TOO_LITTLE_DATA, Modules, modules_of
 from pucore.analysis.similarity_network import module_graph
 from pucore.tasks.method import Settings
+from pucore.tasks.questions import Question
 from pucore.tasks.task import Task
 from pucore.ui.answer.results import result_of
 from pucore.ui.runtime.markdown import plain
@@ -15,6 +16,7 @@ from pucore.ui.widgets.network import show_network
 from pucore.wording import count, examples
 
 _CANDIDATES, _MOST_NAMED, _MOST_DRAWN = 8, 40, 60
+_LAST_MODULE = "last module"
 
 
 def pick_module(task: Task, settings: Settings) -> tuple[Modules, Task]:
@@ -31,13 +33,23 @@ def pick_module(task: Task, settings: Settings) -> tuple[Modules, Task]:
         "Candidates for",
         list(titles),
         format_func=titles.__getitem__,
-        default=0,
+        default=_module_like_the_last(modules),
         required=True,
         key=f"module {task.digest} {modules.sources}",
         persist_state="session",
         label_visibility="collapsed",
     )
-    return modules, modules.task_of(chosen) if chosen else task
+    asked = modules.task_of(chosen) if chosen else task
+    st.session_state[_LAST_MODULE] = Question.of(asked) if chosen else None
+    return modules, asked
+
+
+def _module_like_the_last(modules: Modules) -> int:
+    """Return the number that the chosen module has now that the list is edited, or else 0."""
+    if not (last := st.session_state.get(_LAST_MODULE)):
+        return 0
+    likeness = {n: last.likeness(Question.of(modules.task_of(n))) for n in modules.names}
+    return max([0, *likeness], key=lambda number: likeness.get(number, 0))
 
 
 def show_modules(modules: Modules, settings: Settings) -> None:
