@@ -59,9 +59,16 @@ class Record:
     @property
     def tallies(self) -> dict[str, Tally]:
         """By title, those of `own` and `alike` that are worth showing."""
-        kind, own = self.task.kind, self.own if self.telling else None
-        titled = {f"This {kind}": own, f"{kind.capitalize()}s like it": self.alike}
-        return {title: tally for title, tally in titled.items() if tally}
+        record = self.measured
+        return {title: record.tally(at) for title, at in self._shown.items()} if record else {}
+
+    @property
+    def baselines(self) -> dict[str, dict[str, float]]:
+        """For each of the `tallies`, the rates of ranking its own classes by popularity."""
+        record = self.measured
+        return (
+            {name: record.popular_rates(at) for name, at in self._shown.items()} if record else {}
+        )
 
     @property
     def popular(self) -> dict[str, float]:
@@ -183,6 +190,16 @@ class Record:
             f"{sizes.max():,} known genes), {percent(alike.rate)} of the top {TOP} candidates of "
             f"{earlier} were confirmed by {later}{_split(alike, as_shares=True)}.{gain}"
         )
+
+    @property
+    def _shown(self) -> dict[str, np.ndarray]:
+        """By title, the classes of each tally that is worth showing."""
+        kind, shown = self.task.kind, {}
+        if self.telling:
+            shown[f"This {kind}"] = np.array([self._place])
+        if self.alike:
+            shown[f"{kind.capitalize()}s like it"] = self._alike
+        return shown
 
     @property
     def _place(self) -> int | None:

@@ -1,7 +1,5 @@
 """Pictures of a track record."""
 
-from collections.abc import Mapping
-
 import plotly.graph_objects as go
 
 from pucore.evaluation.track_record import OUTCOMES, Record
@@ -18,24 +16,39 @@ _COLOURS = {
 }
 
 
+#: A bar's label, and its tally, or else the rate of a baseline.
+_Bar = tuple[str, Tally | float]
+_BETWEEN_GROUPS = 0.5
+
+
 def record_figure(record: Record) -> go.Figure:
-    return _confirmed(record.tallies, {f"Most {m}": rate for m, rate in record.popular.items()})
+    """Draw each tally above the baselines that were measured on the same classes."""
+    groups: list[list[_Bar]] = []
+    for title, tally in record.tallies.items():
+        popular = [(f"vs most {name}", rate) for name, rate in record.baselines[title].items()]
+        groups.append([(f"<b>{title}</b>", tally), *popular, ("vs any gene", tally.chance)])
+    return _confirmed(groups)
 
 
 def leads_figure(record: Record) -> go.Figure:
     tallies = sorted(record.by_lead().items(), key=lambda item: -item[1].rate)
-    return _confirmed({LEADS[kind].title: tally for kind, tally in tallies}, {})
+    bars: list[_Bar] = [(LEADS[kind].title, tally) for kind, tally in tallies]
+    return _confirmed([[*bars, ("Any gene", tallies[0][1].chance)]])
 
 
-def _confirmed(tallies: Mapping[str, Tally], baselines: dict[str, float]) -> go.Figure:
-    """A bar for each, split by evidence, above the `baselines` and chance for the last."""
-    figure, names = go.Figure(), list(tallies)
+def _confirmed(groups: list[list[_Bar]]) -> go.Figure:
+    """Draw groups of bars from the top down. A tally's bar is split by evidence."""
+    numbered = [(number, *bar) for number, group in enumerate(groups) for bar in group]
+    bars = {at + number * _BETWEEN_GROUPS: bar for at, (number, _, bar) in enumerate(numbered)}
+    tallies = {place: bar for place, bar in bars.items() if isinstance(bar, Tally)}
+    baselines = {place: bar for place, bar in bars.items() if not isinstance(bar, Tally)}
+    figure = go.Figure()
     told = [o for o in _COLOURS if any(tally.outcomes[o] for tally in tallies.values())]
     for outcome in told or [Outcome.OTHER]:
         name = OUTCOMES[outcome].removeprefix("by ").removesuffix(" evidence").capitalize()
         alone = told in ([], [Outcome.OTHER])
         figure.add_bar(
-            y=names,
+            y=list(tallies),
             x=[tally.outcomes[outcome] / tally.listed for tally in tallies.values()],
             customdata=[(tally.outcomes[outcome], tally.listed) for tally in tallies.values()],
             name="Confirmed" if alone else name,
@@ -43,9 +56,6 @@ def _confirmed(tallies: Mapping[str, Tally], baselines: dict[str, float]) -> go.
             marker_color=style.PREDICTED if alone else _COLOURS[outcome],
             hovertemplate="%{customdata[0]:,} of %{customdata[1]:,}",
         )
-    totals = {name: tally.rate for name, tally in tallies.items()}
-    baselines = baselines | {"Any gene": tallies[names[-1]].chance}
-    totals |= baselines
     figure.add_bar(
         y=list(baselines),
         x=list(baselines.values()),
@@ -53,15 +63,17 @@ def _confirmed(tallies: Mapping[str, Tally], baselines: dict[str, float]) -> go.
         showlegend=False,
         hoverinfo="skip",
     )
-    figure.update_traces(orientation="h")
-    for name, total in totals.items():
-        figure.add_annotation(x=total, y=name, text=percent(total), xanchor="left", showarrow=False)
+    figure.update_traces(orientation="h", width=0.8)
+    totals = {place: tally.rate for place, tally in tallies.items()} | baselines
+    for place, rate in totals.items():
+        figure.add_annotation(x=rate, y=place, text=percent(rate), xanchor="left", showarrow=False)
     widest = 1.3 * max(*totals.values(), 0.05)
+    labels = {"tickvals": list(bars), "ticktext": [label for _, label, _ in numbered]}
     return styled(
         figure,
-        95 + 26 * len(totals),
+        95 + 24 * len(totals),
         barmode="stack",
         xaxis={"title": "Confirmed later", "tickformat": ".0%", "range": (0, widest)},
-        yaxis={"autorange": "reversed"},
+        yaxis={"range": (max(bars) + 0.6, -0.6), "showgrid": False, "zeroline": False, **labels},
         legend={"traceorder": "normal", "x": 1, "xanchor": "right", "font_size": 11},
     )

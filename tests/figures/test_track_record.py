@@ -1,0 +1,32 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import pucore
+from pucore.figures.track_record import record_figure
+from tests.simulated import curated, module_term
+
+
+def test_each_rate_stands_above_the_baselines_of_its_own_terms():
+    record = pucore.track_record(pucore.predict_function(curated(), module_term(0)))
+    # The simulated terms all fare alike, so each gets baselines of its own.
+    steps = np.arange(len(record.measured.keys))
+    popular, gained = record.measured.popular + steps[:, None], record.measured.gained + steps
+    measured = replace(record.measured, popular=popular, gained=gained)
+    layout = record_figure(replace(record, measured=measured)).layout
+    rates = {note.y: note.x for note in layout.annotations}
+    expected = []
+    for title, at in (
+        ("This term", measured.keys == module_term(0)),
+        ("Terms like it", measured.like(20)),
+    ):
+        expected += [
+            (f"<b>{title}</b>", np.mean(measured.outcomes[at] > 0)),
+            ("vs most annotations", measured.popular[at, 1].mean() / 20),
+            ("vs any gene", measured.gained[at].sum() / measured.candidates[at].sum()),
+        ]
+    labels, figures = zip(*expected, strict=True)
+    assert layout.yaxis.ticktext == labels
+    assert [rates[place] for place in layout.yaxis.tickvals] == pytest.approx(figures)
+    assert figures[1] != figures[4]
