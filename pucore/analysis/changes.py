@@ -1,11 +1,14 @@
-"""One sentence on what a changed control did to an answer, or why it did nothing."""
+"""What a changed control did to the candidates, or why it left them as they were."""
+
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from pucore.analysis.comparison import differing_choices
+from pucore.analysis.comparison import defaults_of_method, differing_choices
 from pucore.cache.keys import digest
 from pucore.tasks.ranking import Ranking
-from pucore.tasks.track_record import TOP
+from pucore.tasks.track_record import TOP, hindsight
 from pucore.wording import count, examples
 
 
@@ -14,14 +17,42 @@ def what_changed(before: Ranking, after: Ranking) -> str:
     choices = differing_choices([before, after])
     if choices.empty:
         return ""
-    # What another method or release brings with it was not chosen.
-    chosen = choices.loc[["Method"]] if "Method" in choices.index else choices
-    chosen = chosen.drop("Known genes", errors="ignore") if len(chosen) > 1 else chosen
-    change = " and ".join(_change(*row) for row in chosen.itertuples())
-    if np.array_equal(before.scores.score, after.scores.score):
-        return f"{change} changed nothing{_why_not(before, after)}."
+    change = " and ".join(_change(*row) for row in _chosen(choices, before, after).itertuples())
+    if _same_candidates(before, after):
+        why = _why_not(before, after)
+        return f"{change} left the candidates as they were{why}. {_fitted_apart(after)}".strip()
     effects = [_rounds(before, after), _cut(before, after), _top(before, after)]
     return f"{change}: {'; '.join(filter(None, effects))}."
+
+
+def _chosen(choices: pd.DataFrame, before: Ranking, after: Ranking) -> pd.DataFrame:
+    """Leave out what another method or release brings with it."""
+    if "Method" in choices.index:
+        controls = [p.label for one in (before, after) for p in one.settings.method.parameters]
+        usual = "Sources" in defaults_of_method(after) or after.settings.method.expression_only
+        choices = choices.drop(controls + ["Sources"] * usual, errors="ignore")
+    return choices.drop("Known genes", errors="ignore") if len(choices) > 1 else choices
+
+
+def _same_candidates(before: Ranking, after: Ranking) -> bool:
+    """Whether they are the same genes, in the same order, with the same figures and cut."""
+    was, now = (
+        [one.candidates, one.scores.score, one.scores.predicted, *one.scores.shares().values()]
+        for one in (before, after)
+    )
+    pairs = zip(was, now, strict=False)
+    return len(was) == len(now) and all(np.array_equal(*pair, equal_nan=True) for pair in pairs)
+
+
+def _fitted_apart(result: Ranking) -> str:
+    """Return a sentence on the page's other figures, which the same candidates do not settle."""
+    task = result.task.stated
+    apart = ["track record"] * bool(hindsight(task.dataset, task.labels, task.aspect))
+    apart += ["test on hidden genes"] * (not result.scores.held_out)
+    if not apart:
+        return ""
+    verb = "come from other fits" if len(apart) > 1 else "comes from another fit"
+    return f"The {' and the '.join(apart)} {verb}, and may have changed."
 
 
 def _change(label: str, old: str, new: str) -> str:
@@ -37,18 +68,20 @@ def _change(label: str, old: str, new: str) -> str:
 def _why_not(before: Ranking, after: Ranking) -> str:
     old, new = before.settings.parameters, after.settings.parameters
     changed = {name for name in new if new[name] != old.get(name)}
-    if not changed and before.settings.seed != after.settings.seed:
-        return ": nothing here is drawn at random"
-    if not (learner := after.scores.learner):
+    as_before = replace(after.settings, values=before.settings.values) == before.settings
+    # Each reason below is that of one method's controls, with all else the same.
+    if not (learner := after.scores.learner) or not as_before or not changed:
         return ""
     trace = learner.trace_
-    if changed == {"enlarge"}:
-        return f": {new['enlarge'] or old['enlarge'] or 0} is what this many known genes get anyway"
+    if changed == {"enlarge"} and None in (old["enlarge"], new["enlarge"]):
+        known = count(int(after.task.positive.sum()), "known gene")
+        return f": {new['enlarge'] or old['enlarge'] or 0} is what {known} get anyway"
     if changed == {"k"}:
         if not len(trace.synthetic):
             return ": k only places synthetic positives, and none are made"
-        return f": a known gene has only {count(len(trace.positives) - 1, 'neighbour')} to use"
-    if changed and changed <= {"C", "gamma"} and None in (*old.values(), *new.values()):
+        if (others := len(trace.positives) - 1) <= min(old["k"], new["k"]):
+            return f": a known gene has only {count(others, 'neighbour')} to use"
+    if changed <= {"C", "gamma"} and all(None in (old[name], new[name]) for name in changed):
         return ": the search picks that value, or the fit is the same with it"
     if trace.validated and trace.chosen and changed <= {"m", "stop_ratio"}:
         best = trace.rounds[trace.chosen].title.lower()

@@ -32,14 +32,14 @@ def test_a_curves_point_is_the_figure_that_its_click_will_show(run):
 @pytest.mark.parametrize(
     ("before", "after", "said"),
     [
-        ({"enlarge": 0}, {"enlarge": 0, "k": 2}, "10 → 2 changed nothing: k only places synthetic"),
-        ({"k": 30}, {"k": 40}, "changed nothing: a known gene has only 17 neighbours"),
+        ({"enlarge": 0}, {"enlarge": 0, "k": 2}, "as they were: k only places synthetic"),
+        ({"k": 30}, {"k": 40}, "as they were: a known gene has only 17 neighbours"),
         ({}, {"k": 2}, "10 → 2: the rounds are the same, as no synthetic positive lies on their"),
-        ({}, {"enlarge": 4}, "by size → 4 changed nothing: 4 is what this many known genes get"),
+        ({}, {"enlarge": 4}, "by size → 4 left the candidates as they were: 4 is what 20 known"),
         (
             {},
             {"stop_ratio": 11},
-            "Stopping ratio 4 → 11 changed nothing: round 1 is still the best",
+            "Stopping ratio 4 → 11 left the candidates as they were: round 1 is still the best",
         ),
     ],
 )

@@ -105,7 +105,7 @@ def test_a_change_is_put_in_words_until_the_question_changes():
     app = page(method="spe-rne", enlarge=0, view="known")
     assert "→" not in words(app.markdown)
     app.slider(key="url_k").set_value(2).run()
-    assert "Neighbours (k) 10 → 2 changed nothing" in words(app.run().markdown)
+    assert "Neighbours (k) 10 → 2 left the candidates as they were" in words(app.run().markdown)
     app.query_params["term"] = module_term(3)
     assert "→" not in words(app.run().markdown)
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pucore.analysis.comparison import rank_changes, run_names
+from pucore.analysis.comparison import differing_choices, rank_changes, run_names
 from pucore.api.result import Result
 from pucore.errors import InputError
 from pucore.evaluation.held_out import HeldOut
@@ -66,6 +66,10 @@ def show_comparison(current: Result) -> None:
     if drawn := {name[0]: test for name, test in tests.items() if test}:
         with curves:
             chart(pr_figure(drawn, 340), "compared-precision-recall")
+    if not (choices := differing_choices(runs)).empty:
+        st.markdown("**Every setting that differs**")
+        choices = choices.set_axis(list(letters), axis="columns").reset_index(names="Setting")
+        st.table(choices.map(plain), border="horizontal", hide_index=True)
 
 
 def _compare_ranks(runs: dict[str, Result], names: list[str]) -> None:
