@@ -37,6 +37,7 @@ _SCALES = (
     _Scale(".*", "green", "amber|red", telling="amber"),
     _Scale("^gel status$", "[34]", "[012]"),
     _Scale(".*", _VALID, _INVALID, telling=_INVALID),
+    _Scale("role", "candidate|positive control", "negative control"),
     _Scale("confidence|evidence", "(?:very )?high", "medium|moderate|(?:very )?low"),
     _Scale(f"{_RATED}|validated|confirmed|essential", ".{1,30}", ""),
 )

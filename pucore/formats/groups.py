@@ -119,8 +119,8 @@ def groups_side_by_side(headings: Sequence[str]) -> Groups | None:
 
 
 def _loosely(name: str) -> str:
-    """CD4+ and CD4- stay apart."""
-    return re.sub(r"[\s_|]+|(?<=[^\W\d])[-.](?=\w)", "", name.casefold())
+    """CD4+ and CD4- stay apart, and pandas writes cluster 1 as 1.0."""
+    return re.sub(r"\.0$|[\s_|]+|(?<=[^\W\d])[-.](?=\w)", "", name.casefold())
 
 
 def _is_direction(name: str) -> bool:

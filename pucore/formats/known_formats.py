@@ -56,8 +56,8 @@ class Format:
     header_follows: bool = False
     #: Its content is a program's predictions.
     predicted: bool = False
-    #: As a gene list it is taken as it is, since its scores and grades say nothing of hits.
-    uncut: bool = False
+    #: As a gene list it is not cut by its scores, which say nothing of hits or have had their cut.
+    unscored: bool = False
     #: Its values are counts, though they are not whole.
     estimates_counts: bool = False
     #: The rows of one gene are its transcripts, whose values add up.

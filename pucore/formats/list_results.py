@@ -14,6 +14,7 @@ from pucore.formats.identifiers import naming_share
 from pucore.formats.layout import Layout, find_separator
 from pucore.formats.list_tables import (
     MOST_COLUMNS,
+    NO_GENES,
     Block,
     gene_blocks,
     headed_as_genes,
@@ -50,9 +51,7 @@ def read_results(lines: list[str], known: Known | None, cut: Cut) -> Results | N
     if not (blocks or cut.given or p_value_columns(table.numeric)):
         return None
     if not blocks:
-        raise InputError(
-            "The table has no column of genes. Name it (--gene-column, or gene_column in a Cut)."
-        )
+        raise InputError(NO_GENES)
     if not headed_as_genes(titles) and not any(
         naming_share(body[b[0]][:200], known) for b in blocks
     ):

@@ -27,6 +27,7 @@ Block = list[int]
 #: More columns than this are genes on one line, and no table.
 MOST_COLUMNS = 2000
 _JUDGED_ROWS = 5000
+NO_GENES = "The table has no column of genes. Name it (--gene-column, or gene_column in a Cut)."
 
 
 def headed_as_genes(header: Sequence[str]) -> list[int]:
@@ -74,7 +75,7 @@ def gene_blocks(header: Sequence[str], body: pd.DataFrame, known: Known | None) 
         again = [at for at in headed if letters(header[at]) == letters(header[headed[0]])]
         return [[at] for at in again] if len(again) > 1 else [headed]
     good = [at for at in filled if shares[at] >= max(shares.values()) / 2]
-    # Small whole numbers are also Entrez ids, which stand first or under a heading that says so.
+    # Small whole numbers are also Entrez ids.
     good = [at for at in good if at in plain or at in headed] or good[:1]
     named = [at for at in headed if at in good]
     blocks: list[Block] = []
@@ -111,13 +112,16 @@ def _without_impostors(header: Sequence[str], body: pd.DataFrame, known: Known |
     most = max((distinct[at] for at in places if not is_number(body[at]).any()), default=0)
     headed = headed_as_genes(header)
 
-    def is_label(at: int) -> bool:
+    def is_other(at: int) -> bool:
         is_repeated = 2 * distinct[at] <= (body[at] != "").sum()
+        if at and at not in headed and any(header[at : at + 1]) and is_number(body[at]).all():
+            # Entrez ids stand first, or under a heading that says so.
+            return True
         if group_noun(names[at]):
             return bool(is_repeated and distinct[at] < most)
         return bool(is_repeated and 3 * distinct[at] <= most and at not in headed and len(body) > 5)
 
-    return [at for at in places if not is_label(at)]
+    return [at for at in places if not is_other(at)]
 
 
 def _are_ids(cells: pd.Series) -> bool:

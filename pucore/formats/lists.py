@@ -35,6 +35,7 @@ from pucore.formats.layout import (
 from pucore.formats.list_results import read_results
 from pucore.formats.list_tables import (
     MOST_COLUMNS,
+    NO_GENES,
     gene_blocks,
     headed_as_genes,
     listed_cells,
@@ -280,6 +281,8 @@ def _cells_of_table(lines: list[str], known: Known | None, notes: list[str]) -> 
         # R writes no name over its row names.
         header = ["", *header[:-1]] if not headed_as_genes(header[:1]) else header
     blocks = gene_blocks(header, body, known)
+    if header and not blocks and all((is_number(c) | (c == "")).all() for _, c in body.items()):
+        raise InputError(NO_GENES)
     if not blocks or (not header and len(blocks) == width):
         return lines
     listed, told = listed_cells(header, body, blocks, known)

@@ -33,9 +33,9 @@ class Measures:
         rest = [column for column in numeric if column not in p_columns]
         effects = effect_columns(rest)
         folds = [c for c in (*table.roles("change"), *fold_columns(rest)) if c in rest]
-        gradings = [] if table.format and table.format.uncut else find_grades(cells)
+        gradings = find_grades(cells)
         taken = {*folds, *(grades.column for grades in gradings)}
-        rest = [] if table.format and table.format.uncut else [c for c in rest if c not in taken]
+        rest = [] if table.format and table.format.unscored else [c for c in rest if c not in taken]
         return cls(
             p_columns,
             two_sided(p_columns, cells[numeric]),

@@ -104,9 +104,9 @@ def _thresholds(matched: Matching, asked: Cut, key: str) -> Cut:
         )
         cut = replace(cut, direction=direction)
     if usual.grades and len(names := usual.grades.names) > 1:
-        label, key = plain(usual.grades.column), f"{key} {usual.grades.column}"
+        key = f"{key} {usual.grades.column}"
         grades = st.multiselect(
-            label, names, cut.grades, key=key, placeholder="Any", width=260, **_KEPT
+            "Grade", names, cut.grades, key=key, placeholder="Any", width=260, **_KEPT
         )
         cut = replace(cut, grades=tuple(grades))
     return asked if cut == usual.cut else cut

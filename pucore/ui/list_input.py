@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pucore.analysis.search import better_dataset
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.gene_ids import GeneMatcher, Match, MatchReport
+from pucore.datasets.gene_ids import Match, MatchReport
 from pucore.errors import InputError
 from pucore.formats.cut import USUAL_CUT, Cut, Selection
 from pucore.formats.groups import GroupNeeded, Groups
@@ -186,7 +186,7 @@ def _show_report(key: str, report: MatchReport, lead: str) -> None:
         if notes:
             st.markdown("\n".join(f"- {message(note)}" for note in notes))
         for match in problems[:_MOST_MENDED]:
-            _mend(key, match, report.matcher)
+            _mend(key, match, report)
         if len(problems) > _MOST_MENDED:
             st.caption(f"{len(problems) - _MOST_MENDED:,} more are in the table.")
         titles = {"given": "You gave", "name": "Gene", "gene": "Id", "note": "How it was read"}
@@ -196,7 +196,7 @@ def _show_report(key: str, report: MatchReport, lead: str) -> None:
         )
 
 
-def _mend(key: str, match: Match, matcher: GeneMatcher) -> None:
+def _mend(key: str, match: Match, report: MatchReport) -> None:
     """A line on what went wrong, and a button for each gene that was perhaps meant."""
 
     def put(by: str) -> None:
@@ -207,8 +207,11 @@ def _mend(key: str, match: Match, matcher: GeneMatcher) -> None:
         else:
             state[key] = re.sub(alone, lambda _: by, state[key])
 
+    matcher = report.matcher
     offers = match.candidates or ([match.gene] if match.gene else matcher.suggest(match.text))
-    offers = () if match.outcome == "absent" else offers
+    # Among a mouse's symbols, the gene that is spelled alike is seldom the orthologue.
+    is_lookalike = match.spelling == "mouse" and matcher.are_mouse_symbols(report.matches)
+    offers = () if match.outcome == "absent" or is_lookalike else offers
     with st.container(horizontal=True, vertical_alignment="center"):
         fate = "" if match.gene else " Left out."
         why = matcher.explain(match, suggest=False)

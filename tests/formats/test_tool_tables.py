@@ -46,6 +46,7 @@ def rows(form, up=UP, down=DOWN, **constants):
             p_down=f"{p if side < 0 else 0.7:.3g}",
             p_up=f"{p if side > 0 else 0.7:.3g}",
             call=side,
+            outcome=("", "confirmed", "refuted")[side],
             level=("low", "high", "low")[side],
             hit=("no", "yes", "yes")[side],
             word=("NS", "Up", "Down")[side],
@@ -117,6 +118,7 @@ ONE_SIDED = {
     "a probability": ("gene,posterior", "{gene},{prob}", UP),
     "a score of any name": ("gene,W", "{gene},{prob}", BOTH),
     "confidence": ("gene,confidence", "{gene},{level}", UP),
+    "a shortlist with outcomes": ("role,gene,outcome,reason", "candidate,{gene},{outcome},why", UP),
     "PanelApp": ("Gene Symbol,Sources", "{gene},Literature;Expert Review {colour}", UP),
     "colours": ("gene,panel", "{gene},{colour}", UP),
     "ClinGen": ("GENE SYMBOL,CLASSIFICATION", "{gene},{validity}", UP),
@@ -326,6 +328,18 @@ def test_maxquant_gives_its_genes_without_decoys(cut):
 def test_counts_do_not_stand_in_for_ids_that_are_not_known():
     text = table("feature\treads", "ENSMUSG{entrez}\t{count}")
     assert parse_gene_list(text, known).data == [f"ENSMUSG{5000 + at}" for at in range(60)]
+
+
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [("BF,NumObs", "{bf},{count}"), ("id,padj", "{row},{p}"), (",logFC,FDR", "{row},{effect},{p}")],
+)
+def test_a_table_that_has_lost_its_genes_is_refused(header, form):
+    def knows_most(text):
+        return () if text == "3" else known(text)
+
+    with pytest.raises(InputError, match="no column of genes"):
+        parse_gene_list(table(header, form), knows_most)
 
 
 OPTIONS = [

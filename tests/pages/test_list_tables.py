@@ -51,7 +51,7 @@ def test_no_cluster_is_taken_until_one_is_chosen():
         (SCORED, "Score at least", 10.0, {"min_score": 10}, ("--min-score", 10), GENES[55:60]),
         (
             PANEL,
-            "rating",
+            "Grade",
             ["green", "amber"],
             {"grades": ("green", "amber")},
             ("--grade", "green", "--grade", "amber"),
