@@ -243,7 +243,7 @@ def _sources(task: Task, settings: Settings) -> tuple[tuple[str, ...], bool]:
     dataset = task.dataset
     chosen_sources(dataset, settings.source_weights(task))
     names = set(settings.all_sources(task))
-    complete = names >= set(AUTO.default_sources(dataset, task.kind))
+    complete = names >= set(AUTO.default_sources(dataset, task.kind, task.labels_from_sequence))
     if task.kind == "regulator" and complete:
         names.update(sources_of(dataset), [PROMOTERS] if dataset.has(PROMOTERS) else [])
     return tuple(sorted(names)), complete

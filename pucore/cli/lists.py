@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from pucore.analysis.enrichment import FALSE_DISCOVERY_RATE, enrichment
+from pucore.analysis.enrichment import COVERED_ONLY, FALSE_DISCOVERY_RATE, enrichment
 from pucore.analysis.modules import modules_of
 from pucore.api.result import rank
 from pucore.cli.options import (
@@ -196,6 +196,7 @@ def enrich_command(
     listed = list_task(dataset, reports[0]).positive
     screened, against = screened_genes(dataset, *reports)
     table = enrichment(dataset, listed, screened, max_q, fold)
-    for line in (f"Found {count(len(table), 'enriched term')}, against {against}.", *remarks):
+    found = f"Found {count(len(table), 'enriched term')}, against {against}. {COVERED_ONLY}"
+    for line in (found, *remarks):
         say(line)
     write_table(table, output)

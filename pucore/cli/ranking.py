@@ -48,7 +48,10 @@ _release_option = click.option(
 
 
 def label_options(command: Command) -> Command:
-    about = "Evidence codes to ignore, separated by commas, or `none`.  [default: IEA]"
+    about = (
+        "Evidence codes to ignore as well as IEA, separated by commas. SEQ stands for the "
+        "predictions of eggNOG and the like. `none` uses every code, IEA too."
+    )
     return _release_option(click.option("--exclude-evidence", metavar="CODES", help=about)(command))
 
 
@@ -197,7 +200,8 @@ def _trust(result: Result, named: bool) -> str:
 @click.option(
     "--min-probability",
     type=float,
-    help="From 0.01 to 1. Without a track record it holds for the match.  "
+    help="From 0.01 to 1. It leaves out the terms that have no probability, unless none has one: "
+    "then it holds for the match.  "
     f"[default: {USUAL_PROBABILITY}, or a match of {USUAL_MATCH}]",
 )
 @click.option("--min-match", type=float, help="From 0.01 to 1.")

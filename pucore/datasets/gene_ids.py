@@ -47,6 +47,7 @@ _MAX_SUGGESTED_ROWS = 40
 _ACCESSION = re.compile(r"(?i).*\d{4}.*|.*:.*|[\d.]+|[A-Z]\d[A-Z\d]{3}\d.*")
 #: A table of genes that has these names is human.
 _HUMAN = ("TP53", "GAPDH", "ACTB")
+_OPEN_READING_FRAME = re.compile(r"C(?:\d+|[XY])orf\d")
 _MOST_NAMED = 20
 
 _NAMES = {
@@ -418,7 +419,8 @@ def _shorter_forms(text: str) -> Iterator[str]:
 
 
 def _is_capitalised(text: str) -> bool:
-    return text[:1].isupper() and text[1:].islower()
+    """Return whether it is written as a rodent's symbol is. C9orf72 is a human's."""
+    return text[:1].isupper() and text[1:].islower() and not _OPEN_READING_FRAME.match(text)
 
 
 def _gene_of_isoform(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from pucore.auto.discovery import family_record
+from pucore.auto.discovery import family_record, record_donor
 from pucore.auto.scoring import family_of
 from pucore.cache.decorator import cached
 from pucore.datasets.releases import release_pair
@@ -123,6 +123,12 @@ class Record:
         """Empty unless the list on show is not the kind that was measured."""
         narrowed = self.measured and result.filters.chosen.keys() - {"fold_copies"}
         scope = "The record is of whole lists, without your filters." if narrowed else ""
+        family = self.measured and family_of(self.task, result.settings)
+        if family and record_donor(family):
+            scope += (
+                " The record and the probabilities were measured on the bundled E. coli, without "
+                "your additions."
+            )
         if result.task.before:
             scope += " The record and the test on hidden genes are from before your outcomes."
         return scope.strip()
@@ -252,9 +258,7 @@ def _lacking(task: Task) -> str:
     if task.kind == "list":
         return "a gene list has no earlier version to test"
     if task.kind == "regulator":
-        return (
-            "for regulators there is only that of Auto, with its defaults, on the bundled E. coli"
-        )
+        return "for regulators there is only that of Auto, with its defaults, on E. coli's links"
     if not release_pair(task.dataset, "", task.aspect):
         if len(task.dataset.manifest.versions) > 1:
             return (

@@ -12,6 +12,7 @@ from pucore.formats.accessions import genes_sharing
 from pucore.formats.cells import MISSING, Cells, is_missing
 from pucore.formats.denials import denying_columns
 from pucore.formats.files import File, Known, Reading, TextFile, reader
+from pucore.formats.groups import group_noun
 from pucore.formats.identifiers import (
     GENE_COLUMNS,
     NO_ID,
@@ -22,6 +23,7 @@ from pucore.formats.identifiers import (
     one_spelling,
 )
 from pucore.formats.layout import AUTO, Layout, find_separator, is_comment, is_header_word
+from pucore.formats.list_results import hits_of_every_group
 from pucore.formats.matrix import read_values
 from pucore.formats.publishers.gene_ontology import gaf_rows
 from pucore.formats.table import Table
@@ -149,6 +151,8 @@ def _from_columns(
         rows["evidence"] = cells[evidence].str.upper()
     denials = (cells[column].str.contains(pattern) for column, pattern in denying.items())
     rows["negated"] = np.any([np.zeros(len(rows), bool), *denials], axis=0)
+    if group_noun(terms[0]) not in (None, "module"):
+        rows = rows[hits_of_every_group(table, genes[0], terms[0])]
     return rows.explode("term").explode("gene").fillna("").astype({"gene": "str", "term": "str"})
 
 

@@ -118,16 +118,15 @@ class _Columns:
     def name_one_gene(self, a: str, b: str, by_ids_alone: bool = False) -> bool:
         """Say whether one column only translates the other, as a symbol does an id."""
         rows = pd.DataFrame({"a": self._filled(a), "b": self._filled(b)}).dropna()
+        differ = rows["a"].str.lower() != rows["b"].str.lower()
         # A network may hold many links of a gene with itself.
-        distinct = rows[rows["a"] != rows["b"]].drop_duplicates()
+        distinct = rows[differ].drop_duplicates()
         if distinct.empty:
             return True
         if (known := self._known) and min(self.share(a), self.share(b)) > _RECOGNISED:
             return name_the_same(distinct["a"], distinct["b"], known, in_doubt=False)
         one_to_one = distinct["a"].is_unique and distinct["b"].is_unique
-        return (
-            not by_ids_alone and one_to_one and len(distinct) < 0.9 * (rows["a"] != rows["b"]).sum()
-        )
+        return not by_ids_alone and one_to_one and len(distinct) < 0.9 * differ.sum()
 
     def _ranked_pairs(self) -> list[tuple[str, str]]:
         table, text = self._table, self._table.text[:_MOST_COLUMNS]

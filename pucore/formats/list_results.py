@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.cut import Cut, Selection
+from pucore.formats.cut import USUAL_CUT, Cut, Selection
 from pucore.formats.files import InMemory, Known
-from pucore.formats.groups import Groups, groups_side_by_side
+from pucore.formats.groups import Groups, groups_in, groups_side_by_side
 from pucore.formats.hits import Hits
 from pucore.formats.identifiers import naming_share
 from pucore.formats.layout import Layout, find_separator
@@ -22,7 +23,7 @@ from pucore.formats.list_tables import (
 )
 from pucore.formats.statistics import p_value_columns
 from pucore.formats.table import Table
-from pucore.wording import Change
+from pucore.wording import Change, left_out
 
 
 class Results(NamedTuple):
@@ -91,6 +92,22 @@ def read_results(lines: list[str], known: Known | None, cut: Cut) -> Results | N
     )
     is_plain = len(kept) == len(body) and not (is_tested or table.flags or table.format)
     return Results(listed, table.reading(None, *notes).notes, selection, screened, is_plain)
+
+
+def hits_of_every_group(table: Table, genes: str, groups: str) -> np.ndarray:
+    """Return the mask of the rows that the usual cut keeps, as of markers for each cluster.
+
+    A table that does not test its genes is kept whole.
+    """
+    cells = _all_cells(table)
+    hits = Hits(table, cells.drop(columns=[genes, groups]), cells[genes], USUAL_CUT)
+    is_tested = hits.measures.p_columns and hits.measures.fc_columns
+    if not (is_tested and (selection := hits.select(groups_in(cells[groups])))):
+        return np.ones(len(cells), bool)
+    table.account_for(hits.used)
+    why = f"without {' and '.join(selection.rules)}"
+    table.notes += left_out(cells[genes][~selection.kept], "row", why)
+    return selection.kept
 
 
 def _as_table(lines: list[str], known: Known | None) -> Table | None:

@@ -67,6 +67,7 @@ def read_regulations(
     elif columns is None and not table.format and is_sif(table, known):
         edges = sif_edges(table)
         links = _links(edges["source"], edges["target"], _signs(edges["kind"]))
+        links = _without_predictions(table, links, edges["kind"])
         table.notes += Unused.of(_KNOWN_LINKS, min_score=min_score)
         table.notes += Unused.of("this is no matrix", targets_in=targets_in)
     else:
@@ -189,13 +190,30 @@ def _from_edge_list(
     if (papers := paper_column(table)) in others:
         links["papers"] = papers_in(table.read([papers])[papers])
         others.remove(papers)
-    score = _score_column(table, others)
+    # Where each link says whether it is known, a score is only that of the predicted ones.
+    status = next((c for c in table.find_all("status") if _tells_known(table.peek(c))), None)
+    score = None if status else _score_column(table, others)
     is_ranking = score and _is_ranking(table, score, links)
     table.notes += [] if is_ranking else Unused.of(_KNOWN_LINKS, min_score=min_score)
     if score and is_ranking:
         links = links[_trusted(table, score, min_score)]
     links = without_assumed_signs(table, _with_signs(table, links, others, score))
+    if status:
+        links = _without_predictions(table, links, table.read([status])[status])
     return _one_target_a_row(links, known)
+
+
+def _tells_known(cells: pd.Series) -> bool:
+    return bool(cells.isin(["known", "predicted"]).all())
+
+
+def _without_predictions(table: Table, links: pd.DataFrame, kinds: pd.Series) -> pd.DataFrame:
+    """A network that pucore has saved holds its predictions beside the known links."""
+    predicted = kinds.str.startswith("predicted").loc[links.index]
+    if predicted.all():
+        raise InputError("Every link is marked as predicted. Give known links to learn from.")
+    table.notes += left_out(predicted.sum(), "link", "marked as predicted")
+    return links[~predicted]
 
 
 def _numbers(table: Table, column: str) -> pd.Series:

@@ -227,16 +227,19 @@ def _known_and_predicted(
 ) -> None:
     kind = labels.kind
     table = table.reset_index(names=kind)
-    name = {"name": _columns.TextColumn(kind.capitalize(), width=fitted(table["name"], 280))}
-    size = {"genes": number_column("Genes", table["genes"], help="How many are known.")}
     predicted, known = table[~table["known"]], table[table["known"]]
+    shares = share_columns(predicted)
+    # The table's edge may cut words, but a number that it cuts reads as another number.
+    widest = 220 if {"probability", "match"} <= shares.keys() else 280
+    name = {"name": _columns.TextColumn(kind.capitalize(), width=fitted(table["name"], widest))}
+    size = {"genes": number_column("Genes", table["genes"], help="How many are known.")}
     listing, reasons = st.container(key="wrapping-predicted").columns([7, 3], gap="medium")
     with listing:
         st.markdown(f"**Predicted {kind}s**")
         if predicted.empty:
             st.caption("None is likely enough. Lower the limit in the sidebar to see more.")
         else:
-            columns = name | share_columns(predicted) | dict(extra) | size
+            columns = name | shares | size | dict(extra)
             chosen = chosen_row(predicted, columns, "predicted", rows=8)
             with reasons:
                 _why(Task(dataset, labels, chosen[kind]), settings, row)
@@ -246,7 +249,7 @@ def _known_and_predicted(
         if known.empty:
             st.caption("None.")
         else:
-            columns = name | {k: v for k, v in extra.items() if k != "shares_operon"} | size
+            columns = name | size | {k: v for k, v in extra.items() if k != "shares_operon"}
             chosen = chosen_row(known, columns, "known", rows=8)
             with links:
                 _how_known(Task(dataset, labels, chosen[kind]), row, chosen.get("learnable", True))

@@ -31,6 +31,12 @@ def test_a_mouses_symbol_is_never_an_alias_that_is_spelled_alike(human):
     assert match_list(human, [*ATG, "Gpi1"]).genes == ATG
 
 
+def test_a_human_open_reading_frames_old_name_is_no_mouses(human):
+    report = match_list(human, "C11orf30 C17orf70 C1orf86 BRCA2")
+    assert report.genes == ["EMSY", "FAAP100", "FAAP20", "BRCA2"]
+    assert "mouse" not in told(report)
+
+
 def test_an_alias_is_named_with_the_gene_that_it_became(human):
     report = match_list(human, "atg3 atg5 her2 trail")
     assert report.genes == ["ATG3", "ATG5", "ERBB2", "TNFSF10"]

@@ -103,3 +103,14 @@ def test_an_annotators_terms_are_known_as_predictions(file, name, text):
     reading = read_annotations(file(text, name), known)
     assert reading.format.predicted
     assert rows(reading, "gene", "term") == [("TFC3", "GO:0006914")]
+
+
+@pytest.mark.parametrize(
+    "header", ["gene→cluster→avg_log2FC→p_val_adj→pct.1", "names→group→logfoldchanges→pvals_adj→x"]
+)
+def test_a_clusters_set_is_its_markers_and_not_all_that_was_tested(file, header):
+    tests = ["T→2.5→1e-9", "T→-2.5→1e-9", "T→2.5→0.8", "B→3→1e-4", "B→0.1→0.9", "B→-3→1e-4"]
+    lines = [f"{gene}→{test}→0.5\n" for gene, test in zip(IDS, tests, strict=True)]
+    reading = read_annotations(file(f"{header}\n{''.join(lines)}"), known)
+    assert rows(reading, "gene", "term") == [(IDS[0], "T"), (IDS[3], "B")]
+    assert any("Left out 4 rows without" in note for note in reading.notes)

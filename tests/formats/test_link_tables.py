@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 
 from pucore.errors import InputError
-from pucore.formats.export import graphml_bytes
+from pucore.formats.export import edge_table, graphml_bytes, sif_bytes, table_bytes
 from pucore.formats.interactions import read_interactions
 from pucore.formats.layout import Layout
 from pucore.formats.regulations import read_regulations
@@ -201,7 +201,7 @@ def test_graphml_goes_by_the_names_of_its_nodes(file, node, attribute, guide):
     assert pairs(read_interactions(path, guide, min_score=0.55)) == LINKS[5:]
 
 
-def test_our_own_graphml_reads_back_and_its_predictions_are_no_known_regulations(file):
+def test_our_own_networks_read_back_and_their_predictions_are_no_known_regulations(file):
     graph = nx.DiGraph(title="Regulation")
     graph.add_node("b1", gene="b1", name="CRP", regulator="CRP")
     graph.add_nodes_from(
@@ -213,6 +213,10 @@ def test_our_own_graphml_reads_back_and_its_predictions_are_no_known_regulations
     path = file(graphml_bytes(graph), "network.graphml")
     assert rows(read_regulations(path)) == [("CRP", "b2", 1), ("CRP", "b3", -1)]
     assert pairs(read_interactions(path)) == [("b1", "b2"), ("b1", "b3"), ("b1", "b4")]
+    sif = read_regulations(file(sif_bytes(graph), "network.sif"))
+    assert rows(sif) == [("CRP", "B2", 1), ("CRP", "B3", -1)]
+    table = read_regulations(file(table_bytes(edge_table(graph), "tsv"), "network.tsv"))
+    assert rows(table) == [("CRP", "b2", 1), ("CRP", "b3", -1)]
 
 
 @pytest.mark.parametrize(

@@ -65,9 +65,9 @@ name: part of
 def test_only_is_a_and_part_of_lead_upwards_and_old_ids_are_followed(file, text):
     reading = read_ontology(file(text))
     assert rows(reading) == [
-        ("GO:1", "root", "biological_process", "", ""),
-        ("GO:2", "kinase activity", "molecular_function", "GO:1", "GO:20"),
-        ("GO:3", "part", "biological_process", "GO:2", "GO:4|GO:5"),
+        ("GO:1", "root", "biological_process", "", "", False),
+        ("GO:2", "kinase activity", "molecular_function", "GO:1", "GO:20", False),
+        ("GO:3", "part", "biological_process", "GO:2", "GO:4|GO:5", False),
     ]
     for words in ("2024-01-17", "Followed 3 alternative", "2 obsolete terms"):
         assert words in said(reading)

@@ -20,7 +20,7 @@ SAVED = {
     "bare.tsv": lines("{}→{}→{}"),
     "target-first.csv": "target,TF,effect\n" + lines("{1},{0},{2}"),
     "trrust.tsv": lines("{}→{}→{}→123456", "Activation", "Repression"),
-    "collectri.csv": "source,target,is_directed,weight\n" + lines("{},{},1,{}", "1.0", "-1.0"),
+    "weights.csv": "source,target,is_directed,weight\n" + lines("{},{},1,{}", "1.0", "-1.0"),
     "lists.tsv": "regulator→targets→sign\nCRP-cAMP→araB, lacZ→+\nFur→fepA→-\n",
     "network.sif": lines("{0}→{2}→{1}", "activates", "represses"),
     "network_tf_gene.txt": "# Copies and Copyright-Notice\n#\t RegulonDB is free, for some\n"

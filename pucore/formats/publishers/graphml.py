@@ -44,10 +44,6 @@ def edge_list(file: TextFile, known: Known | None, directed: bool) -> TextFile:
     notes = [f"Nodes go by their {attribute!r}."]
     alone = [node for node, partners in graph.degree if not partners]
     notes += left_out(targets[alone], "gene", "with no partner")
-    if directed and "status" in links:
-        predicted = links["status"] == "predicted"
-        notes += left_out(predicted.sum(), "link", "marked as predicted")
-        links = links[~predicted]
     table = TextFile(InMemory(file.name, frame_as_tsv(links, is_matrix=False)))
     table.format, table.notes = file.format, (*file.notes, *notes)
     return table

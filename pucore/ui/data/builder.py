@@ -10,6 +10,8 @@ from pucore.datasets.building.examples import examples_zip, yeast_files
 from pucore.datasets.building.guess import GENE_LIST
 from pucore.datasets.building.plan import Plan
 from pucore.datasets.catalogue import load
+from pucore.datasets.ontology import FROM_SEQUENCE
+from pucore.datasets.tables import empty_table
 from pucore.errors import InputError
 from pucore.ui.data.saving import free_name, make_and_open, pick_destination
 from pucore.ui.data.uploads import (
@@ -118,11 +120,11 @@ def _draft(plan: Plan) -> Draft:
 
 
 def _save(plan: Plan, draft: Draft, suggestion: str) -> None:
-    used = draft.manifest.labels_from_sequence
+    rows = draft.tables.get("annotations", empty_table("annotations"))
     # eggNOG-mapper's and InterProScan's own files need no asking.
-    settled = used and not plan.labels_from_sequence
-    if plan.of_kind("annotations") and "annotations" in draft.tables and not settled:
-        if mostly_electronic(draft.tables["annotations"]) and not used:
+    unmarked = rows[rows["evidence"] != FROM_SEQUENCE]
+    if plan.of_kind("annotations") and (len(unmarked) or plan.labels_from_sequence):
+        if mostly_electronic(unmarked) and not plan.labels_from_sequence:
             st.warning("Nearly all annotations are electronic (IEA). To use them, tick this box.")
         st.checkbox(
             "These annotations were predicted from sequence, as by eggNOG or InterProScan",
