@@ -50,7 +50,7 @@ _release_option = click.option(
 def label_options(command: Command) -> Command:
     about = (
         "Evidence codes to ignore as well as IEA, separated by commas. SEQ stands for the "
-        "predictions of eggNOG and the like. `none` uses every code, IEA too."
+        "predictions of eggNOG and the like. `none` among them lets IEA in."
     )
     return _release_option(click.option("--exclude-evidence", metavar="CODES", help=about)(command))
 

@@ -58,7 +58,7 @@ def read_annotations(
     read = _read(TextFile(path, layout.sheet, "annotations"), known, layout, columns)
     defaults = {"aspect": "", "evidence": "", "negated": False}
     rows = read.data.assign(**{name: d for name, d in defaults.items() if name not in read.data})
-    if read.format and read.format.predicted:
+    if is_predicted := bool(read.format and read.format.predicted):
         rows["evidence"] = "IEA"
     no_gene, no_term = rows["gene"].isin(NO_ID), rows["term"].isin([*NO_ID, "NA"])
     notes = left_out(rows["gene"][no_term & ~no_gene], "row", "with no term")
@@ -71,7 +71,7 @@ def read_annotations(
     rows = stated.drop_duplicates(ignore_index=True)
     if repeats := len(stated) - len(rows):
         notes.append(Change(f"Merged {count(repeats, 'repeated annotation')}."))
-    return replace(read, data=rows, notes=(*read.notes, *notes, *_summary(rows)))
+    return replace(read, data=rows, notes=(*read.notes, *notes, *_summary(rows, is_predicted)))
 
 
 def _read(
@@ -100,7 +100,7 @@ def _read(
     return table.reading(_from_columns(table, known, columns))
 
 
-def _summary(rows: pd.DataFrame) -> list[str]:
+def _summary(rows: pd.DataFrame, is_predicted: bool) -> list[str]:
     genes, terms = rows["gene"].nunique(), rows["term"].nunique()
     notes = [
         f"Found {count(len(rows), 'distinct annotation')} of {count(genes, 'gene')} to "
@@ -109,7 +109,7 @@ def _summary(rows: pd.DataFrame) -> list[str]:
     for marked, meaning in (
         (rows["negated"], "Marked NOT or as absent, and so known negatives"),
         (rows["evidence"] == "ND", "Marked ND, which means unknown"),
-        (rows["evidence"] == "IEA", "Electronic (IEA)"),
+        ((rows["evidence"] == "IEA") & (not is_predicted), "Electronic (IEA)"),
     ):
         if marked.any():
             notes.append(f"{meaning}: {marked.sum():,}.")

@@ -257,6 +257,6 @@ class Hits:
         """Some tools write only the genes that passed a first test, though they adjust for all."""
         raw = [c for c in self.measures.p_columns if not is_adjusted(c) and "log" not in c.lower()]
         passed = (readable_numbers(self._all_cells[c]).max(initial=0) <= USUAL_P for c in raw)
-        if self.table.is_a("seurat") or (raw and all(passed)):
+        if self.table.is_a("seurat") or (raw and not self.measures.sides and all(passed)):
             return False
         return self.genes[self.cells.index].nunique() >= 0.8 * self.genes.nunique()
