@@ -154,6 +154,12 @@ def test_one_sides_column_means_that_side():
     assert genes(text, p_column="pos|fdr", direction="both") == BOTH
 
 
+def test_a_screen_with_both_sides_lists_all_that_was_tested():
+    header = "id,neg|p-value,neg|fdr,pos|p-value,pos|fdr"
+    text = table(header, "{gene},0.01,{p_down},0.01,{p_up}")
+    assert list(parse_gene_list(text, known).screened) == GENES
+
+
 def test_a_ranking_gives_its_top_and_tells_of_its_bottom():
     lines = sorted(rows("{gene}\t{effect}"), key=lambda line: -float(line.split()[1]))
     text = "\n".join(lines)
