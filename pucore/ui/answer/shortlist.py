@@ -119,6 +119,6 @@ def _show_sheet(chosen: Shortlist) -> None:
     }
     shown = table.assign(role=table["role"].str.capitalize(), lead=table["lead"].map(LEAD_TITLES))
     shown = shown[[name for name in config if has_values(shown.get(name))]]
-    st.dataframe(shown, **compact(shown, config, rows=30))
+    st.container(key="sheet").dataframe(shown, **compact(shown, config, rows=30))
     for remark in chosen.remarks:
         st.caption(plain(remark))

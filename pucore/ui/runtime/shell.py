@@ -48,8 +48,8 @@ _TIGHTER_PAGE = """<style>
 [class*="st-key-wrapping"] [data-testid="stColumn"]:first-child { min-width: min(100%, 620px); }
 [class*="st-key-wrapping"] [data-testid="stColumn"]:last-child { min-width: 180px; }
 div:has(> .st-key-prose), .st-key-list_genes { min-width: min(100%, 18rem) !important; }
-/* Above these tables, their own toolbar would cover the Save button. */
-:is([class*="st-key-candidates-"], [class*="st-key-assignments-"])
+/* Above these tables, their own toolbar would cover a button. */
+:is([class*="st-key-candidates-"], [class*="st-key-assignments-"], .st-key-sheet)
   [data-testid="stElementToolbar"] { top: -0.4rem !important; }
 </style>"""
 
