@@ -38,7 +38,7 @@ class Measures:
         rest = [] if table.format and table.format.unscored else [c for c in rest if c not in taken]
         return cls(
             p_columns,
-            two_sided(p_columns, cells[numeric]),
+            two_sided(table, p_columns, cells[numeric]),
             _with(folds + effects * bool(p_columns), cut.fc_column),
             effects,
             _with(find_score_columns(cells[rest]), cut.score_column),

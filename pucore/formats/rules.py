@@ -11,7 +11,7 @@ from pucore.formats.cut import DIRECTIONS, Cut, Direction
 from pucore.formats.grades import Grades
 from pucore.formats.measures import Measures
 from pucore.formats.scores import convention_for
-from pucore.formats.significance import p_values
+from pucore.formats.significance import most_alike, p_values
 from pucore.formats.statistics import is_adjusted, numbers_in, side_of
 
 T = TypeVar("T")
@@ -66,10 +66,20 @@ class Rules:
         return rules if direction == "both" else [*rules, self._of_direction_in_words()]
 
     def _of_change(self, column: str, least: float) -> Rule:
-        size = _towards(self.direction, self.measures.changes(self.cells[column]))
+        size = _towards(self.direction, self._changes(column))
         amount = f"{least:g}" if column in self.measures.effects else f"{2**least:.3g}-fold"
         words = f"{amount} or more " * bool(least) + DIRECTIONS[self.direction]
         return f"{column!r} {words}", (size >= least) & (size > 0)
+
+    def _changes(self, column: str) -> np.ndarray:
+        """Where each side of a screen has its own fold change, that of the smaller p counts."""
+        measures, cells = self.measures, self.cells
+        pair = measures.sides.get(self.cut.p_column or "", ())
+        folds = [most_alike(side, measures.folds) for side in pair]
+        if column not in folds:
+            return measures.changes(cells[column])
+        down, up = (p_values(cells[side]) for side in pair)
+        return np.where(down <= up, *(measures.changes(cells[fold]) for fold in folds))
 
     def _of_score(self, column: str, direction: Direction) -> list[Rule]:
         values, least, most = numbers_in(self.cells[column]), self.cut.min_score, self.cut.max_score

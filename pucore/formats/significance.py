@@ -62,7 +62,9 @@ def most_alike(column: str | None, among: Sequence[str]) -> str | None:
     return max(among, key=likeness, default=None)
 
 
-def two_sided(p_columns: Sequence[str], cells: pd.DataFrame) -> dict[str, tuple[str, str]]:
+def two_sided(
+    table: Table, p_columns: Sequence[str], cells: pd.DataFrame
+) -> dict[str, tuple[str, str]]:
     """Return, for each p-value of one side of a screen, the columns for down and for up."""
 
     def without_side(column: str) -> list[str]:
@@ -73,9 +75,10 @@ def two_sided(p_columns: Sequence[str], cells: pd.DataFrame) -> dict[str, tuple[
     pairs = {}
     for down in (column for column in p_columns if side_of(column) < 0):
         if up := next((one for one in ups if without_side(one) == without_side(down)), None):
-            first, second = most_alike(down, folds), most_alike(up, folds)
+            own = filter(None, (most_alike(side, folds) for side in (down, up)))
+            changes = {tuple(readable_numbers(cells[column])) for column in own}
             # A high and a low dose are two contrasts, each with its own fold change.
-            if first is None or second is None or cells[first].equals(cells[second]):
+            if len(changes) < 2 or table.is_a("mageck"):
                 pairs[down] = pairs[up] = down, up
     return pairs
 

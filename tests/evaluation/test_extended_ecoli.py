@@ -34,6 +34,15 @@ def test_additions_keep_the_probabilities(extended):
     assert (calibration.knots == bundled.knots).all()
 
 
+def test_the_borrowed_record_says_where_it_was_measured():
+    more = pucore.make_dataset(base="ecoli", annotations={"mine": GENES})
+    for dataset, is_borrowed in ((more, True), ("ecoli", False)):
+        result = pucore.predict_targets(dataset, "Fur")
+        assert result.scores.probability is not None
+        remarks = pucore.track_record(result).remarks(result)
+        assert ("without your additions" in remarks) == is_borrowed
+
+
 def test_other_links_or_sources_do_not_get_them(extended, toy):
     assert not record_donor(family(extended, keep_share(regulator_labels(extended), 0.5)))
     assert not record_donor(family(extended, sources=["expression"]))

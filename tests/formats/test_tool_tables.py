@@ -36,6 +36,8 @@ def rows(form, up=UP, down=DOWN, **constants):
             shuffled=at * 37 % 61 + 100,
             count=random.integers(1, 30),
             effect=f"{effect:.3f}",
+            fall=f"{min(effect, 0):.3f}",
+            rise=f"{max(effect, 0):.3f}",
             ratio=f"{2**effect:.3f}",
             fitness=f"{1 + effect / 10:.3f}",
             low=f"{min(effect, 0.3) / 3:.3f}",
@@ -73,6 +75,14 @@ def genes(text, **cut):
 #: Tables in which both sides count.
 TWO_SIDED = {
     "MAGeCK": ("id,neg|fdr,neg|lfc,pos|fdr,pos|lfc", "{gene},{p_down},{effect},{p_up},{effect}"),
+    "MAGeCK with a fold change for each side": (
+        "id,neg|fdr,neg|lfc,pos|fdr,pos|lfc",
+        "{gene},{p_down},{fall},{p_up},{rise}",
+    ),
+    "two sides, with one fold change written in two ways": (
+        "id,fdr_down,lfc_down,fdr_up,lfc_up",
+        "{gene},{p_down},{effect}E+00,{p_up},{effect}",
+    ),
     "MAGeCK without fold changes": ("id\tneg|fdr\tpos|fdr", "{gene}\t{p_down}\t{p_up}"),
     "drugZ": ("GENE,normZ,fdr_synth,fdr_supp", "{gene},{effect},{p_down},{p_up}"),
     "sides in words": ("gene,FDR_enriched,FDR_depleted", "{gene},{p_up},{p_down}"),

@@ -107,6 +107,15 @@ def test_annotations_that_are_all_electronic_are_pointed_out_and_can_be_used():
     assert load("predicted").term_labels().sizes["GO:0000001"] == 2
 
 
+def test_a_file_of_predictions_needs_no_asking_and_leaves_the_choice_for_another():
+    app = dropped("blast.annot", b"sim1\tGO:0000002\nsim3\tGO:0000002\n", dropped("c.csv", TABLE))
+    assert not [box for box in app.checkbox if box.label.startswith("These annotations")]
+    terms = b"gene,term,evidence\nsim1,GO:0000001,IEA\nsim2,GO:0000001,IEA\n"
+    app = dropped("terms.csv", terms, app)
+    built(labelled(app.checkbox, "These annotations").check().run(), "both")
+    assert load("both").term_labels().sizes[["GO:0000001", "GO:0000002"]].tolist() == [2, 2]
+
+
 def test_a_saved_dataset_is_replaced_only_when_asked_and_a_bundled_one_never():
     app = dropped("counts.csv", TABLE)
     for name in ("Yeast", "..", "toy"):

@@ -24,6 +24,11 @@ def test_an_unannotated_gene_gets_its_modules_term_and_regulator_with_reasons():
     assert (regulator["name"], regulator["effect"]) == ("Reg2", "represses")
 
 
+def test_the_edge_of_a_table_can_cut_only_words():
+    for table in page("G055", least=0.01).dataframe:
+        assert list(table.value)[-2:] == ["genes", "aspect"]
+
+
 def test_without_known_links_no_limit_is_blamed_for_the_lack_of_regulators(tmp_path):
     write_simulated(tmp_path / "saved" / "toy", without=("regulations",))
     app = page("G070", view="regulators")

@@ -81,11 +81,15 @@ def _compare_ranks(runs: dict[str, Result], names: list[str]) -> None:
         titles = dict(zip(runs, names, strict=True))
         save_table(ranks[["name", *runs, "description"]].rename(columns=titles), "compared ranks")
     places = {
-        letter: st.column_config.NumberColumn(width=56, help=plain(f"Its rank in {name}"))
+        letter: st.column_config.NumberColumn(
+            width=56, help=plain(f"Its rank in {name}, if it is a candidate")
+        )
         for letter, name in titles.items()
     }
     config: dict[str, Any] = {"name": "Gene", **places, "description": "Description"}
-    st.dataframe(ranks[list(config)], column_config=config, hide_index=True, height=320)
+    st.dataframe(
+        ranks[list(config)], column_config=config, hide_index=True, height=320, placeholder="–"
+    )
 
 
 def _tested(run: Result) -> HeldOut | None:
