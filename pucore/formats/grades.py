@@ -12,6 +12,7 @@ from pucore.formats.cells import MISSING
 from pucore.formats.statistics import words_of
 
 _CALLED = r"hits?|sig|signif\w*|de|degs?|diff ?expressed|pass(?:ed)?|call(?:ed)?|selected|reject\w*"
+_FOUND = r"^(?:is )?(?:present|detected|observed|found|identified|bound|member|in list)$"
 _RATED = r"confidence|evidence|rating|grade|tier|classification|validity"
 _CHANGED = r"(?:up|down) ?(?:regulated)?|enriched|depleted|(?:in|de)creased|sig(?:nificant)?|hit"
 _UNCHANGED = r"n ?s|no[nt]? ?(?:sig\w*|de|hit|changed?)?|none|insignificant|unchanged|stable"
@@ -31,6 +32,8 @@ class _Scale(NamedTuple):
 #: The first that fits is used. Nothing says which grades of the last make a hit.
 _SCALES = (
     _Scale(_CALLED, r"\+|\*+|x|y|yes|t|true|1", "n|no|f|false|0|ns"),
+    _Scale(_FOUND, r"\+|x|y|yes|t|true|1", "n|no|f|false|0"),
+    _Scale(".*", "present|detected|found", "absent|(?:not |un)(?:detected|found)"),
     _Scale(".*", _CHANGED, _UNCHANGED),
     _Scale(f"{_RATED}|status|review|sources", "green", "amber|red|gr[ae]y|removed"),
     # A plot's colours are red and green too.

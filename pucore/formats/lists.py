@@ -41,6 +41,7 @@ from pucore.formats.list_tables import (
     listed_cells,
     wordy_columns,
 )
+from pucore.formats.scores import FEWEST_SCREENED
 from pucore.wording import Change, Note, count, left_out
 
 MAX_LIST_CHARACTERS = 1000 * MAX_GENES
@@ -64,6 +65,11 @@ _DATE = re.compile(
 _HIDE, _SHOW = (
     str.maketrans(" ,/", "\ue000\ue001\ue002"),
     str.maketrans("\ue000\ue001\ue002", " ,/"),
+)
+_FRACTION = re.compile(r"(?<![\w.])\d+\.\d*[1-9]")
+_NOT_CUT = (
+    "Every row was taken, since no column was recognised as a p-value or a score. If the rows are "
+    "not all hits, cut the table first (--p-column or --score-column)."
 )
 #: Among names, a smaller number counts something and is no Entrez id.
 _LEAST_STRAY_ID = 100
@@ -89,7 +95,10 @@ def parse_gene_list(text: str, known: Known | None = None, cut: Cut | None = USU
     lines = _sets_as_table(lines, known) or lines
     if not (results := read_results(lines, known, cut or Cut(every_row=True))):
         check_not_cut(cut)
-        return _plain_list(lines, known)
+        listed = _plain_list(lines, known)
+        measured = sum(bool(_FRACTION.search(line)) for line in lines[:100])
+        told = [Change(_NOT_CUT)] if cut and measured >= FEWEST_SCREENED else []
+        return replace(listed, notes=(*listed.notes, *told))
     selection = results.selection if cut else None
     if results.is_plain:
         # People's own tables are ragged in ways that only this reading allows for.

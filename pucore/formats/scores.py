@@ -36,6 +36,7 @@ class Bounds(NamedTuple):
 _CONVENTIONS = {
     r"bf|bayes factor": Bounds(least=0),
     r"saint ?score|avg ?p": Bounds(least=0.8),
+    r"p li": Bounds(least=0.9),
     r"mist(?: score)?": Bounds(least=0.75),
     r"prob(?:ability)?|posterior|pip": Bounds(least=0.5),
     r"chronos|ceres|gene effect|demeter2?": Bounds(most=-0.5),

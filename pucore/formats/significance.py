@@ -84,7 +84,7 @@ def two_sided(
 
 
 def p_values(cells: pd.Series) -> np.ndarray:
-    values = numbers_in(cells)
+    values = numbers_in(cells) / (100 if "%" in str(cells.name) else 1)
     outside = ((values < 0) | (values > 1)).any()
     if outside and re.search(r"\b(?:neg|minus|[mn])?log", words_of(str(cells.name))):
         return 10 ** -np.abs(values)

@@ -12,8 +12,14 @@ from pucore.formats.cells import parse_numbers
 from pucore.formats.table import Table
 
 #: The words for the two sides of a screen or a contrast.
-UP = r"up(?:regulated)?|pos(?:itive)?|supp|enr(?:iched|ichment)?|increased?|high|right|greater"
-DOWN = r"down(?:regulated)?|neg(?:ative)?|synth|dep(?:leted|letion)?|decreased?|low|left|less"
+UP = (
+    r"up(?:regulated)?|pos(?:itive)?|supp|enr(?:iched|ichment)?|increased?|high|right|greater|gain"
+    r"|resistance"
+)
+DOWN = (
+    r"down(?:regulated)?|neg(?:ative)?|synth|dep(?:leted|letion)?|decreased?|low|left|less|loss"
+    r"|sensiti(?:vity|[sz]ing|[sz]ation)"
+)
 
 # Sought among the words of a column's name, which may also name a contrast.
 _ADJUSTED = (
@@ -39,6 +45,8 @@ _EFFECT = (
 )
 _SIGNED_STATISTIC = r"z|z ?(?:score|stat)|t|(?:t ?)?stat(?:istic)?"
 _NOT_AN_EFFECT = r"abs(?:olute)?|se|sd|std|stderr|error|var|count|min(?:imum)?|max(?:imum)?"
+#: gnomAD's pLI and pNull, like pHaplo and pTM, are no p-values, and are high for a hit.
+_PROBABILITY_OF = re.compile(r"(?<![A-Za-z])p(?!Wald|LRT|GWAS|Perm|Emp|Raw|Nom)[A-Z]")
 _SPREAD = r"sd|se|sem|std|var|variance|cv"
 
 
@@ -60,7 +68,8 @@ def significance_columns(columns: Sequence[str]) -> list[str]:
 
 def p_value_columns(columns: Sequence[str]) -> list[str]:
     """In a table that is known to hold no samples, also a bare "p" and a correction's name."""
-    found = significance_columns(columns) + _naming(f"{_CORRECTED}|{_BARE_P}", columns)
+    bare = [c for c in _naming(_BARE_P, columns) if not _PROBABILITY_OF.search(c)]
+    found = significance_columns(columns) + _naming(_CORRECTED, columns) + bare
     return sorted(dict.fromkeys(found), key=lambda column: not is_adjusted(column))
 
 

@@ -14,7 +14,7 @@ from pucore.formats.export import table_bytes
 from pucore.tasks.questions import Question
 from tests.simulated import GENES, module_term
 
-#: Written by version 0.2.0 for the simulated dataset.
+#: A sheet of each format that pucore has written, for the simulated dataset.
 EARLIER = Path(__file__).parents[1] / "formats" / "shortlists"
 MARKS = ["confirmed", "refuted", "refuted", None, "confirmed", "refuted"]
 HITS = [*GENES[50:70:2], *GENES[150:166:2], "G210"]
@@ -149,17 +149,18 @@ def test_a_round_of_nothing_but_dashes_refutes_all(result, rounds, tmp_path, das
     assert learned(result.with_outcomes(path)) == (set(), set(dashes["gene"][:4]))
 
 
-def test_sheets_of_version_0_2_come_back(toy, result, tmp_path):
+def test_sheets_of_every_format_come_back(toy, result, tmp_path):
     book = openpyxl.load_workbook(EARLIER / "0.2.0-term.xlsx")
     for row, mark in enumerate(MARKS, 2):
         book.active.cell(row, 4, mark)
     book.save(path := tmp_path / "term.xlsx")
     assert learned(result.with_outcomes(path)) == written(pd.read_excel(path, engine="openpyxl"))
     for name, separator, asked in (
-        ("regulator.csv", ",", pucore.predict_targets(toy, "Reg2")),
-        ("list.tsv", "\t", pucore.rank_genes(toy, GENES[50:62])),
+        ("0.2.0-regulator.csv", ",", pucore.predict_targets(toy, "Reg2")),
+        ("checksum-list.tsv", "\t", pucore.rank_genes(toy, GENES[50:62])),
+        ("0.2.0-list.tsv", "\t", pucore.rank_genes(toy, GENES[50:62])),
     ):
-        sheet = pd.read_csv(EARLIER / f"0.2.0-{name}", sep=separator).assign(outcome=MARKS)
+        sheet = pd.read_csv(EARLIER / name, sep=separator).assign(outcome=MARKS)
         sheet.to_csv(path := tmp_path / name, sep=separator, index=False)
         assert learned(asked.with_outcomes(path)) == written(sheet)
     with pytest.raises(pucore.InputError, match="are for a list with sim53, not for"):

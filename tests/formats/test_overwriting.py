@@ -119,7 +119,7 @@ def test_a_table_of_outcomes_that_was_made_by_hand_is_kept(tmp_path, text):
     assert_kept(path)
 
 
-@pytest.mark.parametrize("sample", sorted(EARLIER.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("sample", sorted(EARLIER.glob("0.2.0-*")), ids=lambda path: path.name)
 def test_a_sheet_without_a_checksum_may_have_been_edited(tmp_path, sample):
     assert_kept(Path(shutil.copy(sample, tmp_path)))
 

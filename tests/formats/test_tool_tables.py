@@ -44,6 +44,7 @@ def rows(form, up=UP, down=DOWN, **constants):
             bf=f"{40 * (side > 0) - 20 + effect:.2f}",
             prob=f"{0.9 * (side > 0) + abs(effect) / 50:.3f}",
             p=f"{p:.3g}",
+            percent=f"{100 * p:.3g}",
             logp=f"{-np.log10(p):.3f}",
             p_down=f"{p if side < 0 else 0.7:.3g}",
             p_up=f"{p if side > 0 else 0.7:.3g}",
@@ -51,6 +52,7 @@ def rows(form, up=UP, down=DOWN, **constants):
             outcome=("", "confirmed", "refuted")[side],
             level=("low", "high", "low")[side],
             hit=("no", "yes", "yes")[side],
+            presence=("absent", "present", "present")[side],
             word=("NS", "Up", "Down")[side],
             colour=("Red", "Green", "Amber")[side],
             validity=("Limited", "Definitive", "Refuted")[side],
@@ -85,6 +87,8 @@ TWO_SIDED = {
     ),
     "MAGeCK without fold changes": ("id\tneg|fdr\tpos|fdr", "{gene}\t{p_down}\t{p_up}"),
     "drugZ": ("GENE,normZ,fdr_synth,fdr_supp", "{gene},{effect},{p_down},{p_up}"),
+    "sides of a drug": ("gene,fdr_sensitizing,fdr_resistance", "{gene},{p_down},{p_up}"),
+    "SAM": ("Gene Name,Fold Change,q-value(%)", "{gene},{ratio},{percent}"),
     "sides in words": ("gene,FDR_enriched,FDR_depleted", "{gene},{p_up},{p_down}"),
     "MAGeCK MLE": ("Gene,sgRNA,drug|beta,drug|fdr", "{gene},{count},{effect},{p}"),
     "sleuth": ("target_id,pval,qval,b,se_b", "{gene},{p},{p},{effect},0.2"),
@@ -126,6 +130,9 @@ ONE_SIDED = {
     "SAINT": ("Bait,Prey,Spec,AvgP,SaintScore", "GEN1A,{gene},{count},{prob},{prob}", UP),
     "Chronos": ("gene,Chronos", "{gene},{low}", DOWN),
     "a probability": ("gene,posterior", "{gene},{prob}", UP),
+    "gnomAD": ("gene,pLI,pNull,pRec", "{gene},{prob},0.01,{p}", UP),
+    "detection": ("gene,detected", "{gene},{hit}", BOTH),
+    "presence": ("gene,status", "{gene},{presence}", BOTH),
     "a score of any name": ("gene,W", "{gene},{prob}", BOTH),
     "confidence": ("gene,confidence", "{gene},{level}", UP),
     "a shortlist with outcomes": ("role,gene,outcome,reason", "candidate,{gene},{outcome},why", UP),
@@ -233,6 +240,12 @@ def test_the_scores_of_hits_alone_are_not_cut_and_that_is_said():
     text = table("gene,score", "{gene},{effect}", up=GENES[:30], down=GENES[30:])
     assert genes(text) == GENES
     assert "scored by 'score' and was not cut" in said(parse_gene_list(text, known))
+
+
+def test_a_table_of_unknown_measurements_is_said_to_be_uncut():
+    text = table("gene,wmis,qglobal", "{gene},{ratio},{p}")
+    assert "Every row was taken" in said(parse_gene_list(text, known))
+    assert genes(text, p_column="qglobal") == BOTH
 
 
 def stacked(header, form, names):
