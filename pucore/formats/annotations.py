@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
+from pucore.formats.absence import are_flags, holding_rows
 from pucore.formats.accessions import genes_sharing
 from pucore.formats.cells import MISSING, Cells, is_missing
 from pucore.formats.denials import denying_columns
@@ -39,6 +40,8 @@ _EVIDENCE = (
 )
 #: An id such as ko04140, HP:0001250 or the enzyme 2.7.11.1, which no name's commas leave over.
 _TERM_ID = re.compile(r"[A-Za-z][\w:.-]*\d{3,}[\w.]*|(?:EC:)?\d(?:\.[\dn-]+){3}")
+#: The terms of ontologies have seven digits, and genes' ids such as HGNC:103 have fewer.
+_ONTOLOGY_ID = r"(?!MGI|RGD)[A-Za-z]{2,6}:\d{7}"
 _BETWEEN_TERMS = re.compile(r"\s*(?:[;|]|///)\s*(?![^()]*\))")
 #: These columns may hold GO ids that are not the gene's own.
 _NOT_ITS_TERMS = re.compile("with|from|parent|ancestor|child|definition|extension|obsolete|replac")
@@ -151,8 +154,13 @@ def _from_columns(
         rows["evidence"] = cells[evidence].str.upper()
     denials = (cells[column].str.contains(pattern) for column, pattern in denying.items())
     rows["negated"] = np.any([np.zeros(len(rows), bool), *denials], axis=0)
+    kept = np.ones(len(rows), bool)
     if group_noun(terms[0]) not in (None, "module"):
-        rows = rows[hits_of_every_group(table, genes[0], terms[0])]
+        kept = hits_of_every_group(table, genes[0], terms[0])
+    # A pair that was tested and not found is only unlabeled, which is less than a known negative.
+    used = [*genes, *terms, *denying]
+    holding = None if table.format else holding_rows(table, used, "annotation")
+    rows = rows[kept if holding is None else kept & holding]
     return rows.explode("term").explode("gene").fillna("").astype({"gene": "str", "term": "str"})
 
 
@@ -223,8 +231,12 @@ def _genes_and_terms(
 ) -> tuple[list[str], list[str]]:
     constant = [] if table.format else _constant_columns(table)
     headed = [column for pattern in _TERM_COLUMNS for column in table.find_all(pattern)]
+    # Beside a term, a label of ones and zeros says whether the gene has it.
+    flags = [c for c in table.find_all("label|class|annotation") if are_flags(table.peek(c))]
+    headed = [column for column in headed if column not in flags] or headed
     varying = [column for column in headed if column not in constant]
-    terms = table.roles("term") or coded or varying[:1]
+    of_ids = (c for c in table.text[:30] if table.peek(c).str.fullmatch(_ONTOLOGY_ID).mean() > 0.9)
+    terms = table.roles("term") or coded or [*varying, *of_ids][:1]
     if not terms and table.is_a("uniprot"):
         raise InputError("It has no GO column. Export it again with 'Gene Ontology IDs'.")
     if not (genes := table.roles("gene") + table.roles("names")):
@@ -240,6 +252,8 @@ def _genes_and_terms(
     others = [name for name in table.columns if name not in genes] or genes[1:]
     if len(others) > 1 and set(others) <= set(table.numeric) and not headed:
         raise InputError(f"The columns {examples(others)} hold numbers, not terms.")
+    denying = denying_columns(table, others)
+    others = [name for name in others if name not in denying] or others
     grouping = [name for name in others if name not in constant and _groups_rows(table, name)]
     # A file may hold one set, but "category" in all rows is more likely the sets' database.
     one_set = [name for name in headed if name != table.find("category|class|label")]

@@ -25,7 +25,7 @@ def denying_columns(table: Table, others: Sequence[str]) -> dict[str, str]:
         filled = cells[~cells.isin(["", "-"])]
         if cells.str.fullmatch(_BARE_NOT).any():
             found[column] = NOT
-        elif filled.str.fullmatch(_FREQUENCY).mean() > 0.9 and filled.str.startswith("HP:").any():
+        elif filled.str.fullmatch(_FREQUENCY).mean() > 0.9 and filled.str.contains("HP:|/").any():
             found[column] = _whole(_IN_NO_PATIENT)
     by_heading = {
         ("qualifiers?", "negated|negation|not|excluded|absent", "relation"): (
@@ -37,7 +37,11 @@ def denying_columns(table: Table, others: Sequence[str]) -> dict[str, str]:
         ("(is)?(present|observed|member|associated)|presence|membership|inset",): _whole(
             _NO, _VERDICT
         ),
-        ("(gencc)?classification(title)?", "status|validity|verdict"): _whole(_VERDICT),
+        (
+            "(gencc)?classification(title)?",
+            "status|validity|verdict",
+            "confidence(category)?",
+        ): _whole(_VERDICT),
     }
     for headings, pattern in by_heading.items():
         found |= dict.fromkeys(filter(None, map(table.find, headings)), pattern)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
+from pucore.formats.absence import significant_links
 from pucore.formats.files import MAX_GENES, File, Known, Reading, TextFile, check_genes, reader
 from pucore.formats.identifiers import NO_ID, counts_rows, known_share
 from pucore.formats.layout import AUTO, Layout
@@ -33,10 +34,9 @@ _SECOND = rf"({_SIDES})*(b|2)(id|name|symbol)?|(target|to|prey|hit|array)(gene)?
 _WEIGHT = r".*(weight|score|confidence|probability|strength|correlation|similarity)|lls|pcc"
 _NO_WEIGHT = (
     r".*(pval(ue)?|qval(ue)?|fdr|padj|evalue|pmid|pubmed.*|year|id|distance|rank|index|taxon)|p|q"
+    r"|.*directed"
 )
 _SCORE = r"-?\d*[.,]\d+|[01]"
-#: A table with a p-value above the first is not yet cut, and is cut at the second.
-_UNCUT, _SIGNIFICANT = 0.25, 0.05
 
 
 @reader
@@ -178,19 +178,8 @@ def _edge_list(
         evidence.append(pd.DataFrame(stated, a.index))
     links = pd.concat(parts, ignore_index=True)
     links = links[stated_links(table, pd.concat(evidence, ignore_index=True), genetic)]
-    links = _significant(links, test, table.notes) if test else links
+    links = links[significant_links(links["p"], test, table.notes)] if test else links
     return _scaled(links, min_score, table.notes) if weight else links
-
-
-def _significant(links: pd.DataFrame, column: str, notes: list[str]) -> pd.DataFrame:
-    """Cut a table that lists every pair that was tested, as SAINT's does."""
-    if not _UNCUT < links["p"].max() <= 1:
-        notes.append(f"No link was left out for its {column!r}.")
-        return links
-    failed = links["p"] > _SIGNIFICANT
-    why = f"with {column!r} above {_SIGNIFICANT}. To keep them, remove that column"
-    notes += left_out(failed.sum(), "link", why)
-    return links[~failed]
 
 
 def _reaching(scores: np.ndarray, lowest: float, notes: list[str]) -> np.ndarray:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from pucore.formats.cells import is_missing
+from pucore.formats.absence import ABSENT, absence_columns, stated_absent
 from pucore.formats.known_formats import plain_name
 from pucore.formats.options import Unused
 from pucore.formats.table import Table
@@ -17,21 +17,15 @@ _KIND = re.compile(
     r"(interaction|edge|link|experiment(al)?(system)?)?(type|kind)s?|interaction|relation(ship)?"
     r"|experimentalsystem(name)?|(detection)?method|evidence|assay"
 )
-_AFFIRMING = re.compile(
-    r"(is|has)?(interact(s|ing|ion|or)?|link(ed)?|edge|label|class|bind(s|ing)?|bound|detected"
-    r"|observed|present|significant|positive|hit|result|outcome)"
-)
-_DENYING = re.compile(r"(is)?(negative|negated|decoy|(potential)?contaminant)")
 
 # Cells. The experimental systems are those of https://wiki.thebiogrid.org.
-_TRUE, _FALSE = r"(?i)true|t|yes|y|\+|1(?:\.0)?", r"(?i)false|f|no|n|0(?:\.0)?|-1"
-_NO_LINK = r"(?i)(?:no[nt]?|does[ _-]not)[ _-]?(?:interact|bind|bound|link|detect|signific).*"
-_PHYSICAL = r"(?i)physical(?: interactions?)?|affinity capture-.+|two-hybrid|reconstituted complex"
+_PHYSICAL = r"physical(?: interactions?)?|affinity capture-.+|two-hybrid|reconstituted complex"
 _GENETIC = (
-    r"(?i)gi|(?:negative |positive )?genetic(?: interactions?)?|dosage (?:growth|lethal|rescue).*"
+    r"gi|(?:negative |positive )?genetic(?: interactions?)?|dosage (?:growth|lethal|rescue).*"
     r"|synthetic (?:growth|haplo|lethal|rescue).*|phenotypic (?:enhancement|suppression)"
 )
-_WITH_RNA = r"(?i)affinity capture-rna|protein-rna|rna-protein"
+_WITH_RNA = r"affinity capture-rna|protein[-_ ]rna|rna[-_ ]protein|(?:m|mi|nc|lnc)?rna"
+_WITH_DNA = r"pd|protein[-_ ]dna|dna[-_ ]protein|dna"
 
 # PSI-MI. MI:0208 is "genetic interaction"; the kinds under it that BioGRID uses all say so by name.
 _MI_GENETIC = r"(?i)genetic|MI:0208|synthetic|phenotypic|dosage|suppress"
@@ -49,7 +43,7 @@ _MI_OTHER_METHOD = (
 )
 _MI_ROLES = ("first", "second", "method", "kind", "first_type", "second_type", "negative")
 
-_ABSENT, _NO_PROTEIN = "stated not to exist", "with an RNA, DNA or other partner that is no protein"
+_NO_PROTEIN = "with an RNA, DNA or other partner that is no protein"
 
 
 def evidence_columns(table: Table, without: Collection[str] = ()) -> list[str]:
@@ -57,19 +51,13 @@ def evidence_columns(table: Table, without: Collection[str] = ()) -> list[str]:
     if table.is_a("mitab"):
         return [column for role in _MI_ROLES for column in table.roles(role)]
 
-    def tells(column: str) -> bool:
-        name, cells = plain_name(column), table.peek(column)
-        is_flag = cells.str.fullmatch(_TRUE) | cells.str.fullmatch(_FALSE) | is_missing(cells)
-        if is_flag.all() and (_AFFIRMING.fullmatch(name) or _DENYING.fullmatch(name)):
-            return True
-        if column not in table.text:
-            return False
-        is_lone_flag = not table.has_header and len(table.columns) == 3 and is_flag.all()
-        is_kind = cells.str.fullmatch(_PHYSICAL) | cells.str.fullmatch(_GENETIC)
-        named = _KIND.fullmatch(name) or _AFFIRMING.fullmatch(name)
-        return bool(named or is_lone_flag or is_kind.mean() > 0.2)
+    def is_kind(column: str) -> bool:
+        cells = table.peek(column)
+        kinds = cells.str.fullmatch(f"{_PHYSICAL}|{_GENETIC}|{_WITH_RNA}|{_WITH_DNA}", case=False)
+        return bool(_KIND.fullmatch(plain_name(column)) or kinds.mean() > 0.2)
 
-    return [column for column in table.columns[:50] if column not in without and tells(column)]
+    kinds = [c for c in table.text[:50] if c not in without and is_kind(c)]
+    return list(dict.fromkeys(absence_columns(table, without) + kinds))
 
 
 def stated_links(table: Table, evidence: pd.DataFrame, keep_genetic: bool) -> np.ndarray:
@@ -79,7 +67,7 @@ def stated_links(table: Table, evidence: pd.DataFrame, keep_genetic: bool) -> np
     """
     judge = _judge_mitab if table.is_a("mitab") else _judge_columns
     absent, no_protein, genetic = judge(table, evidence)
-    table.notes += left_out(absent.sum(), "link", _ABSENT)
+    table.notes += left_out(absent.sum(), "link", ABSENT)
     table.notes += left_out((no_protein & ~absent).sum(), "link", _NO_PROTEIN)
     kept = ~absent & ~no_protein
     number = int((kept & genetic).sum())
@@ -96,23 +84,17 @@ def stated_links(table: Table, evidence: pd.DataFrame, keep_genetic: bool) -> np
 
 
 def _judge_columns(table: Table, evidence: pd.DataFrame) -> tuple[np.ndarray, ...]:
-    absent, no_protein, genetic = np.zeros((3, len(evidence)), bool)
-    for column in evidence:
-        name, (codes, values) = plain_name(column), pd.factorize(evidence[column])
-        if _DENYING.fullmatch(name):
-            absent |= values.str.fullmatch(_TRUE)[codes]
-            continue
-        flags = values.str.fullmatch(_TRUE) | values.str.fullmatch(_FALSE) | (values == "")
-        if flags.all() and (_AFFIRMING.fullmatch(name) or not table.has_header):
-            # Under "interaction", -1 is a sign, and under "label" it is the class of no link.
-            denial = values.str.fullmatch(_FALSE) & ((values != "-1") | (name == "label"))
-            absent |= denial[codes]
-        if name in ("label", "class", "result", "outcome"):
-            absent |= (values.str.lower() == "negative")[codes]
-        absent |= values.str.fullmatch(_NO_LINK)[codes]
-        no_protein |= values.str.fullmatch(_WITH_RNA)[codes]
-        genetic |= values.str.fullmatch(_GENETIC)[codes]
-    return absent, no_protein, genetic
+    def has(pattern: str) -> np.ndarray:
+        found = np.zeros(len(evidence), bool)
+        for column in evidence:
+            codes, values = pd.factorize(evidence[column])
+            found |= values.str.fullmatch(pattern, case=False)[codes]
+        return found
+
+    # A file of nothing but regulators and their targets was given on purpose.
+    with_dna = has(_WITH_DNA)
+    no_protein = has(_WITH_RNA) | (with_dna & ~with_dna.all())
+    return stated_absent(table, evidence), no_protein, has(_GENETIC)
 
 
 def _judge_mitab(table: Table, evidence: pd.DataFrame) -> tuple[np.ndarray, ...]:

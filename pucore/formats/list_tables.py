@@ -77,6 +77,10 @@ def gene_blocks(header: Sequence[str], body: pd.DataFrame, known: Known | None) 
     good = [at for at in filled if shares[at] >= max(shares.values()) / 2]
     # Small whole numbers are also Entrez ids.
     good = [at for at in good if at in plain or at in headed] or good[:1]
+    # A program's own numbers for its genes give other genes than the names beside them.
+    names = next((body[at] for at in headed if at in good and at in plain), None)
+    if names is not None:
+        good = [at for at in good if at in plain or name_the_same(body[at], names, known, True)]
     named = [at for at in headed if at in good]
     blocks: list[Block] = []
     for at in dict.fromkeys([*named, *good]):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
+from pucore.formats.absence import absence_columns, holding_rows, significant_links
 from pucore.formats.cells import parse_numbers
 from pucore.formats.files import File, Known, Reading, check_genes, reader
 from pucore.formats.identifiers import NO_ID, first_name, gene_column, known_share
@@ -17,6 +18,7 @@ from pucore.formats.matrix import read_values, value_columns
 from pucore.formats.options import Unused
 from pucore.formats.papers import paper_column, papers_in, with_pooled_papers
 from pucore.formats.publishers.collectri import without_assumed_signs
+from pucore.formats.statistics import significance_columns
 from pucore.formats.table import Table
 from pucore.wording import Change, Note, count, examples, left_out
 
@@ -33,7 +35,6 @@ _TARGET = (
     "gene(name|symbol)?|tg|to|gene2|geneb|(target|regulated)(gene)?id",
 )
 _SIGN = "(regulatory)?(effect|sign|function|mode|mor|regulation|direction|interaction|type)"
-_IS_LINKED = "label|edge|link|gold|true|known|weight|value|interaction|regulation|regulates"
 _WEIGHT = ".*(weight|score|importance|confidence|probability|strength|correlation)|mor|beta|coef.*"
 _KNOWN_LINKS = "these are known links, which are never cut, and no ranking of predictions"
 #: With fewer rows, scores may fall in order by chance.
@@ -41,7 +42,7 @@ _FEWEST_RANKED = 20
 _UP = r"(?i)\+|\+?1(?:[.,]0+)?|->|activat.*|up.*|positive|induc.*|stimulat.*"
 _DOWN = r"(?i)[-−–]|[-−–]1(?:[.,]0+)?|-\||repress.*|inhibit.*|down.*|negative"
 _TRUE = r"(?i)1(?:[.,]0+)?|t|true|yes"
-_NEITHER = r"(?i)|\?|0|\+-|-\+|\+/-|\+\?|-\?|dual|both|unknown|na|regulates"
+_NEITHER = r"(?i)|\?|0|\+-|-\+|\+/-|\+\?|-\?|dual|both|unknown|na|regulates|no[ _](?:effect|change)"
 
 
 @reader
@@ -197,10 +198,25 @@ def _from_edge_list(
     table.notes += [] if is_ranking else Unused.of(_KNOWN_LINKS, min_score=min_score)
     if score and is_ranking:
         links = links[_trusted(table, score, min_score)]
+    else:
+        links = _stated(table, links, others)
     links = without_assumed_signs(table, _with_signs(table, links, others, score))
     if status:
         links = _without_predictions(table, links, table.read([status])[status])
     return _one_target_a_row(links, known)
+
+
+def _stated(table: Table, links: pd.DataFrame, others: list[str]) -> pd.DataFrame:
+    """Leave out the pairs that the table denies, as DREAM's zeros do, or that failed its test."""
+    ends = [column for column in table.columns if column not in others]
+    telling = [column for column in absence_columns(table, ends) if column != table.find("label")]
+    signs = [column for column in telling if _cells(table, column).isin(["-", "-1"]).any()]
+    if (holding := holding_rows(table, ends + signs, "link")) is not None:
+        links = links[holding]
+    for test in significance_columns([c for c in others if c in table.numeric])[:1]:
+        table.account_for([test])
+        links = links[significant_links(_numbers(table, test)[links.index], test, table.notes)]
+    return links
 
 
 def _tells_known(cells: pd.Series) -> bool:
@@ -217,9 +233,13 @@ def _without_predictions(table: Table, links: pd.DataFrame, kinds: pd.Series) ->
 
 
 def _numbers(table: Table, column: str) -> pd.Series:
-    """All of a column, with NaN for a word. Looking at it does not count as using it."""
-    cells = (block.column(table.position(column)) for block in table.blocks())
-    return pd.Series(parse_numbers(pd.concat(cells), table.decimal)[0])
+    """Return all of a column, with NaN for a word."""
+    return pd.Series(parse_numbers(_cells(table, column), table.decimal)[0])
+
+
+def _cells(table: Table, column: str) -> pd.Series:
+    """Return all of a column. Looking at it does not count as using it."""
+    return pd.concat(block.column(table.position(column)) for block in table.blocks())
 
 
 def _score_column(table: Table, others: list[str]) -> str | None:
@@ -290,12 +310,9 @@ def _with_signs(
     if not set(cells) <= {"0", "1"} or sign == table.find("effect|sign|mode|mor"):
         table.notes.append(f"The effect is in {sign!r}.")
         return links.assign(sign=_signs(cells))
-    if table.has_header and sign != table.find(_IS_LINKED):
+    if (cells == "0").any():
         table.notes.append(Change(f"The ones and zeros of {sign!r} are not taken for effects."))
-        return links
-    # As in the DREAM gold standards, where 0 marks a pair that is not linked.
-    table.notes += left_out((cells == "0").sum(), "pair", f"marked 0 in {sign!r}")
-    return links[cells != "0"]
+    return links
 
 
 def _one_target_a_row(links: pd.DataFrame, known: Known | None) -> pd.DataFrame:

@@ -88,7 +88,7 @@ TWO_SIDED = {
     "MAGeCK without fold changes": ("id\tneg|fdr\tpos|fdr", "{gene}\t{p_down}\t{p_up}"),
     "drugZ": ("GENE,normZ,fdr_synth,fdr_supp", "{gene},{effect},{p_down},{p_up}"),
     "sides of a drug": ("gene,fdr_sensitizing,fdr_resistance", "{gene},{p_down},{p_up}"),
-    "SAM": ("Gene Name,Fold Change,q-value(%)", "{gene},{ratio},{percent}"),
+    "SAM": ("Gene ID,Gene Name,Fold Change,q-value(%)", "{shuffled},{gene},{ratio},{percent}"),
     "sides in words": ("gene,FDR_enriched,FDR_depleted", "{gene},{p_up},{p_down}"),
     "MAGeCK MLE": ("Gene,sgRNA,drug|beta,drug|fdr", "{gene},{count},{effect},{p}"),
     "sleuth": ("target_id,pval,qval,b,se_b", "{gene},{p},{p},{effect},0.2"),
