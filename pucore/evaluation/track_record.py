@@ -123,7 +123,8 @@ class Record:
         """Empty unless the list on show is not the kind that was measured."""
         narrowed = self.measured and result.filters.chosen.keys() - {"fold_copies"}
         scope = "The record is of whole lists, without your filters." if narrowed else ""
-        family = self.measured and family_of(self.task, result.settings)
+        may_be_borrowed = self.measured and self.task.kind == "regulator"
+        family = may_be_borrowed and family_of(self.task, result.settings)
         if family and record_donor(family):
             scope += (
                 " The record and the probabilities were measured on the bundled E. coli, without "

@@ -67,13 +67,13 @@ def stated_absent(table: Table, evidence: pd.DataFrame) -> np.ndarray:
     return absent
 
 
-def holding_rows(table: Table, without: Collection[str], noun: str) -> np.ndarray | None:
-    """Return the mask of the rows that nothing denies, or None if no column could deny one."""
-    if not (columns := absence_columns(table, without)):
-        return None
-    absent = stated_absent(table, table.read(columns))
+def without_absent(table: Table, rows: pd.DataFrame, columns: list[str], noun: str) -> pd.DataFrame:
+    """Return the `rows`, numbered as the table's are, that none of these columns denies."""
+    if not columns:
+        return rows
+    absent = stated_absent(table, table.read(columns))[rows.index]
     table.notes += left_out(absent.sum(), noun, ABSENT)
-    return ~absent
+    return rows[~absent]
 
 
 def significant_links(p: pd.Series, column: str, notes: list[str]) -> pd.Series:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.absence import are_flags, holding_rows
+from pucore.formats.absence import absence_columns, are_flags, without_absent
 from pucore.formats.accessions import genes_sharing
 from pucore.formats.cells import MISSING, Cells, is_missing
 from pucore.formats.denials import denying_columns
@@ -154,13 +154,12 @@ def _from_columns(
         rows["evidence"] = cells[evidence].str.upper()
     denials = (cells[column].str.contains(pattern) for column, pattern in denying.items())
     rows["negated"] = np.any([np.zeros(len(rows), bool), *denials], axis=0)
-    kept = np.ones(len(rows), bool)
     if group_noun(terms[0]) not in (None, "module"):
-        kept = hits_of_every_group(table, genes[0], terms[0])
-    # A pair that was tested and not found is only unlabeled, which is less than a known negative.
-    used = [*genes, *terms, *denying]
-    holding = None if table.format else holding_rows(table, used, "annotation")
-    rows = rows[kept if holding is None else kept & holding]
+        rows = hits_of_every_group(table, rows, genes[0], terms[0])
+    if not table.format:
+        # A pair that was tested and not found is only unlabeled, and no known negative.
+        telling = absence_columns(table, [*genes, *terms, *denying])
+        rows = without_absent(table, rows, telling, "annotation")
     return rows.explode("term").explode("gene").fillna("").astype({"gene": "str", "term": "str"})
 
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
@@ -44,7 +43,7 @@ def read_results(lines: list[str], known: Known | None, cut: Cut) -> Results | N
     named = [cut.p_column, cut.fc_column, cut.score_column, cut.group_column]
     for column in filter(None, [*named, cut.gene_column]):
         table.position(column)
-    cells = _all_cells(table)
+    cells = table.peek_all(table.columns)
     header = _could_name_genes(table, cut)
     body = cells[header].set_axis(range(len(header)), axis="columns")
     titles = [name if table.has_header else "" for name in header]
@@ -94,20 +93,22 @@ def read_results(lines: list[str], known: Known | None, cut: Cut) -> Results | N
     return Results(listed, table.reading(None, *notes).notes, selection, screened, is_plain)
 
 
-def hits_of_every_group(table: Table, genes: str, groups: str) -> np.ndarray:
-    """Return the mask of the rows that the usual cut keeps, as of markers for each cluster.
+def hits_of_every_group(table: Table, rows: pd.DataFrame, genes: str, groups: str) -> pd.DataFrame:
+    """Return those of the table's `rows` that the usual cut keeps, as markers for each cluster.
 
     A table that does not test its genes is kept whole.
     """
-    cells = _all_cells(table)
+    if not p_value_columns(table.numeric):
+        return rows
+    cells = table.peek_all(table.columns)
     hits = Hits(table, cells.drop(columns=[genes, groups]), cells[genes], USUAL_CUT)
     is_tested = hits.measures.p_columns and hits.measures.fc_columns
     if not (is_tested and (selection := hits.select(groups_in(cells[groups])))):
-        return np.ones(len(cells), bool)
+        return rows
     table.account_for(hits.used)
     why = f"without {' and '.join(selection.rules)}"
     table.notes += left_out(cells[genes][~selection.kept], "row", why)
-    return selection.kept
+    return rows[selection.kept]
 
 
 def _as_table(lines: list[str], known: Known | None) -> Table | None:
@@ -131,15 +132,6 @@ def _is_headed(table: Table, known: Known | None) -> bool:
     columns = [table.peek(column) for column in table.text[:20]]
     firsts = [column.iloc[0] for column in columns if naming_share(column[1:50], known) > 0.5]
     return len(firsts) > 1 and all(first and not (known and known(first)) for first in firsts)
-
-
-def _all_cells(table: Table) -> pd.DataFrame:
-    """Read every column without counting it as used."""
-    frames = (
-        pd.DataFrame({name: block.column(table.position(name)) for name in table.columns})
-        for block in table.blocks()
-    )
-    return pd.concat(frames, ignore_index=True)
 
 
 def _could_name_genes(table: Table, cut: Cut) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pucore.errors import InputError
-from pucore.formats.absence import absence_columns, holding_rows, significant_links
+from pucore.formats.absence import absence_columns, significant_links, without_absent
 from pucore.formats.cells import parse_numbers
 from pucore.formats.files import File, Known, Reading, check_genes, reader
 from pucore.formats.identifiers import NO_ID, first_name, gene_column, known_share
@@ -209,10 +209,13 @@ def _from_edge_list(
 def _stated(table: Table, links: pd.DataFrame, others: list[str]) -> pd.DataFrame:
     """Leave out the pairs that the table denies, as DREAM's zeros do, or that failed its test."""
     ends = [column for column in table.columns if column not in others]
-    telling = [column for column in absence_columns(table, ends) if column != table.find("label")]
-    signs = [column for column in telling if _cells(table, column).isin(["-", "-1"]).any()]
-    if (holding := holding_rows(table, ends + signs, "link")) is not None:
-        links = links[holding]
+    telling = absence_columns(table, ends)
+    cells = table.peek_all(telling) if telling else pd.DataFrame()
+    # A minus is repression, except as the class of no link.
+    denying = [
+        c for c in telling if c == table.find("label") or not cells[c].isin(["-", "-1"]).any()
+    ]
+    links = without_absent(table, links, denying, "link")
     for test in significance_columns([c for c in others if c in table.numeric])[:1]:
         table.account_for([test])
         links = links[significant_links(_numbers(table, test)[links.index], test, table.notes)]
@@ -234,12 +237,7 @@ def _without_predictions(table: Table, links: pd.DataFrame, kinds: pd.Series) ->
 
 def _numbers(table: Table, column: str) -> pd.Series:
     """Return all of a column, with NaN for a word."""
-    return pd.Series(parse_numbers(_cells(table, column), table.decimal)[0])
-
-
-def _cells(table: Table, column: str) -> pd.Series:
-    """Return all of a column. Looking at it does not count as using it."""
-    return pd.concat(block.column(table.position(column)) for block in table.blocks())
+    return pd.Series(parse_numbers(table.peek_all([column])[column], table.decimal)[0])
 
 
 def _score_column(table: Table, others: list[str]) -> str | None:

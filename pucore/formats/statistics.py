@@ -45,7 +45,7 @@ _EFFECT = (
 )
 _SIGNED_STATISTIC = r"z|z ?(?:score|stat)|t|(?:t ?)?stat(?:istic)?"
 _NOT_AN_EFFECT = r"abs(?:olute)?|se|sd|std|stderr|error|var|count|min(?:imum)?|max(?:imum)?"
-#: gnomAD's pLI and pNull, like pHaplo and pTM, are no p-values, and are high for a hit.
+#: gnomAD's pLI and pNull, like pHaplo and pTM, are probabilities and no p-values.
 _PROBABILITY_OF = re.compile(r"(?<![A-Za-z])p(?!Wald|LRT|GWAS|Perm|Emp|Raw|Nom)[A-Z]")
 _SPREAD = r"sd|se|sem|std|var|variance|cv"
 

@@ -183,6 +183,14 @@ class Table:
         """The first cells of a column."""
         return self.sample.column(self.position(column))
 
+    def peek_all(self, columns: Sequence[str]) -> pd.DataFrame:
+        """Return these whole columns, without counting them as used."""
+        frames = (
+            pd.DataFrame({name: block.column(self.position(name)) for name in columns})
+            for block in self.blocks()
+        )
+        return pd.concat(frames, ignore_index=True)
+
     def blocks(self) -> Iterator[Cells]:
         """The data rows, without blanks, comments and repeats of the header."""
         self._row_count, self._skipped = 0, {}

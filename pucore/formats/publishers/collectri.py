@@ -20,8 +20,7 @@ def without_assumed_signs(table: Table, links: pd.DataFrame) -> pd.DataFrame:
     def cells(heading: str) -> pd.Series:
         if not (column := table.find(heading)):
             return pd.Series("", links.index, "str")
-        whole = pd.concat(block.column(table.position(column)) for block in table.blocks())
-        return whole.reset_index(drop=True).loc[links.index]
+        return table.peek_all([column])[column].loc[links.index]
 
     if decided_by := table.find("signdecision"):
         table.account_for([decided_by])

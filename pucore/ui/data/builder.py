@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from pucore.datasets.build import Draft, preview, write
@@ -11,7 +12,6 @@ from pucore.datasets.building.guess import GENE_LIST
 from pucore.datasets.building.plan import Plan
 from pucore.datasets.catalogue import load
 from pucore.datasets.ontology import FROM_SEQUENCE
-from pucore.datasets.tables import empty_table
 from pucore.errors import InputError
 from pucore.ui.data.saving import free_name, make_and_open, pick_destination
 from pucore.ui.data.uploads import (
@@ -119,19 +119,24 @@ def _draft(plan: Plan) -> Draft:
     return st.session_state["draft"][1]
 
 
+def _ask_if_predicted(plan: Plan, codes: pd.DataFrame) -> None:
+    """eggNOG-mapper's and InterProScan's own files need no asking."""
+    unmarked = codes[codes["evidence"] != FROM_SEQUENCE]
+    if unmarked.empty and not plan.labels_from_sequence:
+        return
+    if mostly_electronic(unmarked) and not plan.labels_from_sequence:
+        st.warning("Nearly all annotations are electronic (IEA). To use them, tick this box.")
+    st.checkbox(
+        "These annotations were predicted from sequence, as by eggNOG or InterProScan",
+        key="build_predicted",
+        persist_state="session",
+        help="Electronic (IEA) annotations are then used, and sequence data is off by default.",
+    )
+
+
 def _save(plan: Plan, draft: Draft, suggestion: str) -> None:
-    rows = draft.tables.get("annotations", empty_table("annotations"))
-    # eggNOG-mapper's and InterProScan's own files need no asking.
-    unmarked = rows[rows["evidence"] != FROM_SEQUENCE]
-    if plan.of_kind("annotations") and (len(unmarked) or plan.labels_from_sequence):
-        if mostly_electronic(unmarked) and not plan.labels_from_sequence:
-            st.warning("Nearly all annotations are electronic (IEA). To use them, tick this box.")
-        st.checkbox(
-            "These annotations were predicted from sequence, as by eggNOG or InterProScan",
-            key="build_predicted",
-            persist_state="session",
-            help="Electronic (IEA) annotations are then used, and sequence data is off by default.",
-        )
+    if plan.of_kind("annotations") and "annotations" in draft.tables:
+        _ask_if_predicted(plan, draft.tables["annotations"][["evidence"]])
     left, right = st.columns(2)
     with left:
         folder = pick_destination(free_name(suggestion), f"build_name {suggestion}")
