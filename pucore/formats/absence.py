@@ -28,8 +28,9 @@ _ASSAYS = ("growth", "binding", "bound", "detected", "present", "significant", "
 # Cells.
 _TRUE, _FALSE = r"(?i)true|t|yes|y|\+|1(?:\.0)?", r"(?i)false|f|no|n|0(?:\.0)?|-1"
 _NOT_FOUND = (
-    r"(?i)(?:no[nt]?|does[ _-]not)[ _-]?(?:interact|bind|bound|link|detect|signific|effect|change"
-    r"|regulat|express|associat|phenotype)\w*(?:[ _-](?:with|to|found|detected))?"
+    r"(?i)(?:no[nt]?|does[ _-]not)[ _-]?(?:(?:interact|bind|bound|link|detect|signific).*"
+    # These also open the names of terms, such as "non-associative learning".
+    r"|(?:effect|change|regulat|express|associat|phenotype)\w*(?:[ _-](?:with|to|found|detected))?)"
     r"|undetected|unbound|unchanged|absent|refuted|disputed"
 )
 

@@ -49,6 +49,9 @@ READERS = {
         ("Level", "High", "Not detected"),
         ("tag", "abnormal", "normal"),
         ("call", "activation", "no effect"),
+        ("result", "binds", "no interaction observed"),
+        ("result", "binds", "does not bind in vitro"),
+        ("call", "strong", "not significant (p > 0.05)"),
     ],
 )
 def test_a_denied_pair_is_left_out(file, kind, heading, holds, denies):
