@@ -129,11 +129,17 @@ def test_rounding_in_the_kernel_can_change_only_a_choice_between_tied_genes():
             )
             rounds = one.trace_.rounds, other.trace_.rounds
             assert np.array_equal(rounds[0][0].negatives, rounds[1][0].negatives)
-            for exact, rounded in zip(*rounds, strict=False):
-                if not np.array_equal(exact.negatives, rounded.negatives):
+            for at, (exact, rounded) in enumerate(zip(*rounds, strict=False)):
+                if len(moved := np.setxor1d(exact.negatives, rounded.negatives)):
+                    # Each lay at the last round's cut, or on its margin.
+                    last = rounds[0][at - 1]
+                    edges = [last.decision[last.taken].max(), 0, -1]
+                    assert np.abs(last.decision[moved, None] - edges).min(axis=1).max() < 5e-5
                     break
                 # At libsvm's usual tolerance they differ by ten times this.
                 assert np.abs(exact.decision - rounded.decision).max() < 5e-5
+            else:
+                assert len(rounds[0]) == len(rounds[1])
 
 
 # In many dimensions the synthetic points bind no margin, and pucore leaves them out.
