@@ -125,7 +125,7 @@ def _ask_if_predicted(plan: Plan, codes: pd.DataFrame) -> None:
     if unmarked.empty and not plan.labels_from_sequence:
         return
     if mostly_electronic(unmarked) and not plan.labels_from_sequence:
-        st.warning("Nearly all annotations are electronic (IEA). To use them, tick this box.")
+        st.warning("A file has mostly electronic (IEA) annotations. To use them, tick this box.")
     st.checkbox(
         "These annotations were predicted from sequence, as by eggNOG or InterProScan",
         key="build_predicted",
