@@ -29,7 +29,7 @@ class RegulatorFeatures:
         self, dataset: Dataset, sources: Sequence[str], keys: pd.Index, training: Training
     ) -> None:
         # A regulator's protein says nothing about its targets' proteins.
-        unrelated = {name for name, source in sources_of(dataset).items() if source.from_sequence}
+        unrelated = {name for name, one in sources_of(dataset).items() if one.group == "sequence"}
         telling = [source for source in sources if source not in unrelated]
         self._vectors = [(view.source, view.vectors) for view in views_of(dataset, telling)]
         if "expression" in sources:

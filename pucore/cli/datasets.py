@@ -70,7 +70,7 @@ class _ManyFiles(click.Command):
 @click.option("--simulated", is_flag=True, help="Label the dataset as simulated.")
 @click.option("--labels-from-sequence", is_flag=True, help="The annotations are predictions.")
 @click.option(
-    "--sources", type=_FILE, metavar="F", help="TOML with each file's credit and licence."
+    "--sources", type=_FILE, metavar="F", help="TOML with each file's credit, date and group."
 )
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark of numbers.")
 @click.option("--sheet", metavar="NAME", help="The sheet to read from a workbook.")
@@ -172,7 +172,7 @@ def _sources(path: Path) -> dict[str, Source]:
     except (ValueError, TypeError, AttributeError) as error:
         raise InputError(
             f'{path.name} should have a ["file name"] table for each file, with any of name, '
-            f"release, licence, credit, address, note and notice: {error}"
+            f"release, licence, credit, address, note, notice, date and group: {error}"
         ) from error
 
 

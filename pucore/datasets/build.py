@@ -26,8 +26,8 @@ from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import check_destination, only_writer, update_dataset, write_dataset
 from pucore.datasets.gene_ids import MatchReport
-from pucore.datasets.language_model import ESM_TABLE, SOURCE
-from pucore.datasets.manifest import MANIFEST_FILE, Manifest, Source
+from pucore.datasets.language_model import ESM_TABLE
+from pucore.datasets.manifest import ESM_SOURCE, MANIFEST_FILE, Manifest, Source
 from pucore.datasets.tables import genes_in, table_names
 from pucore.errors import InputError
 from pucore.wording import Change, Note
@@ -290,7 +290,9 @@ def _is_inherited(source: Source, plan: Plan) -> bool:
 
 def _stays(source: Source, added: list[Source], tables: dict[str, pd.DataFrame]) -> bool:
     """Whether a source of the base dataset still has a part in the new one."""
-    if source == SOURCE:
+    if source == ESM_SOURCE:
         return "embeddings" in tables and ESM_TABLE in table_names(tables["embeddings"].columns)
-    alike = [new.name for new in added if new.kind == source.kind]
-    return source.kind not in ("embeddings", "ontology") or source.name not in alike
+    alike = [new for new in added if new.kind == source.kind]
+    if source.kind == "embeddings":
+        return all(new.part != source.part for new in alike)
+    return source.kind != "ontology" or all(new.name != source.name for new in alike)

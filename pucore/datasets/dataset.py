@@ -14,7 +14,7 @@ import pandas as pd
 from pucore.cache.decorator import cached
 from pucore.cache.keys import digest
 from pucore.datasets.labels import Labels
-from pucore.datasets.manifest import Manifest
+from pucore.datasets.manifest import ESM_SOURCE, Manifest
 from pucore.datasets.ontology import (
     FROM_SEQUENCE,
     Ontology,
@@ -100,7 +100,10 @@ class Dataset:
         """Of all that results follow from. The absent genes only explain an id."""
         files = [item for item in self.manifest.files.items() if item[0] != file_name("absent")]
         collections = self.manifest.versions if self.manifest.collections else []
-        return digest(sorted(files), self.manifest.labels_from_sequence, *collections)
+        # Only a user's own tables of features can be in one group or another.
+        own = (s for s in self.manifest.sources if s.kind == "embeddings" and s != ESM_SOURCE)
+        groups = sorted((source.part, source.group) for source in own)
+        return digest(sorted(files), self.manifest.labels_from_sequence, *collections, *groups)
 
     @property
     def cache_key(self) -> str:

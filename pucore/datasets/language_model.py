@@ -11,22 +11,14 @@ from pucore.cache.decorator import cached
 from pucore.datasets.catalogue import DatasetLike, bundled_with, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import check_destination, update_dataset
-from pucore.datasets.manifest import Source
+from pucore.datasets.manifest import ESM_SOURCE
 from pucore.datasets.tables import feature_tables, joined_features
 from pucore.errors import InputError
 from pucore.installation import require_extra
 
-MODEL = "facebook/esm2_t12_35M_UR50D"
+MODEL = ESM_SOURCE.release
 #: The model was trained on 1,024 tokens, two of which mark the ends.
 MAX_RESIDUES = 1022
-SOURCE = Source(
-    "embeddings",
-    "ESM-2 protein embeddings",
-    release=MODEL,
-    licence="MIT (the model)",
-    credit="Lin et al. 2023, Meta AI",
-    note=f"The last layer's mean over each protein's first {MAX_RESIDUES:,} residues.",
-)
 #: Among a dataset's tables of features, ESM-2's comes first and has no name.
 ESM_TABLE = ""
 #: Each batch is cached, so a run that is stopped loses less than this many proteins.
@@ -59,9 +51,13 @@ def embed(dataset: DatasetLike, overwrite: bool = False) -> Dataset:
     if has_esm(dataset) and table.equals(dataset.table("embeddings")):
         return dataset
     earlier = dataset.manifest
-    kept = (s for s in earlier.sources if s != SOURCE and not (overwrite and s.kind == SOURCE.kind))
+    kept = (
+        s
+        for s in earlier.sources
+        if s != ESM_SOURCE and not (overwrite and s.kind == ESM_SOURCE.kind)
+    )
     update_dataset(
-        folder, earlier, replace(earlier, sources=(*kept, SOURCE)), {"embeddings": table}
+        folder, earlier, replace(earlier, sources=(*kept, ESM_SOURCE)), {"embeddings": table}
     )
     return load(folder)
 
@@ -123,7 +119,7 @@ def _as_read(proteins: pd.DataFrame) -> pd.Series:
 
 
 def has_esm(dataset: Dataset) -> bool:
-    return SOURCE in dataset.manifest.sources
+    return ESM_SOURCE in dataset.manifest.sources
 
 
 def still_embedded(dataset: Dataset, proteins: pd.DataFrame) -> pd.Index:

@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field, replace
+from datetime import date
 from pathlib import Path
 
 import tomli_w
@@ -10,9 +11,25 @@ import tomli_w
 from pucore.datasets.tables import TABLES, file_name
 from pucore.errors import InputError
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 MANIFEST_FILE = "dataset.toml"
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(\d\d))?(?:[-_.]?(\d\d))?(?!\d)")
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTH_AND_YEAR = re.compile(
+    r"(?<![a-z])(january|february|march|april|may|june|july|august|september|october|november"
+    r"|december)[ _-]((?:19|20)\d\d)(?!\d)"
+)
+#: The group of evidence of alignments and of the embeddings of a protein language model.
+SEQUENCE = "sequence"
+#: The kinds of input whose group of evidence is fixed.
+GROUPS = {
+    "proteins": SEQUENCE,
+    "expression": "expression",
+    "interactions": "interactions",
+    "positions": "positions",
+}
+#: The kinds of input of which each named network or table is a data source of its own.
+_IN_PARTS = ("interactions", "embeddings")
 
 
 @dataclass(frozen=True)
@@ -29,6 +46,37 @@ class Source:
     note: str = ""
     #: An acknowledgement that the licence asks to be displayed wherever the data is used.
     notice: str = ""
+    #: The date of the data, as "2024", "2024-04" or "2024-04-25". It is empty if unknown.
+    date: str = ""
+    #: Its group of evidence. The sources of one group back a candidate only once.
+    group: str = ""
+    #: The name of the network or the table of features that it became. A build fills this in.
+    part: str = ""
+
+    def __post_init__(self) -> None:
+        if self.date and not _is_date(self.date):
+            raise InputError(
+                f"The date of {self.name}, {self.date!r}, is not written as 2024, 2024-04 or "
+                "2024-04-25."
+            )
+
+    def completed(self, label: str) -> "Source":
+        """Return the source with the date and group that follow where none was stated.
+
+        `label` is the name that the input has in the dataset, such as that of its network.
+        """
+        dates = filter(None, map(_written_date, (self.release, label, self.name)))
+        group = GROUPS.get(self.kind, "")
+        if self.kind == "embeddings":
+            # A table must not join another group by the accident of its name.
+            taken = label.lower() in ("", *GROUPS.values())
+            group = f"{label or 'unnamed'} features" if taken else label
+        return replace(
+            self,
+            date=self.date or next(dates, ""),
+            group=(self.group.strip() or group).lower(),
+            part=label if self.kind in _IN_PARTS else "",
+        )
 
 
 @dataclass(frozen=True)
@@ -63,6 +111,14 @@ class Manifest:
     def notices(self) -> list[str]:
         return list(dict.fromkeys(source.notice for source in self.sources if source.notice))
 
+    def inputs_of(self, kind: str, part: str = "") -> list[Source]:
+        """Return the inputs of one kind, or of one network or table of features.
+
+        Where none is listed, one stands in with the date and group that follow from the name.
+        """
+        listed = [source for source in self.sources if (source.kind, source.part) == (kind, part)]
+        return listed or [Source(kind, part).completed(part)]
+
     def releases_with(self, chosen: str) -> list[str]:
         """One release of each collection: the `chosen` one, and of the others the default.
 
@@ -96,7 +152,8 @@ class Manifest:
             fields = tomllib.loads(content.decode("utf-8-sig"))
             version = fields.pop("format_version")
             if version <= FORMAT_VERSION:
-                fields["sources"] = tuple(Source(**source) for source in fields.get("sources", ()))
+                sources = (Source(**source) for source in fields.get("sources", ()))
+                fields["sources"] = tuple(sources if version >= 5 else map(_upgraded, sources))
                 fields["releases"] = tuple(fields.get("releases", ()))
                 return cls(**fields)._checked()
         except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -124,6 +181,42 @@ def date_in(name: str) -> tuple[str, ...]:
     return found.groups("") if (found := _DATE.search(name)) else ()
 
 
+def _written_date(text: str) -> str:
+    """Return the date that a text holds, as "2024-04" for "v4, April 2024", or else ""."""
+    if named := _MONTH_AND_YEAR.search(text.lower()):
+        return f"{named[2]}-{_MONTHS.split().index(named[1][:3]) + 1:02d}"
+    numbers = date_in(text)
+    return next(filter(_is_date, ("-".join(numbers[:count]) for count in (3, 2, 1))), "")
+
+
+def _is_date(text: str) -> bool:
+    try:
+        date.fromisoformat(f"{text}-01-01"[:10])
+    except ValueError:
+        return False
+    return bool(re.fullmatch(r"\d{4}(-\d\d){0,2}", text))
+
+
+def _upgraded(source: Source) -> Source:
+    """Complete a source of formats 1 to 4, whose network or table was named after its file."""
+    if source == replace(ESM_SOURCE, date="", group=""):
+        return ESM_SOURCE
+    return source.completed(re.sub(r"(\.[A-Za-z]+)?(\.gz|\.zip)?$", "", source.name))
+
+
 def check_gene_url(address: str) -> None:
     if address and not re.fullmatch(r"https?://[^\s{}]*\{id\}[^\s{}]*", address):
         raise InputError("A gene's address must start with https:// and hold {id} once.")
+
+
+#: What `pucore embed` records. Its table of features has no name.
+ESM_SOURCE = Source(
+    "embeddings",
+    "ESM-2 protein embeddings",
+    release="facebook/esm2_t12_35M_UR50D",
+    licence="MIT (the model)",
+    credit="Lin et al. 2023, Meta AI",
+    note="The last layer's mean over each protein's first 1,022 residues.",
+    date="2023",
+    group=SEQUENCE,
+)

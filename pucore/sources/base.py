@@ -11,6 +11,7 @@ from scipy import sparse
 from pucore import progress
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.manifest import SEQUENCE, Source
 from pucore.errors import InputError
 from pucore.parallel import serial_blas
 from pucore.sources.vectors import Vectors, View, dense, standardise
@@ -40,9 +41,6 @@ class DataSource(ABC):
     order: ClassVar[int] = 9
     #: Where several sources join two genes, their link is drawn as the most direct one.
     directness: ClassVar[int] = 0
-    #: It only repeats labels that were predicted from sequence, and says nothing on whether a
-    #: regulator controls a gene.
-    from_sequence: ClassVar[bool] = False
     #: Methods that cannot learn its weight use it only when asked to.
     optional: ClassVar[bool] = False
     #: It is in no menu, and only `auto` uses it, for regulators.
@@ -51,6 +49,31 @@ class DataSource(ABC):
     def __init__(self, dataset: Dataset, name: str) -> None:
         self.dataset = dataset.only(*self.tables)
         self.name = name
+        self._manifest = dataset.manifest
+
+    @property
+    def inputs(self) -> list[Source]:
+        """The files that it was built from, as the dataset lists them."""
+        return self._manifest.inputs_of(self.tables[0])
+
+    @property
+    def group(self) -> str:
+        """Its group of evidence. The sources of one group back a candidate only once.
+
+        The group "sequence" only repeats labels that were predicted from sequence, and says
+        nothing on whether a regulator controls a gene.
+        """
+        return self.kind
+
+    @property
+    def date(self) -> str:
+        """The date of its newest input, such as "2024-04". It is empty if any is unknown."""
+        dates = [source.date for source in self.inputs]
+        return max(dates) if all(dates) else ""
+
+    @property
+    def from_sequence(self) -> bool:
+        return self.group == SEQUENCE
 
     @classmethod
     def names(cls, dataset: Dataset) -> Sequence[str]:

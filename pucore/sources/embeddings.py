@@ -6,6 +6,8 @@ import numpy as np
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.manifest import Source
+from pucore.datasets.tables import table_names
 from pucore.installation import imported
 from pucore.sources.base import DataSource
 from pucore.sources.vectors import gaussian, whitened
@@ -21,11 +23,20 @@ class Embeddings(DataSource):
     legend, colour = "Similar embedding", "#9AA0A6"
     when_flat = "every feature has one value throughout"
     order, directness = 3, 1
-    from_sequence = optional = True
+    optional = True
 
     @classmethod
     def names(cls, dataset: Dataset) -> list[str]:
-        return _names(dataset.only("embeddings")).tolist()
+        return _names(dataset.only("embeddings"))["sources"].tolist()
+
+    @property
+    def inputs(self) -> list[Source]:
+        table = self.name.partition(":")[2] or str(_names(self.dataset)["first table"][0])
+        return self._manifest.inputs_of(self.kind, table)
+
+    @property
+    def group(self) -> str:
+        return self.inputs[-1].group
 
     @cached_property
     def profiles(self) -> np.ndarray:
@@ -73,5 +84,7 @@ class Embeddings(DataSource):
 
 
 @cached(keep=8, on_disk=True)
-def _names(dataset: Dataset) -> np.ndarray:
-    return np.array(list(dataset.features))
+def _names(dataset: Dataset) -> dict[str, np.ndarray]:
+    """Return the names of the sources, and of the first table, whose source is not called by it."""
+    first = table_names(dataset.table("embeddings").columns[:1])
+    return {"sources": np.array(list(dataset.features)), "first table": first}

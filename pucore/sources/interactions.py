@@ -9,6 +9,7 @@ from scipy import sparse, special
 from pucore import progress
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.manifest import Source
 from pucore.parallel import blocks, each
 from pucore.sources.base import DataSource, links_vary, symmetric
 from pucore.sources.vectors import Vectors, compressed, principal_components, product, unit
@@ -37,6 +38,10 @@ class Interactions(DataSource):
     @cached_property
     def network(self) -> str:
         return self.name.partition(":")[2] or str(_networks(self.dataset)[0])
+
+    @property
+    def inputs(self) -> list[Source]:
+        return self._manifest.inputs_of(self.kind, self.network)
 
     @cached_property
     def links(self) -> sparse.csr_array:

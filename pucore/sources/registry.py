@@ -90,8 +90,33 @@ def views_of(dataset: Dataset, names: Iterable[str]) -> list[View]:
 def combined_kernel(
     dataset: DatasetLike, weights: Mapping[str, float], laplacian: str = "normalised"
 ) -> np.ndarray:
-    """The weighted mean of the sources' kernels: genes by genes, read-only, unit diagonal."""
-    total = sum(weights.values())
+    """Return the weighted mean of the kernels of a dataset's sources.
+
+    Parameters
+    ----------
+    dataset : str, Path or Dataset
+        The dataset, its name or its folder.
+    weights : mapping of str to float
+        The weight of each source, by its name. The weights are scaled to sum to 1, and a source
+        without a positive weight is left out.
+    laplacian : {"normalised", "plain"}, default "normalised"
+        The graph Laplacian that an interaction network's diffusion kernel is made from.
+
+    Returns
+    -------
+    numpy.ndarray
+        A read-only matrix of genes by genes, in the order of the dataset's genes, with ones on its
+        diagonal. It takes four bytes for each pair of genes.
+
+    Examples
+    --------
+    >>> import pucore
+    >>> pucore.combined_kernel("ecoli", {"expression": 1.0}).shape
+    (4312, 4312)
+    """
+    if laplacian not in ("normalised", "plain"):
+        raise InputError(f"There is no Laplacian {laplacian!r}; choose normalised or plain.")
+    total = sum(w for w in weights.values() if w > 0)
     shares = {name: weight / total for name, weight in sorted(weights.items()) if weight > 0}
     if not shares:
         raise InputError("Select at least one data source, with a weight above 0.")

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from pucore.cache.decorator import cached
+from pucore.datasets.manifest import Source
 from pucore.sources.base import DataSource, links_vary, symmetric
 from pucore.sources.vectors import Vectors, unit
 
@@ -20,7 +21,10 @@ class SequenceHits(DataSource):
     citation = "Sequence: Smith and Waterman 1981, J Mol Biol 147:195"
     when_flat = "all proteins align alike, or not at all"
     order, directness = 0, 3
-    from_sequence = True
+
+    @property
+    def inputs(self) -> list[Source]:
+        return self._manifest.inputs_of("proteins")
 
     @cached_property
     def strengths(self) -> sparse.csr_array:

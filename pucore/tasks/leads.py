@@ -1,5 +1,6 @@
 """What kind of lead each candidate is. It follows from the data and labels, whatever the method."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -11,10 +12,10 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import regulator_genes
 from pucore.datasets.labels import Labels
+from pucore.datasets.manifest import SEQUENCE
 from pucore.errors import InputError
 from pucore.parallel import each, row_blocks
 from pucore.sources.copies import PARALOGUE_EVALUE, copy_groups
-from pucore.sources.interactions import Interactions
 from pucore.sources.neighbours import nearest_genes
 from pucore.sources.positions import genome_neighbours, membership, operon_numbers, same_group
 from pucore.sources.promoters.sites import sites_of
@@ -84,7 +85,7 @@ def backing_sources(
 def _kinds(
     dataset: Dataset, labels: Labels, columns: np.ndarray, sources: Collection[str]
 ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """Return the kinds, and whom each source backs. Of related sources, only one backs a gene."""
+    """Return the kinds, and whom each source backs. Only one source of a group backs a gene."""
     known = sparse.csr_array(labels.positive[:, columns].T, dtype=np.float32)
     compared_by = sorted(set(sources) & set(available_sources(dataset)))
     links = _links(dataset, compared_by)
@@ -92,21 +93,18 @@ def _kinds(
     distinct = known @ links["copies"] > 0
     paralogues = (distinct @ links["paralogues"]).toarray()
     prevalence = known.sum(axis=1)[:, None] / np.float32(len(dataset))
-    by_sequence, by_network = np.zeros((2, *known.shape), bool)
+    by_group: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(known.shape, bool))
     backers = {}
     for source in compared_by:
         expected = prevalence * links[f"count {source}"]
         found = (distinct @ links[f"nearest {source}"]).toarray()
         backs = found >= expected + _SURPRISE * np.sqrt(expected) + 0.5
-        if sources_of(dataset)[source].from_sequence:
-            backers[source] = backs & ~by_sequence & (paralogues == 0)
-            by_sequence |= backs
-        elif sources_of(dataset)[source].kind == Interactions.kind:
-            # Databases of interactions curate many of the same papers.
-            backers[source] = backs & ~by_network
-            by_network |= backs
-        else:
-            backers[source] = backs
+        group = sources_of(dataset)[source].group
+        backers[source] = backs & ~by_group[group]
+        by_group[group] |= backs
+        if group == SEQUENCE:
+            # A known paralogue is this group's evidence already, and is added below.
+            backers[source] &= paralogues == 0
     if SequenceHits.kind in backers:
         backers[SequenceHits.kind] |= paralogues > 0
     anchors = known
@@ -129,7 +127,7 @@ def _kinds(
         "operon-mate": (known @ links["operon"]).toarray() > 0,
         "refinement": refines,
         "independent": backing >= 2,
-        "one-paralogue": (paralogues == 1) & ~by_sequence,
+        "one-paralogue": (paralogues == 1) & ~by_group[SEQUENCE],
         "neighbour": (anchors @ links["beside"]).toarray() > 0,
         "one-source": backing == 1,
         "weak": backing == 0,

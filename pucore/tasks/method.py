@@ -12,6 +12,7 @@ import pandas as pd
 
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind
+from pucore.datasets.manifest import SEQUENCE
 from pucore.errors import InputError
 from pucore.sources.registry import available_sources, sources_of
 from pucore.tasks.parameters import SEED, Parameter, Value
@@ -124,7 +125,7 @@ class Method:
         """Return every source that applies if it learns their weights, and else the papers' own."""
         names, sources = available_sources(dataset), sources_of(dataset)
         if labels_from_sequence:
-            names = tuple(name for name in names if not sources[name].from_sequence) or names
+            names = tuple(name for name in names if sources[name].group != SEQUENCE) or names
         if self.learns_weights:
             offered = self.offered_sources(dataset, kind)
             return tuple(name for name in offered if name in (*names, ANNOTATIONS))

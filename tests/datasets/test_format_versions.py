@@ -13,8 +13,15 @@ import pucore
 from pucore.datasets.archive import export_zip, import_zip
 from pucore.datasets.manifest import FORMAT_VERSION
 from pucore.datasets.tables import TABLES
-from pucore.sources.registry import available_sources
+from pucore.sources.registry import available_sources, sources_of
 from tests.simulated import module_term
+
+#: By format, the group and date of each table of features. Only format 5 can state them.
+FEATURES = {
+    1: [("unnamed features", "")],
+    **{version: [("unnamed features", ""), ("fitness", "")] for version in (2, 3, 4)},
+    5: [("features", ""), ("expression", "2024-04")],
+}
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
@@ -31,9 +38,8 @@ def test_it_opens_with_every_value_and_ranks(tmp_path, version, way):
 
     assert dataset.manifest.simulated
     assert dataset.manifest.versions == [("old", "new"), *[("sets",)] * (version > 2)]
-    assert [vars(source) for source in dataset.manifest.sources] == [
-        {"notice": ""} | source for source in stated["sources"]
-    ]
+    for source, fields in zip(dataset.manifest.sources, stated["sources"], strict=True):
+        assert vars(source).items() >= ({"notice": ""} | fields).items()
     for name in set(TABLES) - {"embeddings", *["absent"] * (version < 3)}:
         stored = pd.read_csv(next(folder.glob(f"{name}.*")), sep="\t", dtype={"chromosome": str})
         opened = dataset.table(name).reset_index(drop=name != "expression").replace("", np.nan)
@@ -42,5 +48,7 @@ def test_it_opens_with_every_value_and_ranks(tmp_path, version, way):
         np.testing.assert_array_equal(dataset.table("embeddings"), stored["values"])
     further = ("embeddings:fitness",) if version > 1 else ()
     assert available_sources(dataset)[3:] == ("embeddings", *further)
+    features = [sources_of(dataset)[name] for name in ("embeddings", *further)]
+    assert [(source.group, source.date) for source in features] == FEATURES[version]
     best = pucore.predict_function(dataset, module_term(0)).candidates[:5]
     assert (best < 25).sum() >= 4

@@ -10,7 +10,8 @@ from pucore.datasets import language_model
 from pucore.datasets.build import build, preview
 from pucore.datasets.building.plan import Input, Plan
 from pucore.datasets.catalogue import load
-from pucore.datasets.language_model import SOURCE, embed, protein_embeddings
+from pucore.datasets.language_model import embed, protein_embeddings
+from pucore.datasets.manifest import ESM_SOURCE
 from pucore.installation import APP_FOLDER
 from tests.simulated import write_simulated
 
@@ -45,7 +46,7 @@ def test_a_stopped_run_changes_nothing_and_carries_on_where_it_was(unembedded, m
     vectors = dataset.table("embeddings").loc[proteins["gene"]]
     np.testing.assert_array_equal(vectors, np.stack(proteins["sequence"].map(composition)))
     assert dataset.only("hits").digest == unembedded.only("hits").digest
-    assert embed(dataset).manifest.sources == (SOURCE,)
+    assert embed(dataset).manifest.sources == (ESM_SOURCE,)
 
 
 def test_a_users_own_features_are_kept_unless_overwriting_is_asked(toy, tmp_path, monkeypatch):
@@ -79,7 +80,7 @@ def test_a_changed_protein_loses_its_embedding_until_it_is_embedded_again(
     fasta.write_text("".join(f">{gene}\nM{text}\n" for gene, text in sequences.items()))
     after = build(tmp_path / "new", plan)
     assert not after.has("embeddings")
-    assert SOURCE not in after.manifest.sources
+    assert ESM_SOURCE not in after.manifest.sources
 
 
 def test_a_missing_library_names_the_command_for_this_checkout(unembedded, run_cli, monkeypatch):

@@ -1,6 +1,7 @@
 """Kinds of lead, copies, and what a gene's own terms say."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 
 import pucore
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.manifest import Manifest
+from pucore.datasets.manifest import ESM_SOURCE, Manifest, Source
 from pucore.errors import InputError
 from pucore.tasks.leads import LEADS, lead_kinds
 from pucore.tasks.own_terms import own_terms
@@ -35,7 +36,8 @@ def planted():
         "positions": tables["positions"].assign(start=start, end=start + 900),
         "operons": pd.DataFrame({"gene": [GENES[6], GENES[MATE]], "operon": "op"}),
     }
-    return Dataset.in_memory(Manifest("planted", simulated=True, releases=("old", "new")), tables)
+    manifest = Manifest("planted", simulated=True, releases=("old", "new"), sources=(ESM_SOURCE,))
+    return Dataset.in_memory(manifest, tables)
 
 
 @pytest.mark.parametrize("method", ["auto", "twoclassbal"])
@@ -56,6 +58,17 @@ def test_one_source_is_not_independent_of_itself(planted):
     leads = pucore.predict_function(planted, TERM, sources=["sequence", "embeddings"]).leads
     assert "independent" not in leads
     assert leads[21] == "one-source"
+
+
+@pytest.mark.parametrize("beside", ["sequence", "expression", "interactions"])
+def test_a_users_table_is_independent_of_all_but_its_own_group(toy, beside):
+    def leads(group):
+        own = Source("embeddings", "fitness.csv", group=group)
+        dataset = Dataset(replace(toy.manifest, sources=(own,)), toy.folder)
+        return pucore.predict_function(dataset, TERM, sources=[beside, "embeddings"]).leads
+
+    assert "independent" in leads("fitness")
+    assert "independent" not in leads(beside)
 
 
 def test_a_regulators_own_gene_has_neighbours_too(planted):

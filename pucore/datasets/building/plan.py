@@ -15,7 +15,7 @@ import pandas as pd
 
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.manifest import Source, check_gene_url
+from pucore.datasets.manifest import GROUPS, Source, check_gene_url
 from pucore.datasets.tables import MATRICES
 from pucore.errors import InputError
 from pucore.formats.annotations import read_annotations
@@ -130,7 +130,7 @@ class Input:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
         release = self.name if self.kind == "annotations" else ""
         source = self.source or Source(self.kind, self.path.name, release)
-        return replace(source, kind=self.kind, checksum=checksum)
+        return replace(source, kind=self.kind, checksum=checksum).completed(self.name)
 
 
 @dataclass(frozen=True)
@@ -174,6 +174,12 @@ class Plan:
                 raise InputError(f"{given.kind!r} is no kind of file. Use {', '.join(KINDS)}.")
             if not KINDS[given.kind].repeats and len(self.of_kind(given.kind)) > 1:
                 raise InputError(f"Give only one file of {KINDS[given.kind].title.lower()}.")
+            group = given.source.group if given.source else ""
+            if given.kind != "embeddings" and group not in ("", GROUPS.get(given.kind)):
+                raise InputError(
+                    f"{given.path.name} cannot be put in the group {group!r}. Only a table of "
+                    "embeddings or other features can be given a group."
+                )
         if not any(self.of_kind(kind) or self.inherits(kind) for kind in ("genome", *DATA_KINDS)):
             raise InputError(NOTHING_TO_LEARN)
         check_gene_url(self.gene_url)

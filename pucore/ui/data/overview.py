@@ -26,7 +26,14 @@ _QUESTIONS = (
     ("annotations", "gene_function", "Predict gene function"),
     ("regulators", "regulation", "Predict a regulator's targets"),
 )
-_CREDITS = {"name": "Source", "release": "Release", "licence": "Licence", "credit": "Credit"}
+_CREDITS = {
+    "name": "Source",
+    "release": "Release",
+    "date": "Date",
+    "group": "Group of evidence",
+    "licence": "Licence",
+    "credit": "Credit",
+}
 _DETAILS = {
     "name": "Source",
     "kind": "Used as",
