@@ -31,6 +31,7 @@ from pucore.datasets.tables import (
     encode_table,
     feature_tables,
     file_name,
+    places_in,
     read_file,
 )
 from pucore.errors import InputError
@@ -150,8 +151,7 @@ class Dataset:
     def rows(self, ids: Iterable[str]) -> np.ndarray:
         """The row of each exact gene id, or -1."""
         if isinstance(ids, pd.Series):
-            codes, distinct = pd.factorize(ids, use_na_sentinel=False)
-            return self.genes.index.get_indexer(distinct)[codes]
+            return places_in(self.genes.index, ids)
         return self.genes.index.get_indexer(ids)
 
     @cached_property

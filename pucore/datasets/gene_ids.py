@@ -1,7 +1,7 @@
 """From the ids, names and aliases that people write to a dataset's genes, and on to a database."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -16,6 +16,7 @@ from scipy import sparse
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.spreadsheet_dates import symbols_behind_date
+from pucore.datasets.tables import listed_values
 from pucore.errors import InputError
 from pucore.formats.cells import MISSING
 from pucore.formats.cut import Selection
@@ -75,6 +76,25 @@ def plain_id(text: str) -> str:
     return str(int(float(text))) if _FLOAT.fullmatch(text) else _TAXON_PREFIX.sub("", text)
 
 
+class _Index:
+    """The genes that each text stands for. With `fold`, its case does not count.
+
+    Few texts have several genes, and a list for every text would take most of the time.
+    """
+
+    def __init__(self, texts: Iterable[str], genes: Iterable[str], fold: bool) -> None:
+        self._fold = fold
+        self._first: dict[str, str] = {}
+        self._all: dict[str, dict[str, None]] = {}
+        for text, gene in zip(map(str.casefold, texts) if fold else texts, genes, strict=True):
+            if (first := self._first.setdefault(text, gene)) != gene:
+                self._all.setdefault(text, {first: None})[gene] = None
+
+    def genes(self, text: str) -> list[str]:
+        text = text.casefold() if self._fold else text
+        return list(self._all.get(text) or [self._first[text]]) if text in self._first else []
+
+
 class GeneMatcher:
     """Tries ids, then names, then aliases, and exact case before any case.
 
@@ -86,28 +106,35 @@ class GeneMatcher:
         self, genes: pd.DataFrame, absent: Callable[[], pd.DataFrame] | None = None
     ) -> None:
         self._absent_table = absent
-        ids = genes["gene"].tolist()
-        self._names = {gene: name or gene for gene, name in zip(ids, genes["name"], strict=True)}
-        own = [(gene, gene) for gene in ids]
-        names = [(name, gene) for gene, name in self._names.items()]
-        aliases = [
-            (alias, gene)
-            for gene, joined in zip(ids, genes["aliases"], strict=True)
-            for alias in joined.split("|")
-            if alias
-        ]
-        bare = [(short, gene) for text, gene in own + aliases for short in _shorter_forms(text)]
+        self._genes = genes
+        ids, names = genes["gene"].tolist(), genes["name"].tolist()
+        self._names = {gene: name or gene for gene, name in zip(ids, names, strict=True)}
+        ids, names = list(self._names), list(self._names.values())
         # A current name in another case outranks an alias: lists are often all in capitals.
-        self._tiers: list[tuple[Outcome, bool, dict[str, list[str]]]] = [
-            ("id", False, _index(own, fold=False)),
-            ("name", False, _index(names, fold=False)),
-            ("id", True, _index(own, fold=True)),
-            ("name", True, _index(names, fold=True)),
-            ("alias", False, _index(aliases, fold=False)),
-            ("alias", True, _index(aliases + bare, fold=True)),
+        self._tiers: list[tuple[Outcome, _Index]] = [
+            ("id", _Index(ids, ids, fold=False)),
+            ("name", _Index(names, ids, fold=False)),
+            ("id", _Index(ids, ids, fold=True)),
+            ("name", _Index(names, ids, fold=True)),
         ]
-        self._aliases = self._tiers[-2][2]
-        self._spellings = {text.casefold(): gene for text, gene in own + names}
+        self._spellings = dict(zip(map(str.casefold, ids + names), ids + ids, strict=True))
+
+    @cached_property
+    def _aliases(self) -> tuple[_Index, _Index]:
+        """The genes by their aliases as written, and by those and shortened ids in any case.
+
+        There are several times as many aliases as names, and many lists need none.
+        """
+        rows, listed = listed_values(self._genes["aliases"])
+        aliases, genes = listed.tolist(), self._genes["gene"].iloc[rows].tolist()
+        exact = _Index(aliases, genes, fold=False)
+        for text, gene in zip([*self._names, *aliases], [*self._names, *genes], strict=True):
+            # Only a text with one of these marks has a prefix, version or exponent to drop.
+            if ":" in text or "." in text or "+" in text:
+                for short in _shorter_forms(text):
+                    aliases.append(short)
+                    genes.append(gene)
+        return exact, _Index(aliases, genes, fold=True)
 
     def match(self, text: str) -> Match:
         found = self._match(text)
@@ -137,23 +164,21 @@ class GeneMatcher:
         )
 
     @cached_property
-    def _by_gene_of_isoform(self) -> dict[str, list[str]]:
-        stems = ((_gene_of_isoform(gene), gene) for gene in self._names)
-        return _index(((stem, gene) for stem, gene in stems if stem), fold=True)
+    def _by_gene_of_isoform(self) -> _Index:
+        stems = {gene: stem for gene in self._names if (stem := _gene_of_isoform(gene))}
+        return _Index(stems.values(), stems, fold=True)
 
     @cached_property
-    def _by_dotted_name(self) -> dict[str, list[str]]:
+    def _by_dotted_name(self) -> _Index:
         """R's make.names writes a dot for each character that a variable's name cannot have."""
-        names = (
-            pair for gene, name in self._names.items() for pair in ((gene, gene), (name, gene))
-        )
-        return _index(((re.sub(r"\W", ".", name), gene) for name, gene in names), fold=True)
+        names = (re.sub(r"\W", ".", name) for name in (*self._names, *self._names.values()))
+        return _Index(names, [*self._names] * 2, fold=True)
 
     def _match(self, text: str) -> Match:
         tidy = text.strip().strip("\"'\ufeff\u200b").strip()
         if tidy in MISSING:
             # NaN is also an alias of SCN11A, and INF of CBLIF.
-            own = ((way, index[tidy]) for way, _, index in self._tiers[:2] if tidy in index)
+            own = ((way, index.genes(tidy)) for way, index in self._tiers[:2] if index.genes(tidy))
             way, genes = next(own, ("unknown", []))
             return Match(text, genes[0], way) if len(genes) == 1 else Match(text, "", "unknown")
         for outcome, genes in self._readings(tidy):
@@ -162,7 +187,7 @@ class GeneMatcher:
                 return Match(text, genes[0], outcome, spelling="case" if recased else "")
             if genes:
                 return Match(text, "", "ambiguous", tuple(genes))
-        if "." in tidy and len(genes := self._by_dotted_name.get(tidy.casefold(), [])) == 1:
+        if "." in tidy and len(genes := self._by_dotted_name.genes(tidy)) == 1:
             return Match(text, genes[0], "alias", spelling="dots")
         # A gene's own name is likelier than another's alias.
         found = sorted(map(self._look_up, symbols_behind_date(tidy)), key=lambda f: f[0] == "alias")
@@ -172,15 +197,15 @@ class GeneMatcher:
         return Match(text, "", "date" if likely else "unknown", tuple(likely))
 
     def _is_recased(self, text: str) -> bool:
-        in_any_case = text.casefold() in self._tiers[-1][2]
-        return in_any_case and text not in self._aliases and not _ACCESSION.fullmatch(text)
+        exact, folded = self._aliases
+        return bool(folded.genes(text)) and not (exact.genes(text) or _ACCESSION.fullmatch(text))
 
     def _readings(self, text: str) -> Iterator[tuple[Outcome, list[str]]]:
         yield self._look_up(text)
         forms = [text, *_shorter_forms(text)]
         yield from map(self._look_up, forms[1:])
         # Never both without their suffix: AC012345.1 and AC012345.2 are two genes.
-        yield "alias", self._by_gene_of_isoform.get(text.casefold(), [])
+        yield "alias", self._by_gene_of_isoform.genes(text)
         for stem in filter(None, map(_gene_of_isoform, forms)):
             for form in (stem, *_shorter_forms(stem)):
                 outcome, genes = self._look_up(form)
@@ -293,10 +318,12 @@ class GeneMatcher:
         return " or ".join(g if self.name(g) == g else f"{self.name(g)} ({g})" for g in genes)
 
     def _look_up(self, text: str) -> tuple[Outcome, list[str]]:
-        for outcome, fold, index in self._tiers:
-            if genes := index.get(text.casefold() if fold else text):
+        for outcome, index in self._tiers:
+            if genes := index.genes(text):
                 return outcome, genes
-        return "unknown", []
+        exact, folded = self._aliases
+        genes = exact.genes(text) or folded.genes(text)
+        return "alias" if genes else "unknown", genes
 
 
 @dataclass(frozen=True)
@@ -426,13 +453,6 @@ def _is_capitalised(text: str) -> bool:
 def _gene_of_isoform(text: str) -> str:
     found = _ISOFORM.fullmatch(text)
     return next(filter(None, found.groups())) if found else ""
-
-
-def _index(spellings: Iterable[tuple[str, str]], fold: bool) -> dict[str, list[str]]:
-    index = defaultdict(list)
-    for text, gene in dict.fromkeys((t.casefold() if fold else t, g) for t, g in spellings):
-        index[text].append(gene)
-    return dict(index)
 
 
 def database_name(dataset: Dataset) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from pucore.datasets.labels import Labels
+from pucore.datasets.tables import listed_values, places_in
 from pucore.errors import InputError
 
 #: Electronic annotations are unreviewed, and mostly made from the sequences we predict from.
@@ -52,26 +53,34 @@ class Ontology(Mapping[str, Term]):
         }
 
     @cached_property
+    def _ids(self) -> tuple[np.ndarray, pd.Series]:
+        """The rows of `table` and the ids that lead to them. Of repeated ids, the first stands."""
+        rows, old = listed_values(self.table["old_ids"])
+        ids = pd.concat([self.table.index.to_series(), old[::-1]], ignore_index=True)
+        return np.concatenate([np.arange(len(self)), rows[::-1]]), ids
+
+    @cached_property
     def _current(self) -> dict[str, str]:
-        old = _listed(self.table["old_ids"])
-        terms = self.table.index.tolist()
-        return dict(zip([*old.tolist(), *terms], [*old.index.tolist(), *terms], strict=True))
+        rows, ids = self._ids
+        return dict(zip(ids[::-1].tolist(), self.table.index[rows[::-1]].tolist(), strict=True))
 
     @cached_property
     def upward(self) -> sparse.csr_array:
         """The terms of `table` by their `parents`."""
-        terms, aspects = self.table.index, pd.factorize(self.table["aspect"])[0]
-        links = _incidence(_listed(self.table["parents"]).reset_index(), terms, terms).tocoo()
-        links.data &= aspects[links.row] == aspects[links.col]
-        links.eliminate_zeros()
-        return links.tocsr()
+        rows, listed = listed_values(self.table["parents"])
+        parents, aspects = places_in(self.table.index, listed), self.table["aspect"].factorize()[0]
+        alike = aspects[rows] == aspects[parents]
+        return _incidence(rows[alike], parents[alike], (len(self), len(self)))
+
+    def places(self, terms: pd.Series) -> np.ndarray:
+        """Return the row of `table` that each current or former id leads to, or -1."""
+        rows, ids = self._ids
+        return np.append(rows, -1)[places_in(ids, terms)]
 
     def lineages(self, terms: pd.Index) -> sparse.csr_array:
         """These terms by those of `table`: the `ancestors` of each."""
-        reached = step = _incidence(pd.DataFrame({"a": terms, "b": terms}), terms, self.table.index)
-        while (step := (step @ self.upward) > reached).nnz:
-            reached = reached + step
-        return reached
+        places = np.arange(len(terms)), places_in(self.table.index, terms)
+        return _closure(_incidence(*places, (len(terms), len(self))), self.upward)
 
     def __getitem__(self, term: str) -> Term:
         return self._terms[term]
@@ -150,33 +159,35 @@ def term_labels(
     A positive holds for the term's ancestors, and a NOT for its descendants. With an empty
     ontology the terms are plain gene sets.
     """
-    rows = rows[(rows["evidence"] != NO_DATA) & (genes.get_indexer(rows["gene"]) >= 0)]
-    if ontology:
-        codes, terms = pd.factorize(rows["term"])
-        current = pd.array(list(map(ontology.current_id, terms.tolist())), "str")
-        rows = rows.assign(term=current[codes]).dropna(subset="term")
-    kept = ~rows["evidence"].isin(excluded)
-    stated, denied = rows[kept & ~rows["negated"]], rows[kept & rows["negated"]]
-    inferred = rows[~kept & ~rows["negated"] & (rows["evidence"] == ELECTRONIC)]
+    gene, evidence = places_in(genes, rows["gene"]), rows["evidence"]
+    terms = ontology.table.index if ontology else pd.Index(rows["term"].unique())
+    term = ontology.places(rows["term"]) if ontology else places_in(terms, rows["term"])
+    usable = (evidence != NO_DATA).to_numpy() & (gene >= 0) & (term >= 0)
+    kept, negated = ~evidence.isin(excluded).to_numpy(), rows["negated"].to_numpy(bool)
+    stated, denied = usable & kept & ~negated, usable & kept & negated
+    inferred = usable & ~kept & ~negated & (evidence == ELECTRONIC).to_numpy()
 
-    own = pd.Index(stated["term"].unique())
+    shape, square = (len(genes), len(terms)), (len(terms), len(terms))
+    upward = ontology.upward if ontology else sparse.csr_array(square, dtype=bool)
+    named = np.flatnonzero(np.bincount(term[stated | inferred]))
+    above = _closure(_incidence(named, named, square), upward)
     if ontology:
-        classes = ontology.table.iloc[np.unique(ontology.lineages(own).indices)]
+        reached = above[np.flatnonzero(np.bincount(term[stated]))].indices
+        classes = ontology.table[["name", "aspect"]].iloc[np.flatnonzero(np.bincount(reached))]
         classes = classes[(classes["name"] != classes["aspect"]) & (classes["name"] != _ROOT)]
     else:
-        classes = stated.assign(name=stated["term"]).groupby("term").first()
+        classes = rows[stated].assign(name=pd.col("term")).groupby("term").first()
     classes = classes[["name", "aspect"]].sort_index().rename_axis(None)
 
     # An electronic annotation to a term that is no class still holds for the classes above it.
-    named = classes.index.append(pd.Index(inferred["term"])).unique()
-    above = sparse.eye_array(len(named), len(classes), dtype=bool, format="csr")
-    if ontology:
-        above = ontology.lineages(named)[:, ontology.table.index.get_indexer(classes.index)]
+    columns = places_in(terms, classes.index)
+    above = above[:, columns]
     positive, electronic = (
-        _incidence(pairs[["gene", "term"]], genes, named) @ above for pairs in (stated, inferred)
+        _incidence(gene[some], term[some], shape) @ above for some in (stated, inferred)
     )
-    negative = _incidence(denied[["gene", "term"]], genes, classes.index) @ above[: len(classes)].T
-    return Labels.of("term", classes, positive, negative, electronic)
+    denied[denied] = np.isin(term[denied], columns)
+    negative = _closure(_incidence(gene[denied], term[denied], shape), upward.T.tocsr())
+    return Labels.of("term", classes, positive, negative[:, columns], electronic)
 
 
 def vocabularies(terms: pd.Series) -> pd.Series:
@@ -185,20 +196,16 @@ def vocabularies(terms: pd.Series) -> pd.Series:
     return terms.str.rstrip("0123456789").where(terms.str.fullmatch(r"(\w+:|\w+-\w+-)\d+"))
 
 
-def _listed(cells: pd.Series) -> pd.Series:
-    """A row for each of the values that a cell joins. Many times faster than `explode`."""
-    filled = cells[cells != ""]
-    values = "|".join(filled.tolist()).split("|") if len(filled) else []
-    return pd.Series(values, filled.index.repeat(filled.str.count(r"\|") + 1), "str", cells.name)
+def _incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """Return the boolean matrix of these places, less those of -1."""
+    found = (rows >= 0) & (columns >= 0)
+    places = rows[found].astype(np.int32), columns[found].astype(np.int32)
+    return sparse.csr_array((np.ones(found.sum(), bool), places), shape=shape)
 
 
-def _places(index: pd.Index, texts: pd.Series) -> np.ndarray:
-    codes, distinct = pd.factorize(texts)
-    return index.get_indexer(distinct)[codes]
-
-
-def _incidence(pairs: pd.DataFrame, rows: pd.Index, columns: pd.Index) -> sparse.csr_array:
-    row, column = _places(rows, pairs.iloc[:, 0]), _places(columns, pairs.iloc[:, 1])
-    found = (row >= 0) & (column >= 0)
-    entries = (np.ones(found.sum(), bool), (row[found], column[found]))
-    return sparse.csr_array(entries, shape=(len(rows), len(columns)))
+def _closure(start: sparse.csr_array, links: sparse.csr_array) -> sparse.csr_array:
+    """Return each row of `start` with all that any number of steps along `links` reaches."""
+    reached = step = start
+    while (step := (step @ links) > reached).nnz:
+        reached = reached + step
+    return reached

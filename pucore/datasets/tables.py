@@ -5,11 +5,15 @@ import hashlib
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute, csv
+from xopen import xopen
 
 from pucore.errors import InputError
 
@@ -117,8 +121,28 @@ def read_file(folder: Path, file: str, checksum: str) -> bytes:
 
 
 def decode_table(table: str, content: bytes) -> pd.DataFrame:
+    if table in COLUMNS:
+        # xopen unpacks three times as fast as gzip.
+        with xopen(io.BytesIO(content), "rb", threads=0) as stream:
+            text = stream.read()
+        # Arrow is the quicker reader, but it ends a row at a carriage return and pads no short row.
+        with suppress(pa.ArrowInvalid):
+            if b"\r" not in text:
+                return _read_by_arrow(text, COLUMNS[table] | OPTIONAL_COLUMNS.get(table, {}))
     frame = pd.concat(decode_blocks(table, content))
     return frame.mask(np.isinf(frame)) if table in MATRICES else frame
+
+
+def _read_by_arrow(text: bytes, types: Mapping[str, str]) -> pd.DataFrame:
+    # pandas keeps text as large strings, and is quickest on a column that is one block.
+    aliases = {name: "large_string" if kind == "str" else kind for name, kind in types.items()}
+    table = csv.read_csv(
+        pa.BufferReader(text),
+        csv.ReadOptions(use_threads=False),
+        csv.ParseOptions(delimiter="\t", newlines_in_values=True),
+        csv.ConvertOptions(column_types=aliases, null_values=[]),
+    )
+    return table.combine_chunks().to_pandas(use_threads=False)
 
 
 def decode_blocks(table: str, content: bytes, rows: int = 2**31 - 1) -> Iterator[pd.DataFrame]:
@@ -160,6 +184,24 @@ def genes_in(table: str, frame: pd.DataFrame) -> pd.Index:
         return frame.index.unique()
     columns = [frame[column].drop_duplicates() for column in gene_columns(table)]
     return pd.Index(pd.concat(columns).unique() if columns else [], dtype="str")
+
+
+def places_in(index: pd.Index | pd.Series, texts: Iterable[str]) -> np.ndarray:
+    """Return the first place of each text in `index`, or -1.
+
+    Unlike `get_indexer`, this makes no Python string of each text.
+    """
+    wanted, known = (pa.array(pd.array(some, "str"), pa.large_string()) for some in (texts, index))
+    return compute.index_in(wanted, known).fill_null(-1).to_numpy().astype(np.intp)
+
+
+def listed_values(cells: pd.Series) -> tuple[np.ndarray, pd.Series]:
+    """Return the row of each value that the cells join with "|", and the values."""
+    lists = compute.split_pattern(pa.array(cells, pa.large_string()), "|")
+    rows = compute.list_parent_indices(lists).to_numpy()
+    values = compute.list_flatten(lists).to_pandas()
+    filled = (values != "").to_numpy()
+    return rows[filled], values[filled]
 
 
 def feature_tables(embeddings: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -1,3 +1,5 @@
+import gzip
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,6 +18,13 @@ quick = settings(max_examples=40, deadline=None, derandomize=True, database=None
 def test_any_text_is_stored_as_it_is(rows):
     genes = pd.DataFrame(rows, columns=list(COLUMNS["genes"]))
     assert decode_table("genes", encode_table("genes", genes)).equals(genes)
+
+
+def test_a_row_of_megabytes_and_a_short_row_are_read():
+    proteins = pd.DataFrame({"gene": ["a", "b"], "sequence": ["M" * 3_000_000, "MK"]})
+    assert decode_table("proteins", encode_table("proteins", proteins)).equals(proteins)
+    short = gzip.compress(b"gene\tname\taliases\tdescription\ng1\tabc\n")
+    assert decode_table("genes", short).to_numpy().tolist() == [["g1", "abc", "", ""]]
 
 
 @pytest.mark.parametrize("table", MATRICES)
