@@ -130,11 +130,71 @@ def make_dataset(
     organism: str = "",
     simulated: bool = False,
 ) -> Dataset:
-    """A dataset in memory, from tables that are read, matched and checked as files are.
+    """Make a dataset in memory, from tables that are read, matched and checked as files are.
 
-    `expression` and `embeddings` have a row for each gene, with its id as the index or in a
-    column. `log` and `depth` say whether to log-scale expression and to scale it for depth; by
-    default only counts are. `sum_by` groups an h5ad file's cells. What is left out is a warning.
+    One table of expression, embeddings, proteins or interactions is enough. Each table may be
+    given as the path of a file instead. Whatever is left out, merged or log-scaled without being
+    asked for is reported as a warning.
+
+    Parameters
+    ----------
+    name : str, default "my data"
+        The name that results and reports show.
+    expression : DataFrame, path, list of paths or mapping, optional
+        A row for each gene, with its id as the index or in a column, and a column for each sample.
+        Several tables, in a list or by their names, are joined side by side.
+    embeddings : DataFrame, path or mapping, optional
+        A row of any numbers for each gene. Each table of a mapping becomes a source of its own.
+    interactions : DataFrame, path or mapping, optional
+        Two columns of genes, and perhaps one of weights. A mapping names several networks.
+    annotations : DataFrame, path or mapping, optional
+        The columns `gene` and `term`. A mapping leads from each set's name to its genes, or from
+        each release's name to its table.
+    regulations : DataFrame or path, optional
+        The columns `regulator` and `target`, and perhaps `sign`.
+    proteins : DataFrame, Series, mapping or path, optional
+        Each gene's amino-acid sequence. Aligning new proteins takes minutes or longer.
+    genes : DataFrame or path, optional
+        The genes' ids, with their names, aliases, descriptions and types. If it has types, only
+        the protein-coding genes are kept.
+    operons : DataFrame or path, optional
+        The columns `gene` and `operon`.
+    regulators : DataFrame or path, optional
+        The regulators' names, perhaps with their genes and aliases.
+    promoters : DataFrame, Series, mapping or path, optional
+        The DNA upstream of each gene.
+    positions : DataFrame or path, optional
+        The columns `gene`, `chromosome`, `start`, `end` and `strand`.
+    ontology : str or Path, optional
+        An OBO file with the terms and their parents.
+    genome : str, Path or list of them, optional
+        A GenBank file, or a GFF file and its FASTA.
+    log : bool, optional
+        Whether to log-scale the expression. By default only counts and intensities are.
+    depth : bool, optional
+        Whether to scale the samples for sequencing depth. By default only counts are.
+    sum_by : str, optional
+        The column by which the cells of an h5ad file are summed into samples.
+    base : str, Path or Dataset, optional
+        A dataset to add the tables to. It is not changed itself.
+    organism : str, optional
+        The name of the organism, which reports show.
+    simulated : bool, default False
+        Whether to label the dataset as simulated.
+
+    Returns
+    -------
+    Dataset
+        The dataset, which is not saved to any folder.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import pucore
+    >>> levels = {"heat": [3.1, 0.1, 0.4], "cold": [0.2, -0.3, 2.2]}
+    >>> expression = pd.DataFrame(levels, index=["HSP12", "ACT1", "TIP1"])
+    >>> pucore.make_dataset("stress", expression=expression)
+    <Dataset stress: 3 genes>
     """
     arguments = locals()
     options = {"log": log, "depth": depth, "sum_by": sum_by}

@@ -23,7 +23,25 @@ def named_folders() -> dict[str, Path]:
 
 
 def load(dataset: DatasetLike) -> Dataset:
-    """Open a bundled or saved dataset by name, such as "yeast" or "human", or a dataset folder."""
+    """Open a dataset by its name or its folder.
+
+    Parameters
+    ----------
+    dataset : str, Path or Dataset
+        The name of a bundled dataset ("yeast", "human" or "ecoli") or of one that was saved from
+        the dashboard, or a folder that `pucore build` made. A `Dataset` is returned as it is.
+
+    Returns
+    -------
+    Dataset
+        The dataset. Each of its tables is read when it is first needed.
+
+    Examples
+    --------
+    >>> import pucore
+    >>> pucore.load("yeast")
+    <Dataset yeast: 5,892 genes>
+    """
     if isinstance(dataset, Dataset):
         return dataset
     named = named_folders()

@@ -44,13 +44,31 @@ _MATRICES = ("positive", "negative", "electronic")
 
 
 class Dataset:
-    """Every array about genes, anywhere in pucore, follows the row order of `genes`.
+    """The tables about one organism's genes. Get one from `load` or `make_dataset`.
 
-    The tables are shared between callers: treat them as read-only.
+    Every array about genes, anywhere in pucore, follows the row order of `genes`. The tables are
+    shared between callers, so treat them as read-only.
+
+    Parameters
+    ----------
+    manifest : Manifest
+        The dataset's name, releases and sources, and the checksum of each of its tables.
+    folder : Path or None
+        The folder that holds the tables, or None for a dataset that is only in memory.
+    files : mapping of str to bytes, optional
+        The content of each table's file, by its name. If given, it is read in place of the folder.
+
+    Examples
+    --------
+    >>> import pucore
+    >>> yeast = pucore.load("yeast")
+    >>> yeast.genes.at["YLR113W", "name"]
+    'HOG1'
+    >>> yeast.table("expression").shape
+    (5415, 247)
     """
 
     def __init__(self, manifest: Manifest, folder: Path | None, files: Files | None = None) -> None:
-        """Use `load` or `make_dataset`. Tables come from `files` if given, or else `folder`."""
         self.manifest, self.folder = manifest, folder
         self._files = files
         self._whole = self
@@ -185,10 +203,32 @@ class Dataset:
     def term_labels(
         self, release: str | None = None, excluded_evidence: Collection[str] | None = None
     ) -> Labels:
-        """Propagated annotations of one release, by default the dataset's first.
+        """Return the genes that are known to have each term, in one release of the annotations.
 
-        Those of every other collection stand beside them. IEA is left out together with any
-        `excluded_evidence`, unless that is empty or holds "none".
+        A gene that has a term also has every term above it. The terms of the dataset's other
+        collections, such as phenotypes or gene sets, stand beside those of the release.
+
+        Parameters
+        ----------
+        release : str, optional
+            The name of the release. By default it is the dataset's first.
+        excluded_evidence : collection of str, optional
+            The evidence codes whose annotations are left out. Electronic annotations (IEA) are
+            left out as well, unless the collection is empty or holds "none".
+
+        Returns
+        -------
+        Labels
+            The terms, and sparse matrices of genes by terms that hold the known genes and the
+            genes that are stated not to have a term.
+
+        Examples
+        --------
+        >>> import pucore
+        >>> yeast = pucore.load("yeast")
+        >>> kinases = yeast.term_labels(release="2017").positives("GO:0004672")
+        >>> "HOG1" in yeast.genes["name"][kinases].tolist()
+        True
         """
         releases = self.manifest.releases
         if not releases:

@@ -17,29 +17,49 @@ DIRECTIONS: dict[Direction, str] = {"both": "up or down", "up": "up", "down": "d
 
 @dataclass(frozen=True)
 class Cut:
-    """Which rows of a table of results are listed. Whatever is None is the usual.
+    """The rule for which rows of a table of results make up a list of genes.
 
-    That is an adjusted p below 0.05 and a twofold change, unless the table has been cut already.
-    Without p-values it is the table's own grades, or else the scores that stand out.
+    Whatever is not given is the usual. That is an adjusted p below 0.05 and a twofold change,
+    unless the table has been cut already. Without p-values it is the table's own grades, or else
+    the scores that stand out.
 
     Parameters
     ----------
-    max_p, min_log2fc
-        The bounds on the p-value and the fold change. With 1 and 0 every row passes.
-    direction
-        "both", "up" or "down". The usual is both, but up for markers, preys and a ranking.
-    p_column, fc_column, score_column, group_column, gene_column
-        The names of columns, where the wrong one is taken or none is found.
-    group
+    max_p : float, optional
+        The largest p-value that passes. With 1, every p-value does.
+    min_log2fc : float, optional
+        The smallest log2 fold change that passes, up or down. With 0, every change does.
+    direction : {"both", "up", "down"}, optional
+        The direction of change to keep. The usual is both, but up for markers, preys and a ranking.
+    p_column : str, optional
+        The column of p-values, where the wrong one is taken or none is found.
+    fc_column : str, optional
+        The column of fold changes, where the wrong one is taken or none is found.
+    group : str, optional
         The cluster, bait or contrast to take, of a table that holds several.
-    min_score, max_score
-        The bounds on the score. If `min_score` is the larger, rows beyond either one pass.
-    grades
+    group_column : str, optional
+        The column that names each row's group, where the wrong one is taken or none is found.
+    score_column : str, optional
+        The column of scores, where the wrong one is taken or none is found.
+    min_score : float, optional
+        The smallest score that passes. If it is above `max_score`, rows beyond either one pass.
+    max_score : float, optional
+        The largest score that passes.
+    grades : tuple of str, optional
         The grades that pass, such as ("green", "amber").
-    best
-        Take only so many rows, those with the smallest p or else the strongest score.
-    every_row
-        Take the table as a plain list, or with a `group` all of that group.
+    best : int, optional
+        The number of rows to take, which are those with the smallest p or else the strongest score.
+    gene_column : str, optional
+        The column of genes, where the wrong one is taken or none is found.
+    every_row : bool, default False
+        Whether to take the table as a plain list, or with a `group` all of that group.
+
+    Examples
+    --------
+    >>> import pucore
+    >>> cut = pucore.Cut(max_p=0.01, min_log2fc=2, direction="up")
+    >>> cut.given
+    ['max_p', 'min_log2fc', 'direction']
     """
 
     max_p: float | None = None
