@@ -117,7 +117,7 @@ def _check_tables(manifest: Manifest, files: Mapping[str, bytes]) -> None:
                 listed = listed.append(
                     block.index if table in MATRICES else pd.Index(block["gene"])
                 )
-                check_genes(len(listed))
+                check_genes(len(listed), so_far=True)
                 if len(twice := listed[listed.duplicated()]):
                     raise InputError(f"The dataset's {file} lists {examples(twice)} twice.")
             if table == "genes":

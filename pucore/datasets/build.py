@@ -11,7 +11,7 @@ import pandas as pd
 
 from pucore import progress
 from pucore.datasets.alignment import protein_hits
-from pucore.datasets.building.genome import genome_inputs
+from pucore.datasets.building.genome import check_genome_size, genome_inputs
 from pucore.datasets.building.merging import Merger
 from pucore.datasets.building.options import check_offered, useless_options
 from pucore.datasets.building.plan import (
@@ -30,6 +30,7 @@ from pucore.datasets.language_model import ESM_TABLE
 from pucore.datasets.manifest import ESM_SOURCE, MANIFEST_FILE, Manifest, Source
 from pucore.datasets.tables import genes_in, table_names
 from pucore.errors import InputError
+from pucore.formats.files import TooManyGenes, naming_errors
 from pucore.wording import Change, Note
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 6, 12
@@ -55,6 +56,8 @@ class FileReport:
     #: The ids that a user may want to mend, each with what happened to it.
     doubts: dict[str, str] = field(default_factory=dict)
     error: str = ""
+    #: The error is that there are too many genes, after which no other file is read.
+    is_too_large: bool = False
 
     @property
     def changes(self) -> list[str]:
@@ -63,7 +66,8 @@ class FileReport:
 
     def extended(self, more: Iterable[str] | InputError) -> "FileReport":
         if isinstance(more, InputError):
-            return replace(self, error=self.error or str(more))
+            too_large = self.is_too_large or isinstance(more, TooManyGenes)
+            return replace(self, error=self.error or str(more), is_too_large=too_large)
         return replace(self, notes=(*self.notes, *more))
 
 
@@ -77,7 +81,7 @@ class Draft:
     base: Dataset | None
 
     def check(self) -> None:
-        for report in self.reports:
+        for report in sorted(self.reports, key=lambda report: not report.is_too_large):
             if report.error:
                 raise InputError(report.error)
 
@@ -232,12 +236,16 @@ def preview(plan: Plan) -> Draft:
     reports = [FileReport(given) for given in plan.inputs]
     steps = [*_parts_of_genome(plan, reports), *(g for g in plan.inputs if g.kind != "genome")]
     steps.sort(key=lambda given: list(KINDS).index(given.kind))
+    if refused := _refused_for_size(plan, reports):
+        return refused
     merger = Merger(replace(plan, inputs=tuple(filter(_has_rows, steps))))
     if plan.base_dataset is None and not any(given.kind == "genes" for given in steps):
         merger.universe.expect(_ids_in(steps[1:]))
     for done, given in enumerate(steps):
         progress.report("Reading the files", done, len(steps))
         reports[given.place] = _add(given, merger, reports[given.place])
+        if refused := _refused_for_size(plan, reports):
+            return refused
     for given, more in merger.afterwords():
         reports[given.place] = reports[given.place].extended(more)
     for given, error in useless_options([(report.given, report.notes) for report in reports]):
@@ -251,24 +259,46 @@ def preview(plan: Plan) -> Draft:
     return Draft(_manifest(plan, used, tables, merger), tables, tuple(reports), plan.base_dataset)
 
 
+def _refused_for_size(plan: Plan, reports: list[FileReport]) -> Draft | None:
+    """Return a draft without tables if a file has too many genes, so that nothing more is read."""
+    if not (large := [report.given.path.name for report in reports if report.is_too_large]):
+        return None
+    waiting = f"This file was not read, since {large[0]} has too many genes."
+    told = (r if r.notes or r.error else replace(r, error=waiting) for r in reports)
+    return Draft(Manifest(plan.name), {}, tuple(told), plan.base_dataset)
+
+
 def _parts_of_genome(plan: Plan, reports: list[FileReport]) -> list[Input]:
     """What the genome's files give of every other kind. Their reports are filled in."""
-    parts = []
-    for given in plan.of_kind("genome"):
+    parts, files = [], plan.of_kind("genome")
+    # The features say how many genes there are, and their file is smaller than that of the DNA.
+    for given in sorted(files, key=_size):
         progress.report("Reading the genome")
         try:
             reading = given.read(None)
+            with naming_errors(given.path):
+                check_genome_size(reading.data, len(files) > 1)
         except InputError as error:
             reports[given.place] = reports[given.place].extended(error)
+            if isinstance(error, TooManyGenes):
+                return []
         else:
             reports[given.place] = reports[given.place].extended(reading.notes)
             parts.append((given, reading.data))
+    parts.sort(key=lambda part: part[0].place)
     try:
         return genome_inputs(parts, plan) if parts else []
     except InputError as error:
         last = parts[-1][0]
         reports[last.place] = reports[last.place].extended(InputError(f"{last.path.name}: {error}"))
         return []
+
+
+def _size(given: Input) -> int:
+    """Return the bytes of its file. One that cannot be read is reported when its turn comes."""
+    with suppress(OSError):
+        return given.path.stat().st_size if given.content is None else len(given.content)
+    return 0
 
 
 def _has_rows(given: Input) -> bool:
@@ -291,8 +321,7 @@ def _ids_in(inputs: list[Input]) -> set[str]:
     for given in inputs:
         # A file that cannot be read is reported when its turn comes.
         with suppress(InputError, OSError):
-            size = given.path.stat().st_size if given.content is None else len(given.content)
-            if given.kind != "ontology" and size < _HINT_BYTES:
+            if given.kind != "ontology" and _size(given) < _HINT_BYTES:
                 ids.update(genes_in(given.kind, given.read(None).data))
     return ids
 

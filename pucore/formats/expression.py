@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -46,9 +47,17 @@ from pucore.formats.table import Table, unique_names
 from pucore.wording import Change, Note, count, examples, left_out
 
 _PROBE = r".+_at|ILMN_\d+|A_\d+_P\d+|cg\d{8}"
+#: A table with more genes may be a whole transcriptome, such as the 58,000 genes of a human.
+_MOST_UNCUT = 30_000
 
-#: The gene that an id would be stored under. Empty if there is none, or it codes for no protein.
-Usable = Callable[[str], str]
+
+class Usable(NamedTuple):
+    """What the other files of a dataset say about which genes it can have."""
+
+    #: The gene that an id would be stored under. Empty if there is none, or it is not coding.
+    gene: Callable[[str], str]
+    #: Whether a gene table's types, or a proteome, have said which genes are protein-coding.
+    by_type: bool
 
 
 @reader
@@ -164,7 +173,7 @@ def _read(
     columns = value_columns(table, id_column, [*skip, *described])
     if genes_in is None and (sample := sample_column(table, id_column, columns)):
         value = next(column for column in columns if column != sample)
-        return table.reading(read_long(table, id_column, sample, value))
+        return _from_long(table, id_column, sample, value, usable)
     rows = _distinct_rows(table, id_column)
     if genes_in is not None:
         why = "as chosen"
@@ -182,7 +191,7 @@ def _read(
         return _from_columns(table, id_column, columns, usable)
     check_samples(len(columns))
     if len(rows) > MAX_TRANSCRIPTS:
-        check_genes(len(rows))
+        check_genes(len(rows), so_far=True)
     samples = sample_columns(table, columns) if are_samples else columns
     if are_samples and (sample := stacked_samples(table, id_column, len(rows))):
         if len(samples) > 1:
@@ -190,7 +199,7 @@ def _read(
                 f"Each gene has a row for each {sample!r}, with several numbers "
                 f"({examples(samples)}). Keep only the columns of gene, sample and value."
             )
-        return table.reading(read_long(table, id_column, sample, samples[0]))
+        return _from_long(table, id_column, sample, samples[0], usable)
     genes = described_rows(table, id_column, known, without=[*columns, *skip])
     ids: str | pd.Series = id_column
     if genes is not None or prefix:
@@ -240,23 +249,42 @@ def _from_columns(
 def _genes_to_read(
     ids: list[str], usable: Usable | None, described: pd.DataFrame | None, notes: list[str]
 ) -> list[str]:
-    """All the ids; or of too many, those that the gene table or the file itself calls coding."""
-    if len(ids) <= MAX_GENES:
+    """Return the ids, or of a large table those that the gene table or the file calls coding.
+
+    Past the limit, it is enough that the other files name them.
+    """
+    if len(ids) <= _MOST_UNCUT:
         return ids
-    genes = {text: gene for text in ids if usable and (gene := usable(text))}
+    genes: dict[str, str] = {}
+    if usable and (usable.by_type or len(ids) > MAX_GENES):
+        genes = {text: gene for text in ids if (gene := usable.gene(text))}
     # A handful of matches means ids of another kind, not a smaller genome.
-    if not min(len(ids), 2 * MAX_GENES) / 5 < len(genes) or len(set(genes.values())) > MAX_GENES:
-        coding = described["gene"][described["coding"]] if described is not None else ()
-        genes = {text: text for text in coding}
-    if not 0 < len(set(genes.values())) <= MAX_GENES:
-        raise InputError(
-            f"There are more than {MAX_GENES:,} genes, which is the limit. Add a gene table that "
-            f"knows these ids ({examples(ids[:3])}) and says which code for protein: the GTF or "
-            "GFF that the reads were counted with, or the table of HGNC, BioMart or NCBI."
-        )
-    why = f"of no known protein-coding gene, to stay within {MAX_GENES:,} genes"
-    notes += left_out([text for text in ids if text not in genes], "id", why)
-    return [text for text in ids if text in genes]
+    if len(genes) <= min(len(ids), MAX_GENES) / 5:
+        genes = {}
+    if described is not None and not 0 < len(set(genes.values())) <= MAX_GENES:
+        genes = {text: text for text in described["gene"][described["coding"]]} or genes
+    if genes:
+        check_genes(len(set(genes.values())), "Keep only the genes that you want to rank.")
+        others = [text for text in ids if text not in genes]
+        notes += left_out(others, "id", "of no known protein-coding gene")
+        return [text for text in ids if text in genes]
+    advice = (
+        f"add a gene table that knows these ids ({examples(ids[:3])}) and says which code for "
+        "protein: the GTF or GFF that the reads were counted with, or the table of HGNC, BioMart "
+        "or NCBI."
+    )
+    check_genes(len(ids), f"If some are not protein-coding, {advice}")
+    # So many of a vertebrate's genes cannot all be coding, but those of a plant can.
+    form = Change if ids[0].startswith("ENS") else Note
+    notes.append(form(f"All {len(ids):,} ids are kept. To keep only the coding genes, {advice}"))
+    return ids
+
+
+def _from_long(
+    table: Table, gene: str, sample: str, value: str, usable: Usable | None
+) -> Reading[pd.DataFrame]:
+    frame = read_long(table, gene, sample, value)
+    return table.reading(frame.loc[_genes_to_read(frame.index.tolist(), usable, None, table.notes)])
 
 
 def _has_no_row_names(table: Table, known: Known | None, genes_in: Axis | None) -> bool:

@@ -23,7 +23,7 @@ from pucore.formats.known_formats import Format, format_of_file
 from pucore.formats.options import Unused
 from pucore.wording import examples
 
-MAX_GENES = 30_000
+MAX_GENES = 60_000
 MAX_SAMPLES = 20_000
 MAX_BYTES = 2 * 10**9
 
@@ -44,6 +44,13 @@ MAX_FEATURES, MAX_TRANSCRIPTS = 4 * MAX_GENES, 20 * MAX_GENES
 LONGEST_LINE = 16 * BLOCK
 _FEWEST_HEAD_LINES, _MOST_HEAD_LINES = 12, 1000
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_KEEP_CODING = (
+    "Keep one row for each protein-coding gene, or add a gene table that says which those are."
+)
+
+
+class TooManyGenes(InputError):
+    """No dataset can come of these files, so a build reads no more of them."""
 
 
 class InMemory(NamedTuple):
@@ -94,14 +101,16 @@ def naming_errors(path: File | str) -> Iterator[None]:
         yield
     except InputError as error:
         name = Path(path).name if isinstance(path, str) else path.name
-        raise InputError(f"{name}: {error}") from error
+        kind = TooManyGenes if isinstance(error, TooManyGenes) else InputError
+        raise kind(f"{name}: {error}") from error
 
 
-def check_genes(number: int) -> None:
+def check_genes(number: int, advice: str = _KEEP_CODING, *, so_far: bool = False) -> None:
+    """Refuse more genes than the limit. With `so_far`, the rest of the file was not counted."""
     if number > MAX_GENES:
-        raise InputError(
-            f"There are more than {MAX_GENES:,} genes, which is the limit. Keep one row for each "
-            "protein-coding gene, or add a gene table that says which those are."
+        raise TooManyGenes(
+            f"There are {'at least ' * so_far}{number:,} genes, and the limit is {MAX_GENES:,} "
+            f"genes. {advice}"
         )
 
 
@@ -185,10 +194,12 @@ class TextFile:
         rows = size = whole_size = 0
         with self.open() as stream:
             while rows < _MOST_HEAD_LINES and (line := stream.readline(LONGEST_LINE)):
-                if len(line) == LONGEST_LINE or max(map(line.count, "\t,;")) > MAX_FEATURES:
+                cells = max(map(line.count, "\t,;"))
+                if len(line) == LONGEST_LINE or cells > MAX_FEATURES:
+                    width = f", with over {cells:,} columns" * (cells > MAX_FEATURES)
                     raise InputError(
-                        f"Line {len(lines) + 1} is too long. The limits are {MAX_GENES:,} genes "
-                        f"and {MAX_SAMPLES:,} samples."
+                        f"Line {len(lines) + 1} is too long{width}. The limits are {MAX_GENES:,} "
+                        f"genes and {MAX_SAMPLES:,} samples."
                     )
                 lines.append(line)
                 whole_size += len(line)

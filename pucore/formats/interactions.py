@@ -170,7 +170,7 @@ def _edge_list(
             a, stated["kind"], b = (c for _, c in a.str.extract(LINK_NAME).fillna("").items())
         ids.update(a.unique().tolist(), b.unique().tolist())
         if len(ids) > MAX_GENES and known_share(ids, known) < 0.2:
-            check_genes(len(ids))
+            check_genes(len(ids), so_far=True)
         more = {"weight": table.numbers(block, [weight])[:, 0] if weight else 1.0}
         more |= {"p": table.numbers(block, [test])[:, 0]} if test else {}
         more |= {"papers": papers_in(table.cells(block, papers))} if papers else {}

@@ -91,7 +91,7 @@ def parse_gene_list(text: str, known: Known | None = None, cut: Cut | None = USU
     """
     lines = [line for line in text.splitlines() if line.strip(PADDING + ",;")]
     if len(lines) > MAX_FEATURES and not any(map(group_noun, re.split("[\t,;]", lines[0]))):
-        check_genes(len(set(lines)) - MAX_HEADING_ROWS)
+        check_genes(len(set(lines)) - MAX_HEADING_ROWS, so_far=True)
     lines = _sets_as_table(lines, known) or lines
     if not (results := read_results(lines, known, cut or Cut(every_row=True))):
         check_not_cut(cut)

@@ -182,7 +182,7 @@ def read_long(table: Table, gene: str, sample: str, value: str) -> pd.DataFrame:
         block, unnamed = block[named], unnamed + int((~named).sum())
         rows = _numbered(table.cells(block, gene), genes)
         columns = _numbered(table.cells(block, sample), samples)
-        check_genes(len(genes))
+        check_genes(len(genes), so_far=True)
         check_samples(len(samples))
         numbers = table.numbers(block, [value])[:, 0].astype(np.float32)
         parts.append(pd.Series(numbers, [rows, columns]))

@@ -118,8 +118,8 @@ def test_an_impossible_value_is_refused_with_its_gene(tmp_path, table, column, v
 @pytest.mark.parametrize(
     ("table", "header", "row", "megabytes", "message"),
     [
-        ("genes", "gene\tname\taliases\tdescription", "g\t\t\t\n", 1500, "30,000 genes"),
-        ("genes", "gene\tname\taliases\tdescription", "g\t\t\t\n", 90, "30,000 genes"),
+        ("genes", "gene\tname\taliases\tdescription", "g\t\t\t\n", 1500, "60,000 genes"),
+        ("genes", "gene\tname\taliases\tdescription", "g\t\t\t\n", 90, "60,000 genes"),
         ("hits", "gene_a\tgene_b\tlog10_evalue", "G001\tG002\t1\n", 200, "repeats"),
         ("expression", "gene\ta", "G001\t1\n", 200, "lists G001 twice"),
         ("proteins", "gene\tsequence", "M", 1500, "far longer than any row"),

@@ -160,9 +160,10 @@ def test_a_tables_own_symbols_are_names(made, header):
     assert gene_matcher(dataset).gene("ABC7") == LOCI[7]
 
 
+@pytest.mark.parametrize("size", [32_000, 62_000])
 @pytest.mark.parametrize("told_by", ["gene table", "GTF", "itself", "nothing"])
-def test_a_whole_transcriptome_is_cut_to_its_coding_genes(drafted, told_by):
-    ids = [f"ENSG{at:011d}" for at in range(32_000)]
+def test_a_whole_transcriptome_is_cut_to_its_coding_genes(drafted, told_by, size):
+    ids = [f"ENSG{at:011d}" for at in range(size)]
     types = np.resize(["protein_coding", "lncRNA", "IG_V_gene", "IG_V_pseudogene"], len(ids))
     rows = pd.DataFrame(
         {"gene_id": [f"{i}.3" for i in ids], "a": 1.5, "b": np.arange(len(ids)) % 7}
@@ -174,9 +175,13 @@ def test_a_whole_transcriptome_is_cut_to_its_coding_genes(drafted, told_by):
     }.get(told_by, {})
     rows = rows.assign(gene_type=types) if told_by == "itself" else rows
     files = {"genes": genes, "expression": {"e.csv": rows.to_csv(index=False)}}
-    if told_by == "nothing":
-        with pytest.raises(InputError, match=r"30,000 genes.*GTF"):
+    if told_by == "nothing" and size > 60_000:
+        with pytest.raises(InputError, match=r"62,000 genes.*60,000 genes.*GTF"):
             drafted(**files)
+    elif told_by == "nothing":
+        draft = drafted(**files)
+        assert len(table(draft)) == size
+        assert "All 32,000 ids are kept" in " ".join(draft.reports[0].changes)
     else:
         assert table(drafted(**files)).index.str[:15].tolist() == ids[::2]
 

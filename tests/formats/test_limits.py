@@ -5,7 +5,7 @@ import pytest
 
 from pucore.errors import InputError
 from pucore.formats import files
-from pucore.formats.expression import read_expression
+from pucore.formats.expression import Usable, read_expression
 from pucore.formats.interactions import read_interactions
 from pucore.formats.lists import read_gene_list
 from pucore.formats.publishers.fasta import read_proteins
@@ -25,24 +25,31 @@ def never_loaded(monkeypatch):
 
 @pytest.mark.parametrize(
     ("genes", "samples", "limit"),
-    [(30_001, 2, "30,000 genes"), (2, 20_001, "20,000 samples"), (1, 200_000, "20,000 samples")],
+    [(60_001, 2, "60,000 genes"), (2, 20_001, "20,000 samples"), (1, 300_000, "20,000 samples")],
 )
 def test_a_table_past_a_limit_is_refused_before_loading(file, never_loaded, genes, samples, limit):
     with pytest.raises(InputError, match=limit):
         read_expression(file(table(genes, samples)))
 
 
-@pytest.mark.parametrize("shape", [(30_000, 2), (2, 20_000)])
+@pytest.mark.parametrize("shape", [(60_000, 2), (2, 20_000)])
 def test_a_table_at_a_limit_is_read(file, shape):
     assert read_expression(file(table(*shape))).data.shape == shape
 
 
-def test_known_genes_bring_a_whole_genome_of_features_within_the_limit(file):
-    reading = read_expression(
-        file(table(40_000, 2)), usable=lambda name: name * name.endswith(("0", "5", "7"))
-    )
-    assert len(reading.data) == 12_000
-    assert "Left out 28,000 ids of no known protein-coding gene" in " ".join(reading.notes)
+@pytest.mark.parametrize(
+    ("genes", "by_type", "kept", "note"),
+    [
+        (70_000, False, 21_000, "Left out 49,000 ids of no known protein-coding gene"),
+        (40_000, True, 12_000, "Left out 28,000 ids of no known protein-coding gene"),
+        (40_000, False, 40_000, "All 40,000 ids are kept"),
+    ],
+)
+def test_within_the_limit_only_types_cut_a_table(file, genes, by_type, kept, note):
+    usable = Usable(lambda name: name * name.endswith(("0", "5", "7")), by_type)
+    reading = read_expression(file(table(genes, 2)), usable=usable)
+    assert len(reading.data) == kept
+    assert note in " ".join(reading.notes)
 
 
 @pytest.mark.parametrize(
@@ -54,8 +61,8 @@ def test_known_genes_bring_a_whole_genome_of_features_within_the_limit(file):
     ],
 )
 def test_other_files_have_the_gene_limit_too(file, read, line):
-    with pytest.raises(InputError, match="30,000 genes"):
-        read(file("".join(map(line.format, range(30_001)))))
+    with pytest.raises(InputError, match="60,001 genes, and the limit is 60,000"):
+        read(file("".join(map(line.format, range(60_000 + (read is not read_interactions))))))
 
 
 def test_the_size_limit_counts_unzipped_bytes(file, tmp_path, monkeypatch):

@@ -39,7 +39,18 @@ def test_a_bundled_dataset_shows_coverage_and_licences_and_cannot_be_deleted():
     app = open_page("data", dataset="ecoli")
     assert app.dataframe[0].value.set_index("source")["genes"]["Proteins"] == 4240
     assert app.table[0].value["Licence"].str.contains("no commercial use").any()
+    sources = app.table[0].value.set_index("Source")[["Date", "Group of evidence"]]
+    assert sources.loc["RefSeq proteins"].tolist() == ["", "sequence"]
     assert not app.button
+
+
+def test_too_many_genes_block_the_build_before_other_files_are_read():
+    rows = "".join(f"g{at},0.5,1.5,{at}.5\n" for at in range(60_001))
+    app = dropped("wheat.csv", f"gene,a,b,c\n{rows}".encode())
+    app = dropped("ppi.csv", b"gene_a,gene_b\ng1,g2\ng2,g3\n", app)
+    assert "There are 60,001 genes, and the limit is 60,000 genes" in words(app.warning)
+    assert "This file was not read" in words(app.warning)
+    assert labelled(app.button, "Build").disabled
 
 
 def test_a_correction_changes_what_is_built():

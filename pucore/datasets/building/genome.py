@@ -11,7 +11,7 @@ from pucore.datasets.building.operons import predicted_operons
 from pucore.datasets.building.plan import KINDS, Input, Plan
 from pucore.datasets.manifest import Source
 from pucore.errors import InputError
-from pucore.formats.files import Reading
+from pucore.formats.files import MAX_GENES, Reading, check_genes
 from pucore.formats.genes import gene_table
 from pucore.formats.genome import GenomePart
 from pucore.formats.positions import placed_genes
@@ -61,6 +61,16 @@ def genome_inputs(parts: Parts, plan: Plan) -> list[Input]:
             ready = Reading(pd.DataFrame(), (unused,)) if spare else None
             inputs.append(replace(given, kind="proteins", options={}, ready=ready))
     return inputs
+
+
+def check_genome_size(part: GenomePart, has_more_files: bool) -> None:
+    """Refuse too many coding genes before they are translated. Without DNA they are only names."""
+    if (features := part.features) is None or features["locus"].nunique() <= MAX_GENES:
+        return
+    if has_more_files or part.dna:
+        coding = features[(features["feature"] == "CDS") & (features["pseudo"] == "")]
+        advice = "Give the proteins or the expression of the genes that you want to rank instead."
+        check_genes(coding["locus"].nunique(), advice)
 
 
 def _dna_of(features: pd.DataFrame, parts: Parts) -> dict[str, str]:

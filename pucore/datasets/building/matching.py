@@ -11,7 +11,8 @@ from pucore.datasets.gene_ids import GeneMatcher, Match, MatchReport, plain_id
 from pucore.datasets.spreadsheet_dates import symbols_behind_date
 from pucore.datasets.tables import COLUMNS
 from pucore.errors import InputError
-from pucore.formats.files import Known, check_genes
+from pucore.formats.expression import Usable
+from pucore.formats.files import Known, check_genes, naming_errors
 from pucore.formats.identifiers import names_in
 from pucore.wording import Change, Note, count, examples, left_out
 
@@ -58,7 +59,11 @@ class GeneUniverse:
     def known(self) -> Known:
         return (self.matcher if self._origins else self._expected).knows
 
-    def usable(self, text: str) -> str:
+    @property
+    def usable(self) -> Usable:
+        return Usable(self._usable_gene, by_type=self.closed or bool(self._noncoding))
+
+    def _usable_gene(self, text: str) -> str:
         gene = (self.matcher if self._origins else self._expected).match_cell(text).gene
         return "" if gene in self._noncoding or gene in self.barred else gene
 
@@ -109,7 +114,8 @@ class GeneUniverse:
         new = {} if self.closed else {text: self._new_id(text) for text in unknown}
         unwanted = {*noncoding, *barred}
         genes = {text: gene for text, gene in found.items() if text not in unwanted} | new
-        check_genes(len(self.members.union(genes.values())))
+        with naming_errors(origin):
+            check_genes(len(self.members.union(genes.values())))
 
         dates = {text: _date_note(text, new[text]) for text in new if symbols_behind_date(text)}
         notes = _problem_notes(report, new) + [

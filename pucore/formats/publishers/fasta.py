@@ -94,7 +94,7 @@ def _longest(file: TextFile, known: Known | None) -> Reading[pd.DataFrame]:
         if gene in sequences:
             repeated.append(gene)
         sequences[gene] = max(sequences.get(gene, ""), sequence, key=len)
-        check_genes(len(sequences))
+    check_genes(len(sequences))
     if not sequences:
         raise InputError("No sequence has a name after its '>'.")
     notes = [f"Found sequences for {count(len(sequences), 'gene')}."]

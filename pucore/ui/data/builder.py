@@ -149,7 +149,8 @@ def _save(plan: Plan, draft: Draft, suggestion: str) -> None:
     )
     if draft.needs_aligning:
         st.caption("Aligning new proteins takes minutes for a microbe, longer for an animal.")
-    broken = [report.given.path.name for report in draft.reports if report.error]
+    too_large = [report for report in draft.reports if report.is_too_large]
+    broken = [report.given.path.name for report in too_large or draft.reports if report.error]
     if broken:
         st.caption(plain(f"First correct or remove {' and '.join(broken)}."))
     blocked = bool(broken) or folder is None
