@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pucore.tasks.outcomes import tally
+from pucore.tasks.outcomes import count_outcomes
 from pucore.tasks.ranking import Ranking
 from pucore.wording import count, examples
 
@@ -31,7 +31,7 @@ def described(result: Ranking) -> dict[str, str]:
         choices[name.replace("_", " ").capitalize()] = _in_words(value)
     if task.kind == "regulator":
         choices["Known share"] = f"{task.labels.origin.get('known_share', 1):.0%}"
-    tested = "{} confirmed, {} refuted".format(*tally(result.outcomes))
+    tested = "{} confirmed, {} refuted".format(*count_outcomes(result.outcomes))
     choices["Your outcomes"] = tested if task.before else "none"
     if result.filters.chosen:
         choices["Filters"] = result.filters.in_words(result.task)
@@ -99,7 +99,7 @@ def moved_by_outcomes(before: Ranking, after: Ranking, top: int) -> pd.DataFrame
 
 def moves_in_words(result: Ranking, moved: pd.DataFrame, top: int) -> str:
     """Return the account of what outcomes moved, from the table of `moved_by_outcomes`."""
-    confirmed, refuted = tally(result.outcomes)
+    confirmed, refuted = count_outcomes(result.outcomes)
     told = f"You confirmed {count(confirmed, 'gene')} and refuted {refuted:,}."
     was, now = ((moved[when] <= top).fillna(False) for when in ("before", "after"))
     if not len(risen := moved["name"][now & ~was]):

@@ -16,11 +16,11 @@ from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
 
 #: Gives the first so many of some rows, with no two closely related.
-Spreader = Callable[[np.ndarray, int], list[int]]
+Picker = Callable[[np.ndarray, int], list[int]]
 
 
 def positive_controls(
-    result: Ranking, allowed: np.ndarray, number: int, spread: Spreader
+    result: Ranking, allowed: np.ndarray, number: int, spread: Picker
 ) -> dict[int, str]:
     """By row, with the reason: the known genes that fit best, by experiment where that is told."""
     task = result.task

@@ -20,11 +20,11 @@ from pucore.formats.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTRO
 from pucore.formats.overwriting import CHECKSUM, UNSEALED
 from pucore.sources.copies import close_paralogues, paralogues
 from pucore.sources.positions import operon_names, operon_numbers, same_group
-from pucore.tasks.outcomes import candidates_with, gene_rows, tally
+from pucore.tasks.outcomes import candidates_with, count_outcomes, gene_rows
 from pucore.tasks.parameters import Parameter
 from pucore.tasks.popularity import little_studied
-from pucore.tasks.questions import Question
 from pucore.tasks.ranking import Ranking
+from pucore.tasks.subjects import Subject
 from pucore.tasks.track_record import TOP, Outcome
 from pucore.wording import count, examples, percent
 
@@ -64,7 +64,7 @@ class Shortlist:
         """The yield to expect, in words."""
         task, record = self.ranking.task, track_record(self.ranking)
         if task.before:
-            confirmed, refuted = tally(self.ranking.outcomes)
+            confirmed, refuted = count_outcomes(self.ranking.outcomes)
             return (
                 f"So far you confirmed {confirmed:,} of {count(confirmed + refuted, 'gene')}. "
                 "Later rounds usually yield less, and no track record covers them."
@@ -136,7 +136,7 @@ class Shortlist:
         if task.dataset.has("operons"):
             columns["operon"] = operon_names(task.dataset)[rows]
         columns["description"] = genes["description"].array[rows]
-        columns[task.kind] = Question.of(task).cells(len(rows)) if task.kind == "list" else task.key
+        columns[task.kind] = Subject.of(task).cells(len(rows)) if task.kind == "list" else task.key
         return pd.DataFrame(columns, rows)
 
     def table_to_save(self) -> pd.DataFrame:

@@ -23,7 +23,7 @@ from pucore.regulation.predict import SIGN_WORDS
 from pucore.sources.registry import chosen_sources
 from pucore.wording import count
 
-TOP = 100
+REPORTED = 100
 
 _QUESTIONS = {
     "term": "genes with the term {}",
@@ -46,7 +46,7 @@ pre { background: #f4f5f7; padding: 0.8rem; white-space: pre-wrap; }
 def result_report(result: Result) -> str:
     task = result.task
     question = _QUESTIONS[task.kind].format(task.title)
-    shown = result.table(TOP)
+    shown = result.table(REPORTED)
     shown = shown.drop(columns=[task.kind, "known"], errors="ignore")
     shown = shown.dropna(axis="columns", how="all") if len(shown) else shown
     shown.insert(0, "rank", shown.pop("rank"))
@@ -72,15 +72,17 @@ def result_report(result: Result) -> str:
             _heading("Citations"),
             *map(_paragraph, _citations(result)),
             _heading("To reproduce this"),
-            _code(command_lines(result, TOP), "shell"),
-            _code(python_lines(result, TOP), "python"),
+            _code(command_lines(result, REPORTED), "shell"),
+            _code(python_lines(result, REPORTED), "python"),
         ],
     )
 
 
 def _listed_in_words(result: Result) -> str:
     total = len(result.candidates)
-    listed = f"{f'The best {TOP} of' if total > TOP else 'All'} {count(total, 'candidate')}"
+    listed = (
+        f"{f'The best {REPORTED} of' if total > REPORTED else 'All'} {count(total, 'candidate')}"
+    )
     filters = result.filters.in_words(result.task)
     return f"{listed}, after these filters: {filters}." if filters else f"{listed}."
 

@@ -6,7 +6,12 @@ import numpy as np
 
 from pucore.learners.base import PULearner
 from pucore.learners.problem import Problem
-from pucore.learners.svm.ensemble import Part, all_but_one_part, train_ensemble, unlabeled_places
+from pucore.learners.svm.ensemble import (
+    TrainingSet,
+    all_but_one_part,
+    train_ensemble,
+    unlabeled_places,
+)
 
 SIRENE_PARTS = 3
 
@@ -37,10 +42,10 @@ class Bagging(PULearner):
             "the mean of those whose bag left it out.",
         )
 
-    def _draw(self, problem: Problem) -> list[Part]:
+    def _draw(self, problem: Problem) -> list[TrainingSet]:
         """Bags come in pairs from the two ends of one shuffle, so every row is out of some bag."""
         rng, size = problem.rng("bags"), self.bag_size * len(problem.positives)
-        parts: list[Part] = []
+        parts: list[TrainingSet] = []
         while len(parts) < self.bags:
             shuffled = unlabeled_places(problem, rng)
             for places in (shuffled, shuffled.max() - shuffled):

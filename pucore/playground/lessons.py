@@ -8,7 +8,7 @@ from pucore.learners.posonly import PosOnly
 from pucore.methods.table import METHODS
 from pucore.playground.leaks import leaky_and_clean
 from pucore.playground.motifs import simulate_network
-from pucore.playground.points import Tally, simulate
+from pucore.playground.points import Calls, simulate
 from pucore.playground.precisions import held_out_and_candidates
 from pucore.playground.runs import run
 from pucore.playground.setup import Setup
@@ -76,7 +76,7 @@ def first_and_chosen_round(setup: Setup) -> str:
     fitted = run(setup)
     trace = fitted.learner.trace_
     first, chosen = (
-        Tally.of(fitted.points, trace.rounds[at].decision > 0) for at in (1, trace.chosen or 1)
+        Calls.of(fitted.points, trace.rounds[at].decision > 0) for at in (1, trace.chosen or 1)
     )
     return (
         f"Round 1 raises {count(first.false_alarms, 'false alarm')} ({first.headline}), and the "

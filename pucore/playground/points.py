@@ -79,7 +79,7 @@ def relabelled(setup: Setup, rows: list[int], to: bool | None) -> Setup:
 
 
 @dataclass(frozen=True)
-class Tally:
+class Calls:
     """How the calls on the unlabeled points compare with the truth."""
 
     hidden: int
@@ -88,7 +88,7 @@ class Tally:
     f1: float
 
     @classmethod
-    def of(cls, points: Points, called: np.ndarray) -> "Tally":
+    def of(cls, points: Points, called: np.ndarray) -> "Calls":
         hidden, called = points.hidden, called & ~points.labelled
         right, wrong = called & hidden, called & ~hidden
         return cls(int(hidden.sum()), int(right.sum()), int(wrong.sum()), f1(hidden, called))

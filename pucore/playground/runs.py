@@ -7,7 +7,7 @@ from pucore.cache.decorator import cached
 from pucore.errors import InputError
 from pucore.learners.base import PULearner
 from pucore.learners.spe_rne import SpeRne
-from pucore.playground.points import Points, Tally, simulate
+from pucore.playground.points import Calls, Points, simulate
 from pucore.playground.setup import LEARNERS, Setup
 
 _OF_LEARNERS = ("kernel", "gamma", "enlarge", "k", "m", "stop_ratio")
@@ -24,8 +24,8 @@ class Run:
     learner: PULearner
 
     @property
-    def tally(self) -> Tally:
-        return Tally.of(self.points, self.learner.decision_function(self.points.xy) > 0)
+    def tally(self) -> Calls:
+        return Calls.of(self.points, self.learner.decision_function(self.points.xy) > 0)
 
 
 def run(setup: Setup, method: str = "spe-rne") -> Run:

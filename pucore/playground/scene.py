@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pucore.playground.points import Points, Tally
+from pucore.playground.points import Calls, Points
 from pucore.playground.shapes import EXTENT
 from pucore.wording import count
 
@@ -50,8 +50,8 @@ class Scene:
         return self.decision[len(GRID) :] > 0
 
     @property
-    def tally(self) -> Tally:
-        return Tally.of(self.points, self.called)
+    def tally(self) -> Calls:
+        return Calls.of(self.points, self.called)
 
     @property
     def contaminated(self) -> str:

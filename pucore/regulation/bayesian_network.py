@@ -9,7 +9,7 @@ from pucore import progress
 _EXPLAINED = 1e-5
 
 
-class Search:
+class ParentSearch:
     """Parents come from the rows of `regulators`. All profiles are centred and of length 1.
 
     Each search gives the mask of the links it chose and every link's gain: the BIC with the link

@@ -10,7 +10,7 @@ import pandas as pd
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
-from pucore.regulation.bayesian_network import Search
+from pucore.regulation.bayesian_network import ParentSearch
 from pucore.regulation.genie3 import importances
 from pucore.regulation.links import cut_for_one_link_a_gene
 from pucore.regulation.mutual_information import context_likelihood, indirect, mutual_information
@@ -105,7 +105,7 @@ def aracne(profiles: _Profiles, tolerance: float) -> np.ndarray:
 
 def bayesian_network(profiles: _Profiles, parents: int) -> np.ndarray:
     """Links of the network by their gain in BIC, then the others, in the same order, below 0."""
-    search = Search(profiles.regulators, parents)
+    search = ParentSearch(profiles.regulators, parents)
     links, gains = search.into(profiles.genes, ~profiles.own)
     upper_links, upper_gains = search.among_regulators(~profiles.overlapping)
     single = profiles.places >= 0

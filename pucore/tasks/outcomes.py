@@ -12,7 +12,7 @@ from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.formats.identifiers import genes_in_cell
 from pucore.formats.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTROL
-from pucore.tasks.questions import Question
+from pucore.tasks.subjects import Subject
 from pucore.tasks.task import Task
 from pucore.wording import examples
 
@@ -64,7 +64,7 @@ def candidates_with(outcomes: Outcomes, confirmed: bool) -> list[str]:
     return [one.gene for one in outcomes if one == Tested(one.gene, confirmed, CANDIDATE)]
 
 
-def tally(outcomes: Outcomes) -> tuple[int, int]:
+def count_outcomes(outcomes: Outcomes) -> tuple[int, int]:
     """Return how many candidates were confirmed, and how many refuted."""
     return len(candidates_with(outcomes, True)), len(candidates_with(outcomes, False))
 
@@ -89,7 +89,7 @@ def sheet_outcomes(task: Task, rounds: Sequence[pd.DataFrame]) -> tuple[Outcomes
     if not outcomes:
         raise InputError(
             f"These outcomes are for {' and '.join(dict.fromkeys(others))}, not for "
-            f"{Question.of(task).in_words(task.dataset)}. If they hold for both, give a table with "
+            f"{Subject.of(task).in_words(task.dataset)}. If they hold for both, give a table with "
             "only the columns role, gene and outcome."
         )
     return tuple(outcomes), [f"Left out the sheet for {other}." for other in dict.fromkeys(others)]
@@ -101,7 +101,7 @@ def _other_question(task: Task, rows: pd.DataFrame) -> str:
     # A remark under the table may stand in this column too.
     if len(other := rows["question"][~ours & rows["confirmed"].notna()]):
         return examples(task.labels.classes["name"].get(key, key) for key in other)
-    asked, written = Question.of(task), Question.of_cells(rows["list"])
+    asked, written = Subject.of(task), Subject.of_cells(rows["list"])
     if written.genes:
         is_ours = asked.likeness(written) > 0
     else:

@@ -16,10 +16,10 @@ from pucore.ui.runtime.markdown import message, plain
 _KEPT: dict[str, Any] = {"persist_state": "session"}
 
 #: What a list becomes under a cut.
-Matching = Callable[[Cut], MatchReport]
+MatchUnderCut = Callable[[Cut], MatchReport]
 
 
-def with_cut(matched: Matching, name: str) -> MatchReport:
+def with_cut(matched: MatchUnderCut, name: str) -> MatchReport:
     """Return the list, and if it is a table draw controls that start from its usual cut."""
     groups = None
     try:
@@ -39,7 +39,7 @@ def with_cut(matched: Matching, name: str) -> MatchReport:
     raise InputError(f"{groups.summary} Choose one above.")
 
 
-def _controls(matched: Matching, groups: Groups | None) -> Cut | None:
+def _controls(matched: MatchUnderCut, groups: Groups | None) -> Cut | None:
     """Return None while the table's group has yet to be chosen."""
     usual = None if groups else _selection(matched, USUAL_CUT)
     # Another table has its own groups and columns, and its own usual cut.
@@ -62,7 +62,7 @@ def _controls(matched: Matching, groups: Groups | None) -> Cut | None:
     return None if is_open else cut
 
 
-def _thresholds(matched: Matching, asked: Cut, key: str) -> Cut:
+def _thresholds(matched: MatchUnderCut, asked: Cut, key: str) -> Cut:
     """Return what was `asked` until a threshold is changed, and then a cut with nothing open."""
     usual = _selection(matched, asked)
     if usual.p_columns:
@@ -160,7 +160,7 @@ def _menu(label: str, columns: list[str], key: str, title: Callable[[str], str] 
     return st.selectbox(label, columns, format_func=title, key=key, width=190, **_KEPT)
 
 
-def _selection(matched: Matching, cut: Cut) -> Selection:
+def _selection(matched: MatchUnderCut, cut: Cut) -> Selection:
     selection = matched(cut).selection
     assert selection
     return selection

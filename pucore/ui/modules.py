@@ -6,7 +6,7 @@ import streamlit as st
 from pucore.analysis.modules import ALIKE, MISFIT, TOO_LITTLE_DATA, Modules, modules_of
 from pucore.analysis.similarity_network import module_graph
 from pucore.tasks.method import Settings
-from pucore.tasks.questions import Question
+from pucore.tasks.subjects import Subject
 from pucore.tasks.task import Task
 from pucore.ui.answer.results import result_of
 from pucore.ui.runtime.markdown import plain
@@ -40,7 +40,7 @@ def pick_module(task: Task, settings: Settings) -> tuple[Modules, Task]:
         label_visibility="collapsed",
     )
     asked = modules.task_of(chosen) if chosen else task
-    st.session_state[_LAST_MODULE] = Question.of(asked) if chosen else None
+    st.session_state[_LAST_MODULE] = Subject.of(asked) if chosen else None
     return modules, asked
 
 
@@ -48,7 +48,7 @@ def _module_like_the_last(modules: Modules) -> int:
     """Return the number that the chosen module has now that the list is edited, or else 0."""
     if not (last := st.session_state.get(_LAST_MODULE)):
         return 0
-    likeness = {n: last.likeness(Question.of(modules.task_of(n))) for n in modules.names}
+    likeness = {n: last.likeness(Subject.of(modules.task_of(n))) for n in modules.names}
     return max([0, *likeness], key=lambda number: likeness.get(number, 0))
 
 

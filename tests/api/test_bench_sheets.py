@@ -11,7 +11,7 @@ from hypothesis import strategies as some
 import pucore
 from pucore.api.result import rank
 from pucore.formats.export import table_bytes
-from pucore.tasks.questions import Question
+from pucore.tasks.subjects import Subject
 from tests.simulated import GENES, module_term
 
 #: A sheet of each format that pucore has written, for the simulated dataset.
@@ -189,8 +189,8 @@ def test_a_lists_sheet_holds_for_a_looser_or_a_tighter_cut(toy):
 @given(some.integers(3, 15_000), some.integers(15, 440))
 @settings(max_examples=30, derandomize=True, deadline=None)
 def test_a_list_of_any_length_fits_in_its_sheet(genes, rows):
-    asked = Question("list", "module", "module 2", tuple(f"ENSG{at:011}" for at in range(genes)))
+    asked = Subject("list", "module", "module 2", tuple(f"ENSG{at:011}" for at in range(genes)))
     cells = asked.cells(rows)
     assert len(cells) == rows
     assert max(map(len, cells)) < 2**15
-    assert Question.of_cells(cells).likeness(asked) == 1
+    assert Subject.of_cells(cells).likeness(asked) == 1

@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 import pucore
-from pucore.api.report import TOP, result_report
+from pucore.api.report import REPORTED, result_report
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
 from tests.apps import downloads, open_page
@@ -51,7 +51,7 @@ def block(report, language):
 @pytest.mark.parametrize("kind", QUESTIONS)
 def test_the_command_and_the_python_lines_reproduce_the_result(saved_toy, tmp_path, kind):
     result = QUESTIONS[kind]("toy")
-    report, expected = report_of(result), result.table(TOP)
+    report, expected = report_of(result), result.table(REPORTED)
 
     names = {}
     exec(block(report, "python"), names)
@@ -99,7 +99,7 @@ def test_a_report_saved_with_filters_reproduces_its_own_genes(
 ):
     monkeypatch.chdir(tmp_path)
     offered = downloads(monkeypatch)
-    shown = open_page(name, dataset="toy", **link).dataframe[-1].value["gene"].tolist()[:TOP]
+    shown = open_page(name, dataset="toy", **link).dataframe[-1].value["gene"].tolist()[:REPORTED]
     report = next(make for file, make in offered.items() if file.endswith(".html"))()
     assert shown
     assert re.findall(r"<td>(G\d{3})</td>", report) == shown

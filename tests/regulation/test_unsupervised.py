@@ -13,7 +13,7 @@ from pucore import InputError, load, predict_targets
 from pucore.api.questions import predict_network
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
-from pucore.regulation.bayesian_network import Search
+from pucore.regulation.bayesian_network import ParentSearch
 from pucore.regulation.mutual_information import context_likelihood, indirect, mutual_information
 
 UNSUPERVISED = ("relevance", "clr", "aracne", "bayesian-network", "genie3")
@@ -98,7 +98,7 @@ def test_bayesian_gains_are_differences_of_bic_and_no_cycle_is_closed():
     rng = np.random.default_rng(1)
     profiles = rng.normal(size=(12, 3)) @ rng.normal(size=(3, 60)) + rng.normal(size=(12, 60))
     profiles = stats.zscore(profiles, axis=1) / np.sqrt(60)
-    links, gains = Search(profiles, 2).among_regulators(~np.eye(12, dtype=bool))
+    links, gains = ParentSearch(profiles, 2).among_regulators(~np.eye(12, dtype=bool))
     assert links.sum() > 10
     assert links.sum(axis=0).max() == 2
     assert nx.is_directed_acyclic_graph(nx.DiGraph(links))

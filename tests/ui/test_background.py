@@ -6,7 +6,7 @@ import pytest
 from pucore import InputError, progress
 from pucore.parallel import parallel_map
 from pucore.ui.runtime import background
-from pucore.ui.runtime.background import Run, time_left
+from pucore.ui.runtime.background import BackgroundRun, time_left
 
 
 def wait_until(condition):
@@ -30,7 +30,7 @@ def start():
     runs = []
 
     def started(work, abandoned=lambda: False):
-        runs.append(Run("A run", work, abandoned))
+        runs.append(BackgroundRun("A run", work, abandoned))
         return runs[-1]
 
     yield started

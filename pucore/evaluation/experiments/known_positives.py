@@ -41,7 +41,7 @@ PLAIN, PERFECT = "plain PU learning", "perfect negatives"
 CONTAMINATIONS = {PLAIN: 1.0, "contamination 0.5": 0.5, "contamination 0.25": 0.25, PERFECT: 0.0}
 #: What `motif` and `posonly-pairs` set out to improve on.
 PLAIN_PAIRS = "plain PU on pairs"
-METHODS = ("motif", "posonly-pairs", "psol")
+_COMPARED = ("motif", "posonly-pairs", "psol")
 MEASURES = {"pooled_auroc": "AUROC", "pooled_f1": "F-measure", "mean_ap": "Mean AP"}
 
 
@@ -57,7 +57,7 @@ def plan(study: Study) -> list[Comparison]:
                 for name, level in CONTAMINATIONS.items()
             ),
             Contender(PLAIN_PAIRS, partial(_plain_pairs, pairs, share)),
-            *(Contender(name, partial(_method, study.settings(name), share)) for name in METHODS),
+            *(Contender(name, partial(_method, study.settings(name), share)) for name in _COMPARED),
             baseline(REGULON_SIZE, partial(_size, share, seed)),
         ]
         comparisons.append((protocol, contenders))

@@ -14,7 +14,7 @@ from pucore.learners.svm.space import Space
 from pucore.learners.trace import Round
 
 #: The positives and the negatives that one member trains on.
-Part = tuple[np.ndarray, np.ndarray]
+TrainingSet = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Ensemble:
 
 def train_ensemble(
     problem: Problem,
-    parts: Sequence[Part],
+    parts: Sequence[TrainingSet],
     title: str,
     C: float,
     gamma: float | None,
@@ -72,7 +72,7 @@ def unlabeled_places(problem: Problem, rng: np.random.Generator) -> np.ndarray:
     return places
 
 
-def all_but_one_part(problem: Problem, count: int) -> list[Part]:
+def all_but_one_part(problem: Problem, count: int) -> list[TrainingSet]:
     """Split the unlabeled in `count`, and pair all positives with all but one of the pieces."""
     piece = unlabeled_places(problem, problem.rng("parts")) % count
     return [(problem.positives, problem.unlabeled[piece != out]) for out in np.unique(piece)]

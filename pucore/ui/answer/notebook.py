@@ -10,7 +10,7 @@ import streamlit as st
 
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.tasks.outcomes import Outcomes, gene_ids
-from pucore.tasks.questions import Question
+from pucore.tasks.subjects import Subject
 from pucore.tasks.task import Task
 from pucore.ui.runtime import link
 from pucore.ui.widgets import url
@@ -25,7 +25,7 @@ class Entry:
     """A question's outcomes, and by each of `MARKS` its genes."""
 
     dataset: str
-    question: Question
+    subject: Subject
     outcomes: Outcomes = ()
     marked: dict[str, list[str]] = field(default_factory=lambda: {mark: [] for mark in MARKS})
 
@@ -35,12 +35,12 @@ def entry_for(task: Task) -> Entry:
 
     It is a new one if there is none, and `keep` then puts it in the notebook.
     """
-    question = Question.of(task)
-    alike = [entry for entry in _entries(task) if entry.question.likeness(question)]
+    subject = Subject.of(task)
+    alike = [entry for entry in _entries(task) if entry.subject.likeness(subject)]
     return max(
         alike,
-        key=lambda entry: (bool(entry.outcomes), entry.question.likeness(question)),
-        default=Entry(task.dataset.reference, question),
+        key=lambda entry: (bool(entry.outcomes), entry.subject.likeness(subject)),
+        default=Entry(task.dataset.reference, subject),
     )
 
 
@@ -53,7 +53,7 @@ def other_lists(task: Task) -> list[Entry]:
     """Return the entries of other lists and modules that have outcomes."""
     own = entry_for(task)
     others = (entry for entry in _entries(task) if entry is not own and entry.outcomes)
-    return [entry for entry in others if entry.question.kind == task.kind == "list"]
+    return [entry for entry in others if entry.subject.kind == task.kind == "list"]
 
 
 def marked_names(task: Task, mark: str) -> list[str]:

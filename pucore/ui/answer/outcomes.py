@@ -12,8 +12,8 @@ from pucore.cache.decorator import cached
 from pucore.errors import InputError
 from pucore.formats.outcomes import CANDIDATE
 from pucore.tasks.method import Settings
-from pucore.tasks.outcomes import Outcomes, corrected, tally, with_outcomes
-from pucore.tasks.questions import Question
+from pucore.tasks.outcomes import Outcomes, corrected, count_outcomes, with_outcomes
+from pucore.tasks.subjects import Subject
 from pucore.tasks.task import Task
 from pucore.tasks.track_record import TOP
 from pucore.ui.answer import notebook
@@ -50,7 +50,7 @@ def own_result(task: Task, settings: Settings) -> Result:
 
 
 def _show_outcomes(task: Task, outcomes: Outcomes) -> None:
-    confirmed, refuted = tally(outcomes)
+    confirmed, refuted = count_outcomes(outcomes)
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.markdown(
             f"Updated with your outcomes: **{confirmed:,} confirmed** and "
@@ -85,7 +85,7 @@ def _offer_those_of_other_lists(task: Task) -> None:
         if len(together) == len(held):
             continue
         with st.container(horizontal=True, vertical_alignment="center"):
-            whose = entry.question.in_words(task.dataset)
+            whose = entry.subject.in_words(task.dataset)
             said = f"Your outcomes for {whose} are kept, but not used here."
             st.caption(plain(said), width="content")
             st.button(
@@ -100,7 +100,7 @@ def _offer_those_of_other_lists(task: Task) -> None:
 def _add(task: Task, outcomes: Outcomes) -> None:
     """Keep these outcomes in place of earlier ones of their genes, for the list as it now is."""
     entry = notebook.entry_for(task)
-    entry.outcomes, entry.question = corrected(entry.outcomes, outcomes), Question.of(task)
+    entry.outcomes, entry.subject = corrected(entry.outcomes, outcomes), Subject.of(task)
     notebook.keep(entry)
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from pucore.analysis.shortlist import CONTROLS, PICKS, Shortlist, shortlist
 from pucore.api.result import Result
 from pucore.errors import InputError
-from pucore.tasks.outcomes import gene_ids, gene_rows, tally
+from pucore.tasks.outcomes import count_outcomes, gene_ids, gene_rows
 from pucore.tasks.popularity import tells_little_studied
 from pucore.ui.answer import notebook
 from pucore.ui.answer.candidates import filtered_by_link
@@ -61,7 +61,7 @@ def show_shortlist(result: Result) -> None:
         st.markdown(f"**Yield.** {plain(chosen.summary)}", width="stretch")
         with st.popover("Save the sheet", icon=":material/download:", type="primary"):
             st.caption("With each gene's reason, and an empty column for its outcome")
-            tested = sum(tally(result.outcomes))
+            tested = sum(count_outcomes(result.outcomes))
             stem = f"{task.title} shortlist" + f" after {tested}" * bool(tested)
             table_downloads(chosen.table_to_save, stem)
         place = st.popover("Bring results back", icon=":material/upload:")

@@ -26,7 +26,7 @@ from pucore.tasks.method import Settings
 from pucore.tasks.parameters import Parameter, Value
 from pucore.tasks.task import Task
 from pucore.ui.runtime import link
-from pucore.ui.runtime.background import Run
+from pucore.ui.runtime.background import BackgroundRun
 from pucore.ui.runtime.queues import CURVES, give_way
 from pucore.ui.runtime.shell import fragment
 from pucore.ui.widgets import url
@@ -45,7 +45,7 @@ class _Tests:
         self.done: dict[Settings, Quality] = {}
         #: By picture, the settings that it shows. The last picture's come first.
         self.wanted: dict[str, list[Settings]] = {}
-        self._run: Run | None = None
+        self._run: BackgroundRun | None = None
 
     def point(self, settings: Settings, values: dict[Parameter, Value], measure: str) -> Point:
         tried = _tried(settings, values)
@@ -61,7 +61,9 @@ class _Tests:
     def go_on(self) -> None:
         """Only when a browser asks, so not before it has drawn the answer, nor once it has left."""
         if not (self._run and self._run.active):
-            self._run = Run("Testing the controls", self._take_turn, lambda: False, CURVES)
+            self._run = BackgroundRun(
+                "Testing the controls", self._take_turn, lambda: False, CURVES
+            )
 
     def _take_turn(self) -> None:
         until = monotonic() + _TURN_SECONDS

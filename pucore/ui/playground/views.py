@@ -31,7 +31,7 @@ _SPE_RNE = ("kernel", "enlarge", "k", "m", "stop_ratio", "gamma")
 
 
 @dataclass(frozen=True)
-class View:
+class PlaygroundView:
     #: Empty for a view that only lessons open.
     title: str
     #: From a setup, and the step that a lesson opens on.
@@ -84,27 +84,29 @@ def _opening(names: list[str], usual: str) -> int:
 
 
 VIEWS = {
-    "points": View(
+    "points": PlaygroundView(
         "", lambda setup, _: side_by_side([bare_points(simulate(setup))], setup), (), wide=True
     ),
-    "steps": View("SPE-RNE step by step", _steps, _SPE_RNE),
-    "still": View("Four-panel still", _still, _SPE_RNE),
-    "compare": View(
+    "steps": PlaygroundView("SPE-RNE step by step", _steps, _SPE_RNE),
+    "still": PlaygroundView("Four-panel still", _still, _SPE_RNE),
+    "compare": PlaygroundView(
         "Two learners",
         lambda setup, _: side_by_side(two_learners(setup), setup),
         ("left", "right", "kernel", "gamma"),
         wide=True,
         more_controls=("enlarge", "k", "m", "stop_ratio"),
     ),
-    "posonly": View(
+    "posonly": PlaygroundView(
         "Dividing by c",
         lambda setup, _: side_by_side(dividing_by_c(setup), setup),
         ("kernel", "gamma"),
         wide=True,
     ),
-    "motifs": View("Motif negatives", _motifs, ("motifs",), ("known_links", "seed", "reveal")),
-    "leaks": View("Leaks", _leaks, ("leak", "enlarge", "k", "gamma"), wide=True),
-    "precisions": View(
+    "motifs": PlaygroundView(
+        "Motif negatives", _motifs, ("motifs",), ("known_links", "seed", "reveal")
+    ),
+    "leaks": PlaygroundView("Leaks", _leaks, ("leak", "enlarge", "k", "gamma"), wide=True),
+    "precisions": PlaygroundView(
         "",
         lambda setup, _: side_by_side(two_precisions(setup), setup),
         ("labelled", "labelling", "top", "kernel", "gamma"),

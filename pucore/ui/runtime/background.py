@@ -32,7 +32,7 @@ class _Stopped(Exception):
     pass
 
 
-class Run:
+class BackgroundRun:
     """Does `work` in its turn in the `queue`, until it is stopped or `abandoned`."""
 
     def __init__(
@@ -119,7 +119,7 @@ class _Desk:
     """Where one visitor's run is kept."""
 
     def __init__(self) -> None:
-        self.run: Run | None = None
+        self.run: BackgroundRun | None = None
         self.finished: list[Finished] = []
         self.left_at: float | None = None
 
@@ -159,7 +159,7 @@ def start(label: str, work: Callable[[], object], entry: Finished) -> None:
         desk.finished = [*(one for one in desk.finished if one != entry), entry][-MOST_KEPT:]
 
     if not is_running():
-        desk.run = Run(label, done, desk.abandoned)
+        desk.run = BackgroundRun(label, done, desk.abandoned)
 
 
 def finished() -> list[Finished]:
@@ -182,7 +182,7 @@ def show_run() -> None:
 
 
 @st.fragment(run_every=1)
-def _follow(run: Run) -> None:
+def _follow(run: BackgroundRun) -> None:
     if not run.active:
         st.rerun()
     share, text = run.status()

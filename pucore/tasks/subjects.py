@@ -1,6 +1,6 @@
-"""Which question a user's outcomes, pins and sheets belong to, as plain data.
+"""The term, regulator or list that a user's outcomes, pins and sheets belong to.
 
-A list stays the same question while it is edited or cut anew. Each of its modules is another.
+A list stays the same subject while it is edited or cut anew. Each of its modules is another.
 """
 
 from collections.abc import Iterable
@@ -12,15 +12,17 @@ from pucore.datasets.dataset import Dataset
 from pucore.tasks.gene_lists import MODULE
 from pucore.tasks.task import Task
 
-#: Two lists, or two modules, are one question if they share this much of the smaller.
+#: Two lists, or two modules, are one subject if they share this much of the smaller.
 _OF_SMALLER = 0.5
-#: A module is the same question as a whole list only if they share this much of the larger.
+#: A module is the same subject as a whole list only if they share this much of the larger.
 _OF_LARGER = 0.8
 #: How many of a list's genes a row of a sheet names. A spreadsheet's cell must hold them.
 _FEWEST_IN_A_ROW, _MOST_IN_A_ROW = 30, 1000
 
 
-class Question(NamedTuple):
+class Subject(NamedTuple):
+    """What a question is about, whatever its method, settings and filters."""
+
     kind: str
     #: A term's id or a regulator's name. For a list, whether it is whole or a module.
     key: str
@@ -53,8 +55,8 @@ class Question(NamedTuple):
         names = [dataset.genes["name"].get(gene, gene) for gene in self.genes[:2]]
         return self.title + f" with {' and '.join(names)}" * bool(names)
 
-    def likeness(self, other: "Question") -> float:
-        """Return 0 for another question, and up to 1 the less a list has been edited."""
+    def likeness(self, other: "Subject") -> float:
+        """Return 0 for another subject, and up to 1 the less a list has been edited."""
         if self.kind != "list" or other.kind != "list":
             return float((self.kind, self.key) == (other.kind, other.key))
         shared = len(set(self.genes) & set(other.genes))
