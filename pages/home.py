@@ -1,46 +1,45 @@
 """What is this?"""
 
 from base64 import b64encode
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from pucore.installation import imported
-from pucore.ui.runtime.shell import PAGES, link_to, page_path
+from pucore.ui.runtime.shell import PAGES, answer_address, link_to, page_path
 from pucore.ui.widgets.search import search_menu
 
-#: By its picture: a question, the label of its link, the page, and the link's choices.
+if TYPE_CHECKING:
+    from pucore.analysis.search import Hit
+
+#: By its picture: a question in words, the label of its link, the page, and the link's choices.
 EXAMPLES: dict[str, tuple[str, str, str, dict[str, str]]] = {
     "function": (
         "Which other yeast genes take part in autophagy?",
         "Macroautophagy",
-        "gene_function",
-        {"dataset": "yeast", "term": "GO:0016236"},
+        *answer_address("term", "GO:0016236", dataset="yeast"),
     ),
     "disease": (
         "Which other human genes may weaken the heart?",
         "Dilated cardiomyopathy",
-        "gene_function",
-        {"dataset": "human", "term": "HP:0001644"},
+        *answer_address("term", "HP:0001644", dataset="human"),
     ),
     "targets": (
         "What else may the iron regulator of *E. coli* control?",
         "Targets of Fur",
-        "regulation",
-        {"dataset": "ecoli", "regulator": "Fur"},
+        *answer_address("regulator", "Fur", dataset="ecoli"),
     ),
     "oncogene": (
         "What else may the human oncogene MYC control?",
         "Targets of MYC",
-        "regulation",
-        {"dataset": "human", "regulator": "MYC"},
+        *answer_address("regulator", "MYC", dataset="human"),
     ),
     "list": ("Which genes belong with the hits of your screen?", "Paste a list", "gene_list", {}),
     "gene": ("What might a gene of unknown function do?", "Look up a gene", "gene", {}),
     "rounds": (
         "How does the published method find its negatives?",
         "Watch SPE-RNE",
-        "gene_function",
-        {"dataset": "yeast", "term": "GO:0016236", "method": "spe-rne", "view": "learning"},
+        *answer_address("term", "GO:0016236", dataset="yeast", method="spe-rne", view="learning"),
     ),
     "lesson": (
         "How does learning without negatives work?",
@@ -50,7 +49,14 @@ EXAMPLES: dict[str, tuple[str, str, str, dict[str, str]]] = {
     ),
 }
 _PICTURE_STYLE = "width:100%;height:112px;object-fit:contain;background:#fff;border-radius:6px"
-_PAGE_OF = {"term": "gene_function", "regulator": "regulation", "gene": "gene"}
+
+
+def open_hit(hit: "Hit") -> None:
+    page, query = "gene", {"dataset": hit.dataset, "gene": hit.key}
+    if hit.kind != "gene":
+        page, query = answer_address(hit.kind, hit.key, dataset=hit.dataset)
+    st.switch_page(page_path(page), query_params=query)
+
 
 st.title("pucore: learn about genes from positive examples alone")
 st.markdown(
@@ -63,9 +69,7 @@ search_menu(
     "A function, disease, regulator or gene, such as DNA repair, LexA or TP53",
     # Imported when the box is entered, since this page is painted without pandas.
     lambda query: imported("pucore.ui.widgets.pickers").search_everywhere(query),
-    lambda hit: st.switch_page(
-        page_path(_PAGE_OF[hit.kind]), query_params={"dataset": hit.dataset, hit.kind: hit.key}
-    ),
+    open_hit,
 )
 
 examples = list(EXAMPLES.items())

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pucore.analysis.assignments import assign_terms as assign_terms
     from pucore.analysis.binding_sites import binding_sites as binding_sites
     from pucore.analysis.shortlist import shortlist as shortlist
+    from pucore.api.question import Question as Question
     from pucore.api.questions import enrich as enrich
     from pucore.api.questions import find_modules as find_modules
     from pucore.api.questions import predict_function as predict_function
@@ -42,6 +43,7 @@ else:
         "analysis.assignments": ["assign_terms"],
         "analysis.binding_sites": ["binding_sites"],
         "analysis.shortlist": ["shortlist"],
+        "api.question": ["Question"],
         "api.questions": [
             *("predict_function", "predict_network", "predict_targets"),
             *("rank_genes", "find_modules", "enrich"),

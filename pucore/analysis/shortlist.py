@@ -164,8 +164,8 @@ def shortlist(
     picks: int = TOP,
     *,
     controls: int = 3,
-    pin: str | Iterable[str] = (),
-    strike: str | Iterable[str] = (),
+    pin: str | Iterable[str] | None = None,
+    strike: str | Iterable[str] | None = None,
     spread: bool = True,
     prefer_little_studied: bool = False,
 ) -> Shortlist:
@@ -177,7 +177,8 @@ def shortlist(
     """
     task, dataset = result.task, result.task.dataset
     picks, controls = int(PICKS.checked(picks) or 0), int(CONTROLS.checked(controls) or 0)
-    pinned, struck = gene_rows(dataset, pin), gene_rows(dataset, strike)
+    pinned = gene_rows(dataset, result.pins if pin is None else pin)
+    struck = gene_rows(dataset, result.strikes if strike is None else strike)
     names = dataset.genes["name"].array
     if both := [names[row] for row in pinned if row in struck]:
         raise InputError(f"A gene cannot be both pinned and struck: {examples(both)}.")

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from pucore.analysis.comparison import described
-from pucore.api.reproduction import command_lines, python_lines
+from pucore.api.question import Question
 from pucore.api.result import Result
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
@@ -25,7 +25,7 @@ from pucore.wording import count
 
 REPORTED = 100
 
-_QUESTIONS = {
+_SOUGHT = {
     "term": "genes with the term {}",
     "regulator": "targets of {}",
     "list": "genes like {}",
@@ -45,7 +45,7 @@ pre { background: #f4f5f7; padding: 0.8rem; white-space: pre-wrap; }
 
 def result_report(result: Result) -> str:
     task = result.task
-    question = _QUESTIONS[task.kind].format(task.title)
+    sought = _SOUGHT[task.kind].format(task.title)
     shown = result.table(REPORTED)
     shown = shown.drop(columns=[task.kind, "known"], errors="ignore")
     shown = shown.dropna(axis="columns", how="all") if len(shown) else shown
@@ -57,7 +57,7 @@ def result_report(result: Result) -> str:
         shown["gain"] = shown["gain"].map("{:,.0f}×".format)
     choices = pd.DataFrame(described(result).items(), columns=["Choice", "Value"])
     return _document(
-        f"Candidate {question}{' (simulated data)' if task.dataset.manifest.simulated else ''}",
+        f"Candidate {sought}{' (simulated data)' if task.dataset.manifest.simulated else ''}",
         [
             *_track_record(result),
             *_hidden_genes(result),
@@ -66,23 +66,32 @@ def result_report(result: Result) -> str:
             _table(shown.rename(columns=lambda name: name.replace("_", " ").capitalize())),
             *_learning(result),
             _heading("Methods"),
-            _paragraph(_methods_paragraph(result, question)),
+            _paragraph(_methods_paragraph(result, sought)),
             _table(choices),
             *_data_section(task.dataset),
             _heading("Citations"),
             *map(_paragraph, _citations(result)),
-            _heading("To reproduce this"),
-            _code(command_lines(result, REPORTED), "shell"),
-            _code(python_lines(result, REPORTED), "python"),
+            *_reproduction(result.question),
         ],
     )
 
 
+def _reproduction(question: Question) -> list[str]:
+    private = " It holds no list, pins or outcomes, so give those again on the page."
+    is_private = bool(question.genes or question.outcomes or question.pins or question.strikes)
+    return [
+        _heading("To reproduce this"),
+        _code(question.command(REPORTED), "shell"),
+        _code(question.python(REPORTED), "python"),
+        _paragraph("This link opens it in a dashboard on your own machine." + private * is_private),
+        _code(question.link(), "link"),
+    ]
+
+
 def _listed_in_words(result: Result) -> str:
     total = len(result.candidates)
-    listed = (
-        f"{f'The best {REPORTED} of' if total > REPORTED else 'All'} {count(total, 'candidate')}"
-    )
+    which = f"The best {REPORTED} of" if total > REPORTED else "All"
+    listed = f"{which} {count(total, 'candidate')}"
     filters = result.filters.in_words(result.task)
     return f"{listed}, after these filters: {filters}." if filters else f"{listed}."
 
@@ -126,13 +135,13 @@ def _learning(result: Result) -> list[str]:
     return blocks
 
 
-def _methods_paragraph(result: Result, question: str) -> str:
+def _methods_paragraph(result: Result, sought: str) -> str:
     task, method = result.task, result.settings.method
     sources = described(result).get("Sources", "expression")
     return " ".join(
         [
             f"The {len(task.dataset):,} genes of the dataset {task.dataset.name} were ranked as "
-            f"candidate {question} with pucore {result.version}, by the method {method.title} "
+            f"candidate {sought} with pucore {result.version}, by the method {method.title} "
             f"({method.citation}) with seed {result.settings.seed}.",
             f"This method {method.idea[0].lower()}{method.idea[1:]}",
             f"It had {task.positive.sum():,} known and {task.unlabeled.sum():,} unlabeled genes, "

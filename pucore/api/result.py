@@ -7,12 +7,15 @@ from functools import partial
 from html import escape
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from pucore import progress
 from pucore.analysis.comparison import moved_by_outcomes
+from pucore.api.question import Question
+from pucore.datasets.catalogue import BUNDLED, DatasetLike, load
+from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
@@ -20,14 +23,19 @@ from pucore.evaluation.track_record import track_record
 from pucore.formats.files import File, InMemory, naming_errors
 from pucore.formats.frames import frame_as_tsv
 from pucore.formats.outcomes import read_outcomes
-from pucore.installation import VERSION
+from pucore.installation import BUNDLED_FOLDER, VERSION
 from pucore.methods.run import method_scores, usable_settings
+from pucore.methods.table import METHODS, settings_for
 from pucore.parallel import parallel_map
+from pucore.regulation.links import regulator_labels, with_known_share
 from pucore.regulation.predict import target_table
+from pucore.regulation.regulators import regulator_task
+from pucore.tasks.gene_lists import list_task, match_list, module_number, task_of_masks
 from pucore.tasks.method import SHARES, Settings
-from pucore.tasks.outcomes import Outcomes, Tested, gene_ids, sheet_outcomes, with_outcomes
-from pucore.tasks.ranking import EXPLAINED, Ranking, gene_table
+from pucore.tasks.outcomes import FATES, Outcomes, Tested, gene_ids, sheet_outcomes, with_outcomes
+from pucore.tasks.ranking import EXPLAINED, Filters, Ranking, gene_table
 from pucore.tasks.task import Task
+from pucore.tasks.terms import term_task
 from pucore.tasks.track_record import TOP
 from pucore.wording import count
 
@@ -73,6 +81,43 @@ class Result(Ranking):
     def dataset_digest(self) -> str:
         return self.task.dataset.digest
 
+    @property
+    def question(self) -> Question:
+        """This is the `Question` that gives this result again."""
+        task, settings = self.task.stated, self.asked or self.settings
+        if settings.method_name not in METHODS:
+            raise InputError(
+                f"A question holds a method's name, so it cannot hold {settings.method_name}."
+            )
+        ids, dataset = task.dataset.genes.index, task.dataset
+        about: dict[str, Any] = {task.kind: task.key, **task.labels.origin}
+        if task.kind == "list":
+            genes, negatives = tuple(ids[task.positive]), tuple(ids[task.known_negative])
+            about = {"genes": genes, "negatives": negatives, "module": module_number(task)}
+        # A bundled dataset would otherwise be taken for a folder of the same name.
+        name = dataset.reference
+        shadowed = name in BUNDLED and dataset.folder != BUNDLED_FOLDER / name
+        outcomes: Any = [(gene, FATES[fate], role) for gene, fate, role in self.outcomes]
+        question = Question(
+            dataset=f"./{name}" if shadowed else name,
+            kind=task.kind,
+            **about,
+            method=settings.method_name,
+            parameters=settings.changed,
+            sources=dict(settings.sources) if settings.sources else None,
+            seed=settings.seed,
+            filters=self.filters.chosen,
+            pins=self.pins,
+            strikes=self.strikes,
+            outcomes=outcomes,
+        )
+        if question.known_share < 1 and _task_of(question, dataset).digest != task.digest:
+            raise InputError(
+                "These known targets were withheld across the whole network, which no question "
+                "about one regulator does. Ask predict_targets instead."
+            )
+        return question
+
     def table(
         self, top: int | None = None, *, include_known: bool = False, explained: int = EXPLAINED
     ) -> pd.DataFrame:
@@ -100,7 +145,14 @@ class Result(Ranking):
         task, notes = with_outcomes(self.task, kept)
         result = rank(task, self.asked or self.settings)
         scores = replace(result.scores, notes=(*result.scores.notes, *remarks, *notes))
-        return replace(result, scores=scores, filters=self.filters, outcomes=kept)
+        return replace(
+            result,
+            scores=scores,
+            filters=self.filters,
+            outcomes=kept,
+            pins=self.pins,
+            strikes=self.strikes,
+        )
 
     def moved(self, top: int = TOP) -> pd.DataFrame:
         """The genes in the `top` before or after your outcomes, by rank among the untested ones."""
@@ -120,6 +172,40 @@ def rank(task: Task, settings: Settings) -> Result:
     scores = method_scores(used, task)
     notes = (note, *scores.notes) if note else scores.notes
     return Result(task, used, replace(scores, notes=notes), caveat=note, asked=settings)
+
+
+def answer(question: Question, dataset: DatasetLike) -> Result:
+    """Return the result that `Question.ask` gives."""
+    for name in question.parameters.keys() & {"method", "seed", "sources"}:
+        raise InputError(f"A question has {name} as a field, and not among its parameters.")
+    settings = settings_for(
+        question.method, seed=question.seed, sources=question.sources, **question.parameters
+    )
+    dataset = load(dataset)
+    result = replace(
+        rank(_task_of(question, dataset), settings),
+        filters=Filters(**question.filters),
+        pins=tuple(gene_ids(dataset, question.pins)),
+        strikes=tuple(gene_ids(dataset, question.strikes)),
+        outcomes=tuple(
+            Tested(gene_matcher(dataset).gene(gene), fate == FATES[True], role)
+            for gene, fate, role in question.outcomes
+        ),
+    )
+    return result.with_outcomes() if result.outcomes else result
+
+
+def _task_of(question: Question, dataset: Dataset) -> Task:
+    if question.term:
+        labels = dataset.term_labels(question.release, question.excluded_evidence)
+        return term_task(dataset, labels, question.term)
+    if question.regulator:
+        task = regulator_task(dataset, regulator_labels(dataset), question.regulator)
+        return with_known_share(task, question.known_share, question.seed)
+    # Unlike a pasted list, a question is refused if the dataset lacks one of its genes.
+    lists = (gene_ids(dataset, genes) for genes in (question.genes, question.negatives))
+    task = list_task(dataset, *(match_list(dataset, ids) for ids in lists))
+    return task_of_masks(dataset, task.positive, task.known_negative, question.module)
 
 
 def read_sheet(task: Task, sheet: pd.DataFrame | Path | str) -> tuple[Outcomes, list[str]]:

@@ -106,6 +106,11 @@ def task_of_masks(
     return Task(dataset, Labels.of("list", classes, positive[:, None], negative[:, None]), key)
 
 
+def module_number(task: Task) -> int:
+    """Return the number that `task_of_masks` gave a list's module, or 0 for a whole list."""
+    return int(task.title.split()[1]) if task.key == MODULE else 0
+
+
 def screened_genes(
     dataset: Dataset, genes: MatchReport, background: MatchReport
 ) -> tuple[np.ndarray | None, str]:

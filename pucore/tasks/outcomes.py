@@ -18,6 +18,8 @@ from pucore.wording import examples
 
 #: The reason that a sheet gives for a positive control from a list.
 ON_YOUR_LIST = "On your list"
+#: The words for an outcome, by whether the gene was confirmed.
+FATES = {True: "confirmed", False: "refuted"}
 _FAILURES = {
     POSITIVE_CONTROL: "A positive control failed ({}), so the assay may miss true genes.",
     NEGATIVE_CONTROL: (

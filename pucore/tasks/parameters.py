@@ -8,6 +8,8 @@ from typing import Any
 from pucore.errors import InputError
 
 Value = int | float | str | None
+#: The slider of a source's weight ends here.
+MOST_WEIGHT = 2
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Parameter:
         if value is None:
             return self.default
         if self.several:
-            parts = value.split(",") if isinstance(value, str) else value
+            parts = str(value).split(",") if isinstance(value, str | Real) else value
             return ",".join(sorted({self._choice(part.strip()) for part in parts})) or self.default
         if self.choices:
             return self._choice(value)

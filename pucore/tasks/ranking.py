@@ -105,6 +105,9 @@ class Ranking:
     filters: Filters = field(default_factory=Filters)
     #: All that the user has tested. The task has learned from those that are no controls.
     outcomes: Outcomes = ()
+    #: The ids of the genes that a shortlist always picks, and of those that it never does.
+    pins: tuple[str, ...] = ()
+    strikes: tuple[str, ...] = ()
 
     @cached_property
     def order(self) -> np.ndarray:

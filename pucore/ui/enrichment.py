@@ -14,7 +14,7 @@ from pucore.tasks.terms import usable_terms
 from pucore.ui.list_input import pick_background
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import compute
-from pucore.ui.runtime.shell import link_to
+from pucore.ui.runtime.shell import link_to_answer
 from pucore.ui.widgets import url
 from pucore.ui.widgets.display import aspect_in_words, chart, chosen_row, fitted, save_table
 from pucore.wording import examples
@@ -66,6 +66,6 @@ def _show_table(dataset: Dataset, table: pd.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         save_table(table, "enrichment of the list")
         if row["aspect"] == REGULON:
-            link_to("regulation", f"Targets of {row['term']}", regulator=row["term"])
+            link_to_answer(f"Targets of {row['term']}", "regulator", row["term"])
         elif row["term"] in usable_terms(dataset.term_labels()).index:
-            link_to("gene_function", f"Candidates for {row['name']}", term=row["term"])
+            link_to_answer(f"Candidates for {row['name']}", "term", row["term"])

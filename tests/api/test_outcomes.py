@@ -10,7 +10,6 @@ import pytest
 from scipy import optimize, special
 
 import pucore
-from pucore.api.reproduction import command_lines, python_lines
 from pucore.auto.feedback import posterior_duals
 from pucore.auto.scoring import suggested_cut
 from pucore.cache.decorator import forget, is_ready
@@ -129,9 +128,9 @@ def test_a_sheet_that_is_unclear_is_refused_by_name(result, tmp_path, text, caus
 
 def test_a_reports_lines_give_the_updated_list_again(saved_toy, tmp_path):
     after = pucore.predict_function("toy", TERM).with_outcomes(SHEET)
-    exec(python_lines(after, 10), scope := {})
+    exec(after.question.python(10), scope := {})
     assert scope["table"].equals(after.table(10))
-    script = command_lines(after, 10).replace("pucore ", f"{sys.executable} -m pucore ")
+    script = after.question.command(10).replace("pucore ", f"{sys.executable} -m pucore ")
     run = subprocess.run(["sh", "-c", script], cwd=tmp_path, capture_output=True, check=True)
     assert run.stdout == table_bytes(after.table(10), "tsv")
 

@@ -11,7 +11,6 @@ from sklearn.metrics.pairwise import rbf_kernel
 import pucore
 from pucore import InputError, predict_network, predict_targets
 from pucore.api import network
-from pucore.api.reproduction import command_lines, python_lines
 from pucore.api.result import rank
 from pucore.cache.decorator import forget
 from pucore.regulation import pairs
@@ -79,11 +78,11 @@ def test_a_share_keeps_whole_operons_of_one_regulator_and_grows_with_the_share(t
 def test_a_result_on_a_share_is_reproduced_by_its_own_lines(saved_toy, run_cli):
     result = predict_targets("toy", "Reg1", "sirene", known_share=0.5, seed=3)
     expected = result.table(10)["gene"].tolist()
-    printed = read(run_cli(*shlex.split(command_lines(result, 10))[1:])[1])
+    printed = read(run_cli(*shlex.split(result.question.command(10))[1:])[1])
     assert printed["gene"].tolist() == expected
     assert printed["withheld"].sum() >= 4
     namespace = {}
-    exec(python_lines(result, 10), namespace)
+    exec(result.question.python(10), namespace)
     assert namespace["table"]["gene"].tolist() == expected
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from pucore.api.question import ONLY
 from pucore.api.result import Result
 from pucore.auto.evidence import evidence
 from pucore.datasets.dataset import Dataset
@@ -34,12 +35,6 @@ from pucore.wording import count, percent
 
 _LITTLE_STUDIED = " among the third of genes with the fewest annotations"
 _ROWS = 13
-#: Each filter's field, by its name in the link.
-_FILTERS = {
-    "predicted": "above_cut",
-    "unknown_function": "unknown_only",
-    "little_studied": "little_studied",
-}
 
 
 def show_candidates(result: Result, columns: Mapping[str, Any]) -> tuple[Result, int | None]:
@@ -105,13 +100,13 @@ def filtered_by_link(result: Result) -> Result:
     chosen = url.choices(
         "Show only",
         "only",
-        {key: titles_for(result.task)[name] for key, name in _FILTERS.items() if offered[key]},
+        {key: titles_for(result.task)[name] for key, name in ONLY.items() if offered[key]},
         (),
         st.pills,
         selection_mode="multi",
         label_visibility="collapsed",
     )
-    switches = {_FILTERS[key]: True for key in chosen}
+    switches = {ONLY[key]: True for key in chosen}
     return result.filtered(search=search, lead=lead_control(), **switches)
 
 

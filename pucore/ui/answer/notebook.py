@@ -56,9 +56,9 @@ def other_lists(task: Task) -> list[Entry]:
     return [entry for entry in others if entry.subject.kind == task.kind == "list"]
 
 
-def marked_names(task: Task, mark: str) -> list[str]:
-    genes = entry_for(task).marked[mark]
-    return [unique_name(task, gene) for gene in genes if gene in task.dataset.genes.index]
+def marked(task: Task, mark: str) -> tuple[str, ...]:
+    """Return the ids of the genes with this mark that the dataset still has."""
+    return tuple(gene for gene in entry_for(task).marked[mark] if gene in task.dataset.genes.index)
 
 
 def unique_name(task: Task, gene: str) -> str:
@@ -110,5 +110,7 @@ def _parse(task: Task, text: str) -> list[str]:
 
 
 def _write_link(task: Task) -> None:
-    link.write(**{mark: marked_names(task, mark) or None for mark in MARKS})
+    link.write(
+        **{mark: [unique_name(task, g) for g in marked(task, mark)] or None for mark in MARKS}
+    )
     st.session_state[_LAST_LINKED] = _question(task), _linked()

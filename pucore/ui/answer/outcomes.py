@@ -12,7 +12,7 @@ from pucore.cache.decorator import cached
 from pucore.errors import InputError
 from pucore.formats.outcomes import CANDIDATE
 from pucore.tasks.method import Settings
-from pucore.tasks.outcomes import Outcomes, corrected, count_outcomes, with_outcomes
+from pucore.tasks.outcomes import FATES, Outcomes, corrected, count_outcomes, with_outcomes
 from pucore.tasks.subjects import Subject
 from pucore.tasks.task import Task
 from pucore.tasks.track_record import TOP
@@ -25,13 +25,12 @@ from pucore.ui.widgets.uploads import read_upload
 from pucore.wording import examples
 
 _PROBLEMS, _REMARKS = "outcomes_problems", "outcomes_remarks"
-_FATES = {True: "confirmed", False: "refuted"}
 
 _with_outcomes = cached(keep=8)(with_outcomes)
 
 
 def own_result(task: Task, settings: Settings) -> Result:
-    """The result for a task, as updated by whatever outcomes this visitor has given for it."""
+    """Return a task's result with this visitor's outcomes, pins and strikes in its question."""
     notebook.follow_link(task)
     # First, so that the work that all visitors share is not filed as this one's.
     result = result_of(task, settings)
@@ -46,7 +45,8 @@ def own_result(task: Task, settings: Settings) -> Result:
             st.warning(plain(note))
         result = replace(result_of(updated, settings), outcomes=outcomes)
     _offer_those_of_other_lists(task)
-    return result
+    pins, strikes = (notebook.marked(task, mark) for mark in notebook.MARKS)
+    return replace(result, pins=pins, strikes=strikes) if pins or strikes else result
 
 
 def _show_outcomes(task: Task, outcomes: Outcomes) -> None:
@@ -66,14 +66,14 @@ def _correction(task: Task, outcomes: Outcomes) -> None:
     titled = {
         notebook.unique_name(task, one.gene)
         + f" ({one.role})" * (one.role != CANDIDATE)
-        + f": {_FATES[one.confirmed]}": one
+        + f": {FATES[one.confirmed]}": one
         for one in outcomes
     }
     title = st.selectbox("Outcome to correct", sorted(titled), None, placeholder="Choose a gene")
     if one := titled.get(title or ""):
         other = one.reversed
         with st.container(horizontal=True, width=320):
-            st.button(f"It was {_FATES[other.confirmed]}", on_click=_add, args=(task, (other,)))
+            st.button(f"It was {FATES[other.confirmed]}", on_click=_add, args=(task, (other,)))
             st.button("It was not tested", on_click=_forget, args=(task, (one,)))
 
 
@@ -147,7 +147,7 @@ def _reversals(task: Task, given: Outcomes) -> list[str]:
     """Return a note on the outcomes that contradict an earlier one, if there are any."""
     names, earlier = task.dataset.genes["name"], notebook.entry_for(task).outcomes
     changed = [one for one in given if one.reversed in earlier and one not in earlier]
-    parts = (f"{names[one.gene]} is now {_FATES[one.confirmed]}" for one in changed)
+    parts = (f"{names[one.gene]} is now {FATES[one.confirmed]}" for one in changed)
     return [f"This replaces what you gave earlier: {examples(parts, 20)}."] if changed else []
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from pucore.analysis.shortlist import CONTROLS, PICKS, Shortlist, shortlist
 from pucore.api.result import Result
 from pucore.errors import InputError
-from pucore.tasks.outcomes import count_outcomes, gene_ids, gene_rows
+from pucore.tasks.outcomes import count_outcomes, gene_ids
 from pucore.tasks.popularity import tells_little_studied
 from pucore.ui.answer import notebook
 from pucore.ui.answer.candidates import filtered_by_link
@@ -43,8 +43,8 @@ def show_shortlist(result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for spec in (PICKS, CONTROLS):
             choices[spec.name] = url.parameter(spec, st.number_input, width=135)
-        choices["pin"] = _genes(result, "Pin", "pin", "Always picked")
-        choices["strike"] = _genes(result, "Strike", "strike", "Never picked")
+        _mark_menu(result, "pin", result.pins, "Always picked")
+        _mark_menu(result, "strike", result.strikes, "Never picked")
         with st.container(width="content", gap=None):
             about = "One gene of an operon or of close paralogues, and fewer of a large family."
             if dataset.has("hits") or dataset.has("operons"):
@@ -53,7 +53,7 @@ def show_shortlist(result: Result) -> None:
                 choices["prefer_little_studied"] = url.toggle("Prefer little studied", "prefer")
     if problem := st.session_state.pop(_PROBLEM, None):
         st.warning(plain(problem))
-    choices["pin"] = _still_candidates(result, choices["pin"])
+    choices["pin"] = _still_candidates(result)
     chosen = compute("Picking", lambda: shortlist(result, **choices))
     verdict = st.empty()
     track_record_of(result)
@@ -71,11 +71,11 @@ def show_shortlist(result: Result) -> None:
         verdict.warning(plain(warning))
 
 
-def _genes(result: Result, label: str, mark: str, hint: str) -> list[str]:
-    """Draw the menu of the genes that have this mark for this question, and return them."""
+def _mark_menu(result: Result, mark: str, ids: tuple[str, ...], hint: str) -> None:
+    """Draw the menu that gives genes this mark, which those with these `ids` have now."""
     task = result.task
     offered = task.dataset.genes.index[result.candidates[:_OFFERED]]
-    marked = notebook.marked_names(task, mark)
+    marked = [notebook.unique_name(task, gene) for gene in ids]
     names = dict.fromkeys([*(notebook.unique_name(task, gene) for gene in offered), *marked])
 
     def changed(typed: list[str]) -> None:
@@ -88,17 +88,16 @@ def _genes(result: Result, label: str, mark: str, hint: str) -> list[str]:
         notebook.set_marked(task, mark, list(dict.fromkeys(genes)))
 
     options = {"options": list(names), "placeholder": hint, "accept_new_options": True}
-    url.control(st.multiselect, label, mark, marked, changed, **options)
-    return marked
+    url.control(st.multiselect, mark.capitalize(), mark, marked, changed, **options)
 
 
-def _still_candidates(result: Result, pins: list[str]) -> list[str]:
+def _still_candidates(result: Result) -> list[str]:
     """An edited list or another release may know a pinned gene, which must not block the rest."""
-    task, rows = result.task, gene_rows(result.task.dataset, pins)
-    known = task.stated.positive | task.stated.known_negative
-    if settled := [name for name, row in zip(pins, rows, strict=True) if known[row]]:
+    task = result.task.stated
+    known = task.dataset.genes.index[task.positive | task.known_negative]
+    if settled := [notebook.unique_name(task, gene) for gene in result.pins if gene in known]:
         st.info(plain(f"Pinned, but already known and so not picked: {examples(settled)}."))
-    return [name for name in pins if name not in settled]
+    return [gene for gene in result.pins if gene not in known]
 
 
 def _show_sheet(chosen: Shortlist) -> None:

@@ -21,7 +21,7 @@ from pucore.ui.evaluate.controls import request_controls
 from pucore.ui.evaluate.pictures import MEASURES, chosen_measure, show_pictures
 from pucore.ui.runtime import background, link
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.runtime.shell import link_to
+from pucore.ui.runtime.shell import link_to, link_to_answer
 from pucore.ui.widgets.display import chosen_row, download, table_downloads
 from pucore.wording import examples
 
@@ -140,10 +140,7 @@ def _show_each_class(findings: Findings, dataset_name: str) -> None:
     table = about.join(wide.rename(columns=title_of).round(2))
     st.markdown(f"**{MEASURES[measure]} for each {kind}**")
     key = chosen_row(table, dict.fromkeys(table), f"each {kind}").name
-    page, label = "gene_function" if kind == "term" else "regulation", about.loc[key].iloc[0]
-    choices = {
-        kind: key,
-        "release": findings.request.release,
-        "seed": findings.request.seed or None,
-    }
-    link_to(page, f"Candidates for {label}", dataset=dataset_name, **choices)
+    label, request = f"Candidates for {about.loc[key].iloc[0]}", findings.request
+    link_to_answer(
+        label, kind, key, dataset=dataset_name, release=request.release, seed=request.seed
+    )

@@ -13,6 +13,8 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pucore.api.question import link_text
+
 #: The player of a learner's steps puts this key in the address itself.
 _PLAYER_KEY = "step"
 
@@ -54,7 +56,7 @@ def write(**values: object) -> None:
         if value is None:
             link.values.pop(key, None)
         else:
-            link.values[key] = as_text(value)
+            link.values[key] = link_text(value)
 
 
 def follow_visitor(page: str) -> None:
@@ -114,21 +116,13 @@ def widget_key(key: str, value: Any, labels: object, on_change: Callable[[Any], 
     """
     link = _link()
     old = link.widgets.get(key)
-    if old and (as_text(old.value), old.labels) == (as_text(value), labels):
+    if old and (link_text(old.value), old.labels) == (link_text(value), labels):
         old.on_change = on_change
         return old.state_key
     state_key = f"url_{key} {link.generations[key]}".removesuffix(" 0")
     link.generations[key] += 1
     link.widgets[key] = _Widget(state_key, value, labels, on_change)
     return state_key
-
-
-def as_text(value: object) -> str:
-    if isinstance(value, list):
-        return "|".join(value)
-    if isinstance(value, bool):
-        return str(int(value))
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def _link() -> _Link:

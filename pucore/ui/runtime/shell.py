@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pucore.api.question import Question
 from pucore.cache.owner import current_owner, owned_by
 from pucore.errors import OUT_OF_MEMORY, InputError
 from pucore.installation import APP_FOLDER, imported
@@ -101,6 +103,25 @@ def link_to(page: str, label: str, **query: object) -> None:
         icon=":material/arrow_forward:",
         query_params=parameters,
     )
+
+
+def link_to_answer(label: str, kind: str, key: str, **choices: Any) -> None:
+    """Draw a link to the answer for a term or a regulator. The `choices` are those of a `Question`.
+
+    Unless they name a dataset, it goes on with this page's choices, as `link_to` does.
+    """
+    page, query = answer_address(kind, key, **choices)
+    link_to(page, label, **query)
+
+
+def answer_address(
+    kind: Any, key: str, *, dataset: str = "", view: str = "", **choices: Any
+) -> tuple[str, dict[str, str]]:
+    """Return the page and query that open on an answer, with copies folded as they are at first."""
+    question = Question(dataset=dataset, kind=kind, **choices | {kind: key})
+    query = question.query | {"view": view}
+    idle = ["fold", *(name for name in ("dataset", "view") if not query[name])]
+    return question.page, {name: text for name, text in query.items() if name not in idle}
 
 
 def method_keys() -> list[str]:

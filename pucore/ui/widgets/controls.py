@@ -11,7 +11,7 @@ from pucore.datasets.labels import Kind, Labels
 from pucore.datasets.releases import predicted_from_sequence
 from pucore.methods.table import DEFAULT_METHOD, METHODS, methods_for, settings_for
 from pucore.tasks.method import ANNOTATIONS, Method, Settings
-from pucore.tasks.parameters import LAPLACIAN, SEED, Parameter
+from pucore.tasks.parameters import LAPLACIAN, MOST_WEIGHT, SEED, Parameter
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import method_keys
@@ -147,7 +147,8 @@ def _source_controls(
         with st.expander("Weights"):
             for source in chosen:
                 explanation = "How much this source counts, relative to the others."
-                spec = Parameter(f"weight_{source}", plain(source), explanation, 1.0, 0, 2, 0.1)
+                key, label = f"weight_{source}", plain(source)
+                spec = Parameter(key, label, explanation, 1.0, 0, MOST_WEIGHT, 0.1)
                 weights[source] = url.parameter(spec)
     return None if weights == dict.fromkeys(defaults, 1.0) else weights
 

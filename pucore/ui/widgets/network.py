@@ -22,7 +22,7 @@ from pucore.formats.export import edge_table, graphml_bytes, sif_bytes, table_by
 from pucore.tasks.parameters import Parameter
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
-from pucore.ui.runtime.shell import link_to
+from pucore.ui.runtime.shell import link_to, link_to_answer
 from pucore.ui.widgets.display import download
 from pucore.wording import count, strength_in_words
 
@@ -187,9 +187,9 @@ def _details(graph: nx.Graph, node: str, expansions: Expansions | None) -> None:
         if "gene" in about:
             link_to("gene", "Gene page", gene=about["gene"])
         if "regulator" in about:
-            link_to("regulation", "Its targets", regulator=about["regulator"])
+            link_to_answer("Its targets", "regulator", about["regulator"])
         if about.get("learnable"):
-            link_to("gene_function", "Its candidates", term=about["term"])
+            link_to_answer("Its candidates", "term", about["term"])
         if description := about.get("description"):
             st.caption(plain(description))
         links = links_of(graph, node)

@@ -122,6 +122,9 @@ def annotation_controls(dataset: Dataset) -> Labels:
     codes = evidence_codes(dataset).tolist()
     manifest = dataset.manifest
     releases = {release: release for release in manifest.rival_releases}
+    if link.current().get("release") in set(manifest.releases) - set(releases):
+        # A release without a rival is always in use, so there is nothing to choose.
+        link.write(release=None)
     # Named while folded too, since a link from another page may have chosen it.
     shown = manifest.releases_with(releases.get(link.current().get("release", ""), ""))
     with st.sidebar.expander(plain(f"Annotations: {examples(shown, 2)}"), key="annotations"):
@@ -134,6 +137,7 @@ def annotation_controls(dataset: Dataset) -> Labels:
             "evidence",
             {code: code for code in codes},
             [ELECTRONIC] * (ELECTRONIC in codes),
+            passed_over=[ELECTRONIC],
             placeholder="None",
             help="GO evidence codes to ignore. IEA marks unreviewed electronic annotations, and "
             "SEQ those from a file of predictions, such as eggNOG-mapper's.",

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pucore.api.question import link_text
 from pucore.errors import InputError, did_you_mean
 from pucore.tasks.parameters import Parameter
 from pucore.ui.runtime import link
@@ -171,10 +172,8 @@ def one_of(label: str, allowed: Sequence[str]) -> Callable[[str], str]:
 def _from_suggested(spec: Parameter, parse: Callable[[str], Any], options: dict[str, Any]) -> Any:
     linked = read(spec.name, spec.default, parse)
     numbers = sorted(map(float, {*spec.suggested, linked} - {None}))  # type: ignore[arg-type]
-    steps = [spec.automatic] * (spec.default is None) + [link.as_text(number) for number in numbers]
-    default, value = (
-        spec.automatic if v is None else link.as_text(v) for v in (spec.default, linked)
-    )
+    steps = [spec.automatic] * (spec.default is None) + [link_text(number) for number in numbers]
+    default, value = (spec.automatic if v is None else link_text(v) for v in (spec.default, linked))
     bound(
         st.select_slider, spec.label, spec.name, default, lambda _: value, options=steps, **options
     )
