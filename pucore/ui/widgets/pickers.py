@@ -38,8 +38,6 @@ _DATASET_KEYS = (
     "release",
     "evidence",
     "sources",
-    "pin",
-    "strike",
 )
 
 #: Macroautophagy, on which SPE-RNE's boundary can be seen to move.
@@ -164,7 +162,7 @@ def pick_term(dataset: Dataset, labels: Labels) -> str:
         f"{chosen.title} · {chosen.about}",
         f"Type words or an id. Every term with {FEWEST_GENES} or more genes is here.",
         lambda query: term_hits(labels, query, _MOST_OFFERED),
-        lambda hit: link.write(term=hit.key, pin=None, strike=None),
+        lambda hit: link.write(term=hit.key),
     )
     return term
 
@@ -203,7 +201,7 @@ def pick_regulator(dataset: Dataset) -> Task:
         "Regulator",
         "regulator",
         regulator,
-        lambda name: link.write(regulator=None if name == usual else name, pin=None, strike=None),
+        lambda name: link.write(regulator=None if name == usual else name),
         options=list(menu),
         format_func=menu.__getitem__,
         help="Type part of a regulator's name, or of its gene's.",
