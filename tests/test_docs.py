@@ -3,6 +3,7 @@
 import re
 import shlex
 from pathlib import Path
+from pkgutil import resolve_name
 
 import click
 import pytest
@@ -21,8 +22,20 @@ def text_of(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
+def blocks_in(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.DOTALL | re.MULTILINE)
+    return blocks_in(text_of(page), language)
+
+
+def run_in_turn(examples, page):
+    """The names that a page's examples leave behind."""
+    names = {}
+    for example in examples:
+        exec(compile(example, str(page), "exec"), names)
+    return names.keys() - {"__builtins__"}
 
 
 def anchors(page):
@@ -41,10 +54,27 @@ def options_of(words):
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
-    for example in blocks(page, "python"):
-        exec(compile(example, str(page), "exec"), names)
-    assert names.keys() - {"__builtins__"}
+    assert run_in_turn(blocks(page, "python"), page)
+
+
+@pytest.mark.parametrize(
+    "section",
+    text_of("tests/released_examples.md").split("\n## ")[1:],
+    ids=lambda section: section.split()[0],
+)
+def test_a_released_page_still_imports_and_runs(section, tmp_path, monkeypatch):
+    paths = re.findall(r"\bpucore(?:\.\w+)+", section)
+    for module, names in re.findall(r"^from (pucore\S*) import (.+)", section, re.MULTILINE):
+        paths += [f"{module}.{name}" for name in names.split(", ")]
+    assert paths
+    assert all(resolve_name(path) is not None for path in paths)
+
+    # Examples that today's page still holds, in the same order, are run by the test above.
+    page, examples = section.split()[0], blocks_in(section, "python")
+    today = iter(blocks(page, "python") if (ROOT / page).exists() else ())
+    if not all(example in today for example in examples):
+        monkeypatch.chdir(tmp_path)
+        assert run_in_turn(examples, page)
 
 
 @each_page
