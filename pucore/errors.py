@@ -10,7 +10,16 @@ OUT_OF_MEMORY = (
 
 
 class InputError(ValueError):
-    """Something the user gave cannot be used. The message is plain and names the cause."""
+    """This error says that something you gave cannot be used, and its message names the cause.
+
+    Examples
+    --------
+    >>> try:
+    ...     pucore.predict_function("yeast", "GO:0004672", "spe-rne", k=0)
+    ... except pucore.InputError as error:
+    ...     print(error)
+    Neighbours (k) must be a whole number from 1 to 50, not 0.
+    """
 
 
 def did_you_mean(query: str, names: Iterable[str], limit: int = 4) -> str:

@@ -89,7 +89,25 @@ class BindingSites:
 
 
 def binding_sites(result: Ranking) -> BindingSites:
-    """Learned from the known targets of the result's regulator, whatever its method."""
+    """Learn a regulator's binding site from the promoters of its known targets.
+
+    Parameters
+    ----------
+    result : Result
+        This is a result for a regulator, by any method, on a dataset that has promoters.
+
+    Returns
+    -------
+    BindingSites
+        Its `found` says whether a site stands out. If so, `matrix` holds the site's bases, `table`
+        gives each candidate's best site, and `meme` gives the matrix in MEME's format.
+
+    Examples
+    --------
+    >>> sites = pucore.binding_sites(pucore.predict_targets("ecoli", "LexA", "clr"))
+    >>> sites.found, sites.matrix.columns.tolist()
+    (True, ['A', 'C', 'G', 'T'])
+    """
     task = result.task
     if task.kind != "regulator":
         raise InputError("Binding sites are learned for a regulator, from its known targets.")

@@ -169,11 +169,39 @@ def shortlist(
     spread: bool = True,
     prefer_little_studied: bool = False,
 ) -> Shortlist:
-    """Pick so many of a result's candidates to test, under its filters.
+    """Pick some of a result's candidates to test, with controls.
 
-    Genes to `pin` are always picked, and those to `strike` are not even controls. Nor is a
-    control that has failed offered again. `spread` keeps to one gene of an operon and of close
-    paralogues, and thins out larger families.
+    Parameters
+    ----------
+    result : Result
+        The picks come from its candidates, under its filters. A control that has failed among its
+        outcomes is not offered again.
+    picks : int, default 20
+        This many candidates are picked, pinned ones included.
+    controls : int, default 3
+        This many positive controls are added, and as many negative ones.
+    pin : str or iterable of str, optional
+        These genes are always picked. By default they are the pins of the result's question.
+    strike : str or iterable of str, optional
+        These genes are never picked, even as controls. By default they are its question's strikes.
+    spread : bool, default True
+        If true, the picks keep to one gene of an operon or of close paralogues, and to fewer of a
+        larger family.
+    prefer_little_studied : bool, default False
+        If true, the rank of a little-studied gene counts as five times better.
+
+    Returns
+    -------
+    Shortlist
+        Its `table` is the sheet for the bench, `save` writes that to a file, and its `summary`
+        gives the yield to expect.
+
+    Examples
+    --------
+    >>> result = pucore.predict_targets("ecoli", "LexA")
+    >>> sheet = pucore.shortlist(result, 5, controls=1, pin="lacZ").table()
+    >>> len(sheet), sheet["name"].iloc[0]
+    (7, 'lacZ')
     """
     task, dataset = result.task, result.task.dataset
     picks, controls = int(PICKS.checked(picks) or 0), int(CONTROLS.checked(controls) or 0)

@@ -47,12 +47,42 @@ _ROWS_SHOWN = 10
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(Ranking):
-    """Ranked genes for a term, a regulator or a list: their table, and their figures."""
+    """A result holds the ranked genes for a term, a regulator or a list.
 
-    #: Why another method stood in, or why this one can only guess. It is the first note too.
+    It is frozen. Get one from `predict_function`, `predict_targets`, `rank_genes` or
+    `Question.ask`, and read the parameters below as its attributes.
+
+    Parameters
+    ----------
+    task : Task
+        The task holds the dataset and the known genes.
+    settings : Settings
+        These are the method that was run, with its parameters, sources and seed.
+    scores : Scores
+        These are arrays in the order of `dataset.genes`, the method's `notes` and its `model`.
+    filters : Filters
+        The filters say which genes are listed.
+    outcomes : tuple
+        These are your own results, by gene id.
+    pins, strikes : tuple of str
+        A `shortlist` always picks the genes with the pinned ids, and never the struck ones.
+    caveat : str
+        This says why another method stood in, or why this one can only guess. It is also the
+        first note.
+    version : str
+        This version of pucore made the result.
+    asked : Settings or None
+        These are the settings that were given, before another method stood in.
+
+    Examples
+    --------
+    >>> result = pucore.predict_targets("ecoli", "LexA")
+    >>> len(result.scores.score) == len(result.task.dataset.genes)
+    True
+    """
+
     caveat: str = ""
     version: str = VERSION
-    #: The settings that were given, before another method stood in.
     asked: Settings | None = None
 
     def __repr__(self) -> str:
@@ -79,6 +109,7 @@ class Result(Ranking):
 
     @property
     def dataset_digest(self) -> str:
+        """This digest of the dataset's tables changes whenever one of them does."""
         return self.task.dataset.digest
 
     @property
@@ -121,10 +152,28 @@ class Result(Ranking):
     def table(
         self, top: int | None = None, *, include_known: bool = False, explained: int = EXPLAINED
     ) -> pd.DataFrame:
-        """The `top` candidates, or all of them, best first and indexed by gene row.
+        """List the candidates, best first.
 
-        Where the method has `evidence`, the first `explained` rows show it. 0 leaves it out, and
-        `lead` and `copies` too.
+        Parameters
+        ----------
+        top : int, optional
+            The table has at most this many rows. By default it has them all.
+        include_known : bool, default False
+            If true, the genes that are known to belong, or known not to, are listed too.
+        explained : int, default 500
+            So many rows from the top show their `evidence`, if the method gives any. With 0, the
+            columns `evidence`, `lead` and `copies` are left out.
+
+        Returns
+        -------
+        DataFrame
+            This is the table that the commands write, indexed by each gene's row in the dataset.
+
+        Examples
+        --------
+        >>> table = pucore.predict_targets("ecoli", "LexA").table(3)
+        >>> table["rank"].tolist()
+        [1, 2, 3]
         """
         return results_table([self], top, include_known=include_known, explained=explained)
 
@@ -134,7 +183,29 @@ class Result(Ranking):
         confirmed: str | Iterable[str] = (),
         refuted: str | Iterable[str] = (),
     ) -> "Result":
-        """Updated with your own results: filled-in shortlists, or genes. Earlier ones are kept."""
+        """Rank the genes again with your own results added to those that you gave earlier.
+
+        Parameters
+        ----------
+        *sheets : DataFrame, Path or str
+            Each is a shortlist whose column `outcome` is filled in, or its file.
+        confirmed : str or iterable of str, optional
+            Your experiment showed that these genes belong.
+        refuted : str or iterable of str, optional
+            Your experiment showed that these genes do not belong.
+
+        Returns
+        -------
+        Result
+            The new result no longer lists the tested genes. It keeps the filters and pins.
+
+        Examples
+        --------
+        >>> result = pucore.predict_targets("ecoli", "LexA")
+        >>> updated = result.with_outcomes(confirmed="yjbR", refuted=["hisC", "lacZ"])
+        >>> "lacZ" in updated.table(explained=0)["name"].tolist()
+        False
+        """
         outcomes, remarks = list(self.outcomes), list[str]()
         for genes, fate in ((confirmed, True), (refuted, False)):
             outcomes += [Tested(gene, fate) for gene in gene_ids(self.task.dataset, genes)]
@@ -155,12 +226,40 @@ class Result(Ranking):
         )
 
     def moved(self, top: int = TOP) -> pd.DataFrame:
-        """The genes in the `top` before or after your outcomes, by rank among the untested ones."""
+        """Show how your outcomes moved the genes that are still untested.
+
+        Parameters
+        ----------
+        top : int, default 20
+            A gene is listed if it ranks this high before or after the outcomes.
+
+        Returns
+        -------
+        DataFrame
+            Its columns `before` and `after` give each gene's rank among the untested candidates.
+
+        Examples
+        --------
+        >>> updated = pucore.predict_targets("ecoli", "LexA").with_outcomes(refuted="lacZ")
+        >>> updated.moved(5).columns.tolist()
+        ['before', 'after', 'name', 'description']
+        """
         before = rank(self.task.stated, self.asked or self.settings)
         return moved_by_outcomes(replace(before, filters=self.filters), self, top)
 
     def figures(self) -> dict[str, "go.Figure"]:
-        """The plotly figures that the dashboard draws for it, by name. Runs the held-out test."""
+        """Draw the figures that the dashboard shows for this result, which runs its held-out test.
+
+        Returns
+        -------
+        dict of str to plotly.graph_objects.Figure
+            It always has "precision-recall" and "roc", and others that depend on the method.
+
+        Examples
+        --------
+        >>> figures = pucore.predict_targets("ecoli", "LexA", "clr").figures()
+        >>> figures["precision-recall"].write_html("lexa.html")
+        """
         from pucore.figures.ranking import ranking_figures
 
         return ranking_figures(self)

@@ -87,10 +87,27 @@ class HeldOut(Metrics):
 
 
 def held_out(result: Ranking) -> HeldOut:
-    """How the result's method does on genes whose labels it was not shown.
+    """Test how well a result's method finds known genes whose labels it was not shown.
 
-    It is what `pucore evaluate` finds for this one class and seed: by leaving one out where the
-    method's own scores do that, and otherwise by cross-validation.
+    This is what `pucore evaluate` finds for the one class and seed. It leaves one gene out at a
+    time where the method's own scores do that, and otherwise cross-validates.
+
+    Parameters
+    ----------
+    result : Result
+        Its method and known genes are tested, without its filters or your outcomes.
+
+    Returns
+    -------
+    HeldOut
+        It has `ap`, `auroc`, `precision`, `recall`, `f1`, `chance`, `beats_chance` and
+        `right_in_top(n)`, and a `summary` in words.
+
+    Examples
+    --------
+    >>> test = pucore.held_out(pucore.predict_function("yeast", "protein kinase activity"))
+    >>> bool(test.ap > test.chance)
+    True
     """
     if before := result.task.before:
         # Genes are tested because they ranked high, so the confirmed ones would flatter a test.

@@ -20,9 +20,38 @@ SIRENE_PARTS = 3
 class Bagging(PULearner):
     """Train against many random bags of unlabeled rows, and average the out-of-bag scores.
 
-    Mordelet and Vert 2014, "A bagging SVM to learn from positive and unlabeled examples". Each of
-    the `bags` holds about `bag_size` |P| rows, in whole groups, and at most half of the groups.
-    Positives and bag weigh the same.
+    This follows Mordelet and Vert 2014, "A bagging SVM to learn from positive and unlabeled
+    examples". The positives and the bag weigh the same in each SVM.
+
+    Parameters
+    ----------
+    bags : int, default 30
+        This many SVMs are averaged.
+    bag_size : float, default 3
+        A bag holds about this many rows for each positive, in whole groups, and at most half of
+        the groups.
+    C : float, default 1
+        This is the cost of a training error in each SVM.
+    gamma : float, default 1
+        This is how fast similarity fades with distance, and is used only with `kernel="rbf"`.
+    kernel : {"linear", "rbf", "precomputed"}, default "linear"
+        With "precomputed", X is a square kernel matrix. Otherwise it holds features.
+    random_state : int or RandomState, optional
+        This fixes every random choice.
+
+    Attributes
+    ----------
+    scores_, negatives_, trace_, notes_
+        Every learner has these after `fit`, as `pucore.learners.base.PULearner` describes.
+
+    Examples
+    --------
+    >>> X = [[x] for x in [*range(12), *range(100, 160)]]
+    >>> y = [1] * 10 + [0] * 62
+    >>> model = pucore.Bagging(random_state=0).fit(X, y)
+    >>> near, far = model.decision_function([[5], [130]])
+    >>> bool(near > far)
+    True
     """
 
     bags: int = 30
@@ -59,8 +88,33 @@ class Bagging(PULearner):
 class Sirene(PULearner):
     """Split the unlabeled in three, and score each third by an SVM trained against the other two.
 
-    Mordelet and Vert 2008, "SIRENE: supervised inference of regulatory networks". All three SVMs
-    learn from all positives. New rows get their mean.
+    This follows Mordelet and Vert 2008, "SIRENE: supervised inference of regulatory networks".
+    All three SVMs learn from all positives. New rows get their mean.
+
+    Parameters
+    ----------
+    C : float, default 1000
+        This is the cost of a training error in each SVM.
+    gamma : float, default 1
+        This is how fast similarity fades with distance, and is used only with `kernel="rbf"`.
+    kernel : {"linear", "rbf", "precomputed"}, default "rbf"
+        With "precomputed", X is a square kernel matrix. Otherwise it holds features.
+    random_state : int or RandomState, optional
+        This fixes every random choice.
+
+    Attributes
+    ----------
+    scores_, negatives_, trace_, notes_
+        Every learner has these after `fit`, as `pucore.learners.base.PULearner` describes.
+
+    Examples
+    --------
+    >>> X = [[x] for x in [*range(12), *range(100, 160)]]
+    >>> y = [1] * 10 + [0] * 62
+    >>> model = pucore.Sirene(random_state=0).fit(X, y)
+    >>> near, far = model.decision_function([[5], [130]])
+    >>> bool(near > far)
+    True
     """
 
     C: float = 1000.0

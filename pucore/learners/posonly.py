@@ -158,16 +158,46 @@ def _logistic_fit(
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class PosOnly(PULearner):
-    """p(positive | x) = p(labelled | x) / c, where c = p(labelled | positive).
+    """Learn the chance that a row is labelled, and divide it by c, the labelled share of positives.
 
-    Elkan and Noto 2008, "Learning classifiers from only positive and unlabeled data". It holds if
-    the labelled positives are a random sample of all. Each row is scored by an SVM from which its
-    group was held out, and c is estimated on those scores. A score is above 0 where the corrected
-    probability is above one half.
+    Elkan and Noto 2008, "Learning classifiers from only positive and unlabeled data", show that
+    p(positive | x) = p(labelled | x) / c if the labelled positives are a random sample of all.
+    Each row is scored by an SVM from which its group was held out, and c is estimated on those
+    scores. A score is above 0 where the corrected probability is above one half.
 
-    Also learned: `probabilities_`, `c_` and its 95% `c_interval_`, `unknown_` (how many positives
-    that leaves unlabeled), and `frequency_`, which holds them all. c is NaN if held-out positives
-    cannot be told from the unlabeled.
+    Parameters
+    ----------
+    C : float, default 1
+        This is the cost of a training error in each SVM.
+    gamma : float, default 1
+        This is how fast similarity fades with distance, and is used only with `kernel="rbf"`.
+    kernel : {"linear", "rbf", "precomputed"}, default "linear"
+        With "precomputed", X is a square kernel matrix. Otherwise it holds features.
+    random_state : int or RandomState, optional
+        This fixes every random choice.
+
+    Attributes
+    ----------
+    scores_, negatives_, trace_, notes_
+        Every learner has these after `fit`, as `pucore.learners.base.PULearner` describes.
+    probabilities_ : ndarray
+        This is each row's corrected probability of being positive.
+    c_, c_interval_
+        These are c and its 95% interval. c is NaN if held-out positives cannot be told from the
+        unlabeled rows.
+    unknown_ : float
+        By this estimate, so many positives are still unlabeled.
+    frequency_ : LabelFrequency
+        It holds these estimates together.
+
+    Examples
+    --------
+    >>> X = [[x] for x in [*range(12), *range(100, 160)]]
+    >>> y = [1] * 10 + [0] * 62
+    >>> model = pucore.PosOnly(random_state=0).fit(X, y)
+    >>> near, far = model.decision_function([[5], [130]])
+    >>> bool(near > far)
+    True
     """
 
     C: float = 1.0

@@ -14,8 +14,37 @@ from pucore.learners.svm.space import Space
 class Psol(PULearner):
     """Start from negatives far from the positives and from each other, and grow them by SVM.
 
-    Wang et al. 2006, "PSoL: a positive sample only learning algorithm for finding non-coding RNA
-    genes". The last round's SVM is the answer. `m` and `stop_ratio` are as in `SpeRne`.
+    This follows Wang et al. 2006, "PSoL: a positive sample only learning algorithm for finding
+    non-coding RNA genes". The last round's SVM is the answer.
+
+    Parameters
+    ----------
+    m : float, default 3
+        A round takes at most m new negatives for each positive.
+    stop_ratio : float, default 4
+        The rounds stop once fewer than this many unlabeled rows are left for each positive.
+    C : float, default 10
+        This is the cost of a training error in each SVM.
+    gamma : float, default 1
+        This is how fast similarity fades with distance, and is used only with `kernel="rbf"`.
+    kernel : {"linear", "rbf", "precomputed"}, default "linear"
+        With "precomputed", X is a square kernel matrix. Otherwise it holds features.
+    random_state : int or RandomState, optional
+        This fixes every random choice.
+
+    Attributes
+    ----------
+    scores_, negatives_, trace_, notes_
+        Every learner has these after `fit`, as `pucore.learners.base.PULearner` describes.
+
+    Examples
+    --------
+    >>> X = [[x] for x in [*range(12), *range(100, 160)]]
+    >>> y = [1] * 10 + [0] * 62
+    >>> model = pucore.Psol(random_state=0).fit(X, y)
+    >>> near, far = model.decision_function([[5], [130]])
+    >>> bool(near > far)
+    True
     """
 
     m: float = 3.0

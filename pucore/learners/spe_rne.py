@@ -117,18 +117,50 @@ def _decisions(fold: _Fold, gamma: float, Cs: Sequence[float]) -> np.ndarray:
 class SpeRne(PULearner):
     """Enlarge the positives, find representative negatives, then train an RBF SVM.
 
-    Chen et al. 2010, "Predicting gene function using few positive examples and unlabeled ones".
-    Unlike in the paper, validation rows are held back before the positives are enlarged.
+    This follows Chen et al. 2010, "Predicting gene function using few positive examples and
+    unlabeled ones". Unlike in the paper, validation rows are held back before the positives are
+    enlarged.
 
-    - `enlarge`: synthetic points for each positive; None follows the paper's Table 7
-    - `k`: how many nearest positives a synthetic point may lie towards
-    - `m`: a round takes at most m |P| new negatives, P being the enlarged positives
-    - `stop_ratio`: rounds go on while |U| >= stop_ratio |P|
-    - `one_class_share`: the share of U that becomes the first negatives
-    - `C`, `gamma`: of the final SVM; None searches a grid
-    - `round_C`, `round_gamma`: of each round's SVM; the gamma only with `kernel="rbf"`
+    Parameters
+    ----------
+    enlarge : int, optional
+        This many synthetic points are made for each positive. The default follows the paper's
+        Table 7.
+    k : int, default 10
+        A synthetic point lies between a positive and one of its k nearest positives.
+    m : float, default 3
+        A round takes at most m new negatives for each positive, synthetic ones included.
+    stop_ratio : float, default 4
+        The rounds stop once fewer than this many unlabeled rows are left for each positive.
+    one_class_share : float, default 0.1
+        This share of the unlabeled rows become the first negatives.
+    C, gamma : float, optional
+        These are the final SVM's cost of a training error, and how fast its similarity fades with
+        distance. By default a grid is searched for each.
+    round_C, round_gamma : float, default 10 and 1
+        These are the same for each round's SVM, whose gamma is used only with `kernel="rbf"`.
+    kernel : {"linear", "rbf", "precomputed"}, default "linear"
+        With "precomputed", X is a square kernel matrix. Otherwise it holds features.
+    random_state : int or RandomState, optional
+        This fixes every random choice.
 
-    Also learned: `enlarge_`, `C_`, `gamma_`, and `grid_`, which is None if nothing was searched.
+    Attributes
+    ----------
+    scores_, negatives_, trace_, notes_
+        Every learner has these after `fit`, as `pucore.learners.base.PULearner` describes.
+    enlarge_, C_, gamma_
+        These are the values that were used.
+    grid_ : Grid or None
+        It holds the scores of the search, and is None if nothing was searched.
+
+    Examples
+    --------
+    >>> X = [[x] for x in [*range(12), *range(100, 160)]]
+    >>> y = [1] * 10 + [0] * 62
+    >>> model = pucore.SpeRne(random_state=0).fit(X, y)
+    >>> near, far = model.decision_function([[5], [130]])
+    >>> bool(near > far)
+    True
     """
 
     enlarge: int | None = None

@@ -20,13 +20,39 @@ MOST_REJECTED = 0.05
 class Spy(PULearner):
     """Hide some positives among the unlabeled, and take what scores below them as negatives.
 
-    Liu et al. 2003, "Building text classifiers using positive and unlabeled examples": the Spy
-    step, followed by SVM rounds with their choice between the first and the last SVM.
+    This follows Liu et al. 2003, "Building text classifiers using positive and unlabeled
+    examples". SVM rounds come after the Spy step, and either the first or the last SVM is kept.
 
-    - `spy_share`: the share of the positives that become spies, in whole groups
-    - `spy_noise`: the share of the spies that may fall below the threshold
+    Parameters
+    ----------
+    spy_share : float, default 0.15
+        This share of the positives become spies, in whole groups.
+    spy_noise : float, default 0.15
+        This share of the spies may fall below the threshold.
+    C : float, default 10
+        This is the cost of a training error in each SVM.
+    gamma : float, default 1
+        This is how fast similarity fades with distance, and is used only with `kernel="rbf"`.
+    kernel : {"linear", "rbf", "precomputed"}, default "linear"
+        With "precomputed", X is a square kernel matrix. Otherwise it holds features.
+    random_state : int or RandomState, optional
+        This fixes every random choice.
 
-    Also learned: `spies_`, their rows.
+    Attributes
+    ----------
+    scores_, negatives_, trace_, notes_
+        Every learner has these after `fit`, as `pucore.learners.base.PULearner` describes.
+    spies_ : ndarray of int
+        These are the rows of the spies.
+
+    Examples
+    --------
+    >>> X = [[x] for x in [*range(12), *range(100, 160)]]
+    >>> y = [1] * 10 + [0] * 62
+    >>> model = pucore.Spy(random_state=0).fit(X, y)
+    >>> near, far = model.decision_function([[5], [130]])
+    >>> bool(near > far)
+    True
     """
 
     spy_share: float = 0.15
@@ -73,9 +99,35 @@ class Spy(PULearner):
 class Pebl(PULearner):
     """Map out the strong negatives, then add all that an SVM rejects until it rejects no more.
 
-    Yu, Han and Chang 2002, "PEBL: positive example based learning for web page classification
-    using SVM". The strong negatives are the `start_share` of the unlabeled that are least like
-    the positives. The last SVM is the answer.
+    This follows Yu, Han and Chang 2002, "PEBL: positive example based learning for web page
+    classification using SVM". The last SVM is the answer.
+
+    Parameters
+    ----------
+    start_share : float, default 0.2
+        This share of the unlabeled rows, those least like the positives, are the strong negatives.
+    C : float, default 10
+        This is the cost of a training error in each SVM.
+    gamma : float, default 1
+        This is how fast similarity fades with distance, and is used only with `kernel="rbf"`.
+    kernel : {"linear", "rbf", "precomputed"}, default "linear"
+        With "precomputed", X is a square kernel matrix. Otherwise it holds features.
+    random_state : int or RandomState, optional
+        This fixes every random choice.
+
+    Attributes
+    ----------
+    scores_, negatives_, trace_, notes_
+        Every learner has these after `fit`, as `pucore.learners.base.PULearner` describes.
+
+    Examples
+    --------
+    >>> X = [[x] for x in [*range(12), *range(100, 160)]]
+    >>> y = [1] * 10 + [0] * 62
+    >>> model = pucore.Pebl(random_state=0).fit(X, y)
+    >>> near, far = model.decision_function([[5], [130]])
+    >>> bool(near > far)
+    True
     """
 
     start_share: float = 0.2

@@ -13,7 +13,33 @@ from pucore.learners.trace import Round
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TwoClass(PULearner):
-    """One SVM with every unlabeled row as a negative (Lanckriet et al. 2004)."""
+    """Train one SVM with every unlabeled row as a negative, as Lanckriet et al. 2004 do.
+
+    Parameters
+    ----------
+    C : float, default 10
+        This is the cost of a training error in each SVM.
+    gamma : float, default 1
+        This is how fast similarity fades with distance, and is used only with `kernel="rbf"`.
+    kernel : {"linear", "rbf", "precomputed"}, default "linear"
+        With "precomputed", X is a square kernel matrix. Otherwise it holds features.
+    random_state : int or RandomState, optional
+        This fixes every random choice.
+
+    Attributes
+    ----------
+    scores_, negatives_, trace_, notes_
+        Every learner has these after `fit`, as `pucore.learners.base.PULearner` describes.
+
+    Examples
+    --------
+    >>> X = [[x] for x in [*range(12), *range(100, 160)]]
+    >>> y = [1] * 10 + [0] * 62
+    >>> model = pucore.TwoClass(random_state=0).fit(X, y)
+    >>> near, far = model.decision_function([[5], [130]])
+    >>> bool(near > far)
+    True
+    """
 
     C: float = 10.0
     gamma: float = 1.0
@@ -33,7 +59,33 @@ class TwoClass(PULearner):
 
 
 class TwoClassBalanced(TwoClass):
-    """One SVM with as many random negatives as there are positives (Carter et al. 2001)."""
+    """Train one SVM with as many random negatives as positives, as Carter et al. 2001 do.
+
+    Parameters
+    ----------
+    C : float, default 10
+        This is the cost of a training error in each SVM.
+    gamma : float, default 1
+        This is how fast similarity fades with distance, and is used only with `kernel="rbf"`.
+    kernel : {"linear", "rbf", "precomputed"}, default "linear"
+        With "precomputed", X is a square kernel matrix. Otherwise it holds features.
+    random_state : int or RandomState, optional
+        This fixes every random choice.
+
+    Attributes
+    ----------
+    scores_, negatives_, trace_, notes_
+        Every learner has these after `fit`, as `pucore.learners.base.PULearner` describes.
+
+    Examples
+    --------
+    >>> X = [[x] for x in [*range(12), *range(100, 160)]]
+    >>> y = [1] * 10 + [0] * 62
+    >>> model = pucore.TwoClassBalanced(random_state=0).fit(X, y)
+    >>> near, far = model.decision_function([[5], [130]])
+    >>> bool(near > far)
+    True
+    """
 
     def _choose_negatives(self, problem: Problem) -> np.ndarray:
         shuffled = problem.rng("negatives").permutation(problem.unlabeled)

@@ -173,11 +173,72 @@ class Ranking:
     def has_evidence(self) -> bool:
         return self.settings.method.evidence is not None
 
-    def filtered(self, **filters: Any) -> Self:
-        """The same scores, listing only the genes that also pass these fields of `Filters`."""
-        return replace(self, filters=replace(self.filters, **filters))
+    def filtered(
+        self,
+        *,
+        above_cut: bool | None = None,
+        unknown_only: bool | None = None,
+        hide_operon_mates: bool | None = None,
+        search: str | None = None,
+        lead: str | Iterable[str] | None = None,
+        fold_copies: bool | None = None,
+        little_studied: bool | None = None,
+    ) -> Self:
+        """Change which genes are listed. A filter that is left out stays as it was.
+
+        Parameters
+        ----------
+        above_cut : bool, optional
+            If true, only the genes above the method's cut are listed.
+        unknown_only : bool, optional
+            If true, only the genes with no known term in the aspect asked about are listed.
+        hide_operon_mates : bool, optional
+            If true, the genes that share an operon with a known one are left out.
+        search : str, optional
+            A gene's id, name, aliases or description must hold this text, in any case.
+        lead : str or iterable of str, optional
+            Only the candidates with one of these kinds of lead, such as "independent", are listed.
+        fold_copies : bool, optional
+            If true, only the best of several near-identical candidates is listed.
+        little_studied : bool, optional
+            If true, only the third of all genes that has the fewest annotations is listed.
+
+        Returns
+        -------
+        Result
+            The new result has the same scores and ranks.
+
+        Examples
+        --------
+        >>> result = pucore.predict_targets("ecoli", "LexA").filtered(search="lacZ")
+        >>> "lacZ" in result.table()["name"].tolist()
+        True
+        """
+        given = {name: value for name, value in locals().items() if value is not None}
+        del given["self"]
+        return replace(self, filters=replace(self.filters, **given))
 
     def listed(self, top: int | None, include_known: bool) -> np.ndarray:
+        """Return the rows in `dataset.genes` of the genes that `table` lists.
+
+        Parameters
+        ----------
+        top : int or None
+            At most this many genes are listed, or all with None.
+        include_known : bool
+            If true, the genes that are known to belong, or known not to, are listed too.
+
+        Returns
+        -------
+        ndarray of int
+            The rows pass the filters, and the best comes first.
+
+        Examples
+        --------
+        >>> result = pucore.predict_targets("ecoli", "LexA")
+        >>> result.listed(3, False).tolist() == result.table(3).index.tolist()
+        True
+        """
         if top is not None and top < 1:
             raise InputError(f"The number of candidates must be 1 or more, not {top}.")
         return (self.order if include_known else self.candidates)[:top].copy()

@@ -90,7 +90,7 @@ def test_the_seed_decides_the_result_and_is_recorded(toy):
     [
         ({"k": 0}, r"Neighbours \(k\) must be a whole number from 1 to 50, not 0"),
         ({"m": float("nan")}, "must be a number"),
-        ({"depth": 3}, "no parameter depth"),
+        ({"bags": 3}, "no parameter bags"),
         ({"sources": []}, "at least one data source"),
         ({"sources": {"sequence": -1}}, "0 or more"),
         ({"release": "1999"}, "choose from old, new"),

@@ -148,6 +148,7 @@ _ROWS = (
 )
 
 EXPERIMENTS = {experiment.name: experiment for experiment in _ROWS}
+_OPTIONS = {option for experiment in _ROWS for option in experiment.options}
 
 
 def request_for(experiment: str, **options: Any) -> Request:
@@ -186,9 +187,76 @@ def _typed(name: str, value: Any) -> Any:
 
 
 def run_experiment(
-    dataset: DatasetLike, experiment: str, *, resume: bool = True, **options: Any
+    dataset: DatasetLike,
+    experiment: str,
+    *,
+    method: str | Iterable[str] | None = None,
+    term: str | Iterable[str] | None = None,
+    regulator: str | Iterable[str] | None = None,
+    terms: str | Path | None = None,
+    sample: int | None = None,
+    folds: int | str | Path | None = None,
+    later: str | Path | None = None,
+    release: str | None = None,
+    exclude_evidence: str | None = None,
+    vary: str | Iterable[str] | None = None,
+    share: int | Iterable[int] | None = None,
+    seed: int | None = None,
+    seeds: int | None = None,
+    resume: bool = True,
 ) -> Findings:
-    """What `pucore evaluate EXPERIMENT` finds. `options` are named like that command's."""
+    """Test methods on held-out genes or rerun a published experiment, as `pucore evaluate` does.
+
+    A keyword that is left out has the experiment's default, and one that the experiment does not
+    read is refused.
+
+    Parameters
+    ----------
+    dataset : str, Path or Dataset
+        This is a dataset, or the name or folder of one.
+    experiment : str
+        This names the experiment, such as "function", "targets", "sweep" or "chen".
+    method : str or iterable of str, optional
+        These methods are tested. Each is a name, or that with settings, as in "spe-rne:k=5".
+    term : str or iterable of str, optional
+        These terms are tested, by name or id.
+    regulator : str or iterable of str, optional
+        These regulators are tested.
+    terms : str or Path, optional
+        This file names the terms or regulators to test.
+    sample : int, optional
+        A sample of this many terms or regulators is tested, in place of named ones.
+    folds : int, str or Path, optional
+        This is a number of folds, a table of genes and their folds, or "leave-one-out".
+    later : str or Path, optional
+        The candidates are judged by this later release, or by this annotation file.
+    release : str, optional
+        The methods learn from this annotation release, by default the dataset's first.
+    exclude_evidence : str, optional
+        These evidence codes, separated by commas, are left out as well as IEA. "none" lets IEA in.
+    vary : str or iterable of str, optional
+        A sweep varies these one or two parameters, each given as in "enlarge=0,2,4".
+    share : int or iterable of int, optional
+        The methods are told these percentages of the known links.
+    seed : int, optional
+        The seed fixes the folds and the methods' random choices. It is 0 by default.
+    seeds : int, optional
+        A sweep tries this many seeds.
+    resume : bool, default True
+        If true, the fits that an earlier run finished are used again.
+
+    Returns
+    -------
+    Findings
+        Its `table` has the measurements, and its `notes` say how they were made.
+
+    Examples
+    --------
+    >>> findings = pucore.run_experiment("ecoli", "targets", method="clr", regulator="LexA")
+    >>> findings.table()[["method", "regulator"]].to_numpy().tolist()
+    [['clr', 'LexA']]
+    """
+    options = {name: value for name, value in locals().items() if name in _OPTIONS}
     return run_request(load(dataset), request_for(experiment, **options), resume)
 
 

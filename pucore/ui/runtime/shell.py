@@ -118,7 +118,8 @@ def answer_address(
     kind: Any, key: str, *, dataset: str = "", view: str = "", **choices: Any
 ) -> tuple[str, dict[str, str]]:
     """Return the page and query that open on an answer, with copies folded as they are at first."""
-    question = Question(dataset=dataset, kind=kind, **choices | {kind: key})
+    choices[kind] = key
+    question = Question(dataset=dataset, kind=kind, **choices)
     query = question.query | {"view": view}
     idle = ["fold", *(name for name in ("dataset", "view") if not query[name])]
     return question.page, {name: text for name, text in query.items() if name not in idle}
