@@ -125,8 +125,8 @@ def test_pins_and_strikes_stay_with_their_question(page, key, first, second):
     assert picks(app)[0] == "sim290"
     assert not {"G290", "sim290", "G009", "sim9"} & set(words_of_link(app))
     reloaded = open_page(page, **dict(app.query_params))
-    assert "Your pinned genes are gone" in words(reloaded.info)
-    assert "Your struck genes are gone" in words(reloaded.info)
+    assert "Your pins are gone" in words(reloaded.info)
+    assert "Your strikes are gone" in words(reloaded.info)
 
     app.query_params[key] = second
     assert named(app.run().multiselect, "Pin").value == []

@@ -73,8 +73,8 @@ def set_marked(task: Task, mark: str, genes: list[str]) -> None:
 
 
 def say_if_marks_lost(task: Task) -> None:
-    for mark, adjective in zip(MARKS, ("pinned", "struck"), strict=True):
-        url.say_if_lost(mark, bool(marked(task, mark)), f"Your {adjective} genes are gone.")
+    for mark in MARKS:
+        url.say_if_lost(mark, bool(marked(task, mark)), f"Your {mark}s are gone.")
 
 
 def _entries(task: Task) -> list[Entry]:
