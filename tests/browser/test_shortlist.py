@@ -9,7 +9,7 @@ def test_a_sheet_goes_to_the_bench_and_comes_back(page, server, tmp_path):
     page.get_by_role("combobox", name="Pin").fill("HIS3")
     page.keyboard.press("Enter")
     settle(page)
-    assert link(page)["pin"] == "yours"
+    assert link(page)["pin"] == "HIS3"
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Save the sheet").click()
     sheet = pd.read_excel(saved(page, "Excel"), engine="calamine")

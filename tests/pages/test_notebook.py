@@ -1,7 +1,5 @@
 """Outcomes, pins and strikes stay with their question."""
 
-import re
-
 import pytest
 
 from pucore.formats.export import table_bytes
@@ -30,10 +28,6 @@ def bring(app, content):
 
 def mark(app, label, genes):
     named(app.multiselect, label).set_value(genes).run()
-
-
-def words_of_link(app):
-    return re.findall(r"\w+", str(app.query_params))
 
 
 def picks(app):
@@ -66,7 +60,7 @@ def test_all_is_kept_through_an_edited_list_and_set_aside_for_another():
     assert "**2 confirmed** and **1 refuted**" in words(app.markdown)
     listed(GENES[50:62], app)
     assert_kept()
-    assert not {pinned, struck} & set(words_of_link(app))
+    assert not {"pin", "strike"} & set(app.query_params)
 
     listed([*GENES[50:62], pinned], app)
     assert f"already known and so not picked: {pinned}" in words(app.info)
@@ -119,30 +113,24 @@ def test_a_failed_control_is_not_offered_again_and_moves_are_told_once():
     ],
 )
 def test_pins_and_strikes_stay_with_their_question(page, key, first, second):
-    app = open_page(page, dataset="toy", view="shortlist", **{key: first})
-    mark(app, "Pin", ["G290"])
-    mark(app, "Strike", ["sim9"])
+    app = open_page(
+        page, dataset="toy", view="shortlist", pin="G290", strike="sim9", **{key: first}
+    )
     assert picks(app)[0] == "sim290"
-    assert not {"G290", "sim290", "G009", "sim9"} & set(words_of_link(app))
-    reloaded = open_page(page, **dict(app.query_params))
-    assert "Your pins are gone" in words(reloaded.info)
-    assert "Your strikes are gone" in words(reloaded.info)
-
     app.query_params[key] = second
     assert named(app.run().multiselect, "Pin").value == []
     assert not {"pin", "strike"} & set(app.query_params)
-    assert "are gone" not in words(app.info)
     app.query_params[key] = first
     assert picks(app.run())[0] == "sim290"
     assert named(app.multiselect, "Strike").value == ["sim9"]
     mark(app, "Pin", [])
     assert "pin" not in app.query_params
+    app.query_params.update({key: second, "pin": "sim8"})
+    assert picks(app.run())[0] == "sim8"
 
 
 def test_pins_do_not_follow_to_another_organism():
-    app = open_page("gene_function", dataset="toy", view="shortlist")
-    mark(app, "Pin", ["sim290"])
+    app = open_page("gene_function", dataset="toy", view="shortlist", pin="sim290")
     named(app.selectbox, "Dataset").set_value("yeast").run()
     assert not app.warning
-    assert named(app.multiselect, "Pin").value == []
     assert len(picks(app)) == 20

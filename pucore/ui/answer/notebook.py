@@ -1,20 +1,23 @@
 """All that a visit keeps of the work at the bench: each question's outcomes, pins and strikes.
 
-It is plain data, by gene id, and none of it enters the link.
+It is plain data, by gene id. A term's or a regulator's pins and strikes are also in the link.
 """
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 
 from pucore.datasets.gene_ids import gene_matcher
-from pucore.tasks.outcomes import Outcomes
+from pucore.tasks.outcomes import Outcomes, gene_ids
 from pucore.tasks.subjects import Subject
 from pucore.tasks.task import Task
+from pucore.ui.runtime import link
 from pucore.ui.widgets import url
 
-#: The two ways to mark a gene, as `shortlist` calls them.
+#: The two ways to mark a gene, as the link and `shortlist` call them.
 MARKS = ("pin", "strike")
+_LAST_LINKED = "notebook last linked"
 
 
 @dataclass(eq=False)
@@ -70,14 +73,44 @@ def set_marked(task: Task, mark: str, genes: list[str]) -> None:
     entry.marked = {way: [g for g in own if g not in genes] for way, own in entry.marked.items()}
     entry.marked[mark] = genes
     keep(entry)
+    if task.kind != "list":
+        _write_link(task)
 
 
-def say_if_marks_lost(task: Task) -> None:
-    for mark in MARKS:
-        url.say_if_lost(mark, bool(marked(task, mark)), f"Your {mark}s are gone.")
+def follow_link(task: Task) -> None:
+    """Take the pins and strikes that a link brings, but not those left by the last question."""
+    if task.kind == "list":
+        return
+    last, last_linked = st.session_state.get(_LAST_LINKED, (None, None))
+    is_new = last not in (None, _question(task))
+    if not is_new or _linked() not in ({}, last_linked):
+        entry = entry_for(task)
+        entry.marked = {mark: url.read(mark, [], partial(_parse, task)) for mark in MARKS}
+        if any(entry.marked.values()):
+            keep(entry)
+    _write_link(task)
 
 
 def _entries(task: Task) -> list[Entry]:
     """Return those of the dataset, even if data have since been added to it."""
     notebook = st.session_state.get("notebook", [])
     return [entry for entry in notebook if entry.dataset == task.dataset.reference]
+
+
+def _question(task: Task) -> tuple[str, ...]:
+    return task.dataset.reference, task.kind, task.key
+
+
+def _linked() -> dict[str, str]:
+    return {key: text for key, text in link.current().items() if key in MARKS}
+
+
+def _parse(task: Task, text: str) -> list[str]:
+    return gene_ids(task.dataset, filter(None, text.split("|")))
+
+
+def _write_link(task: Task) -> None:
+    link.write(
+        **{mark: [unique_name(task, g) for g in marked(task, mark)] or None for mark in MARKS}
+    )
+    st.session_state[_LAST_LINKED] = _question(task), _linked()

@@ -31,7 +31,7 @@ _with_outcomes = cached(keep=8)(with_outcomes)
 
 def own_result(task: Task, settings: Settings) -> Result:
     """Return a task's result with this visitor's outcomes, pins and strikes in its question."""
-    notebook.say_if_marks_lost(task)
+    notebook.follow_link(task)
     # First, so that the work that all visitors share is not filed as this one's.
     result = result_of(task, settings)
     genes = task.dataset.genes.index

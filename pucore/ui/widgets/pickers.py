@@ -38,6 +38,8 @@ _DATASET_KEYS = (
     "release",
     "evidence",
     "sources",
+    "pin",
+    "strike",
 )
 
 #: Macroautophagy, on which SPE-RNE's boundary can be seen to move.
@@ -162,7 +164,7 @@ def pick_term(dataset: Dataset, labels: Labels) -> str:
         f"{chosen.title} · {chosen.about}",
         f"Type words or an id. Every term with {FEWEST_GENES} or more genes is here.",
         lambda query: term_hits(labels, query, _MOST_OFFERED),
-        lambda hit: link.write(term=hit.key),
+        lambda hit: link.write(term=hit.key, pin=None, strike=None),
     )
     return term
 
@@ -201,7 +203,7 @@ def pick_regulator(dataset: Dataset) -> Task:
         "Regulator",
         "regulator",
         regulator,
-        lambda name: link.write(regulator=None if name == usual else name),
+        lambda name: link.write(regulator=None if name == usual else name, pin=None, strike=None),
         options=list(menu),
         format_func=menu.__getitem__,
         help="Type part of a regulator's name, or of its gene's.",
