@@ -20,11 +20,11 @@ from pucore.formats.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTRO
 from pucore.formats.overwriting import CHECKSUM, UNSEALED
 from pucore.sources.copies import close_paralogues, paralogues
 from pucore.sources.positions import operon_names, operon_numbers, same_group
-from pucore.tasks.outcomes import candidates_with, gene_rows, tally
+from pucore.tasks.outcomes import candidates_with, count_outcomes, gene_rows
 from pucore.tasks.parameters import Parameter
 from pucore.tasks.popularity import little_studied
-from pucore.tasks.questions import Question
 from pucore.tasks.ranking import Ranking
+from pucore.tasks.subjects import Subject
 from pucore.tasks.track_record import TOP, Outcome
 from pucore.wording import count, examples, percent
 
@@ -64,7 +64,7 @@ class Shortlist:
         """The yield to expect, in words."""
         task, record = self.ranking.task, track_record(self.ranking)
         if task.before:
-            confirmed, refuted = tally(self.ranking.outcomes)
+            confirmed, refuted = count_outcomes(self.ranking.outcomes)
             return (
                 f"So far you confirmed {confirmed:,} of {count(confirmed + refuted, 'gene')}. "
                 "Later rounds usually yield less, and no track record covers them."
@@ -136,7 +136,7 @@ class Shortlist:
         if task.dataset.has("operons"):
             columns["operon"] = operon_names(task.dataset)[rows]
         columns["description"] = genes["description"].array[rows]
-        columns[task.kind] = Question.of(task).cells(len(rows)) if task.kind == "list" else task.key
+        columns[task.kind] = Subject.of(task).cells(len(rows)) if task.kind == "list" else task.key
         return pd.DataFrame(columns, rows)
 
     def table_to_save(self) -> pd.DataFrame:
@@ -164,20 +164,49 @@ def shortlist(
     picks: int = TOP,
     *,
     controls: int = 3,
-    pin: str | Iterable[str] = (),
-    strike: str | Iterable[str] = (),
+    pin: str | Iterable[str] | None = None,
+    strike: str | Iterable[str] | None = None,
     spread: bool = True,
     prefer_little_studied: bool = False,
 ) -> Shortlist:
-    """Pick so many of a result's candidates to test, under its filters.
+    """Pick some of a result's candidates to test, with controls.
 
-    Genes to `pin` are always picked, and those to `strike` are not even controls. Nor is a
-    control that has failed offered again. `spread` keeps to one gene of an operon and of close
-    paralogues, and thins out larger families.
+    Parameters
+    ----------
+    result : Result
+        The picks come from its candidates, under its filters. A control that has failed among its
+        outcomes is not offered again.
+    picks : int, default 20
+        This many candidates are picked, pinned ones included.
+    controls : int, default 3
+        This many positive controls are added, and as many negative ones.
+    pin : str or iterable of str, optional
+        These genes are always picked. By default they are the pins of the result's question.
+    strike : str or iterable of str, optional
+        These genes are never picked, even as controls. By default they are its question's strikes.
+    spread : bool, default True
+        If true, the picks keep to one gene of an operon or of close paralogues, and to fewer of a
+        larger family.
+    prefer_little_studied : bool, default False
+        If true, the rank of a little-studied gene counts as five times better.
+
+    Returns
+    -------
+    Shortlist
+        Its `table` is the sheet for the bench, `save` writes that to a file, and its `summary`
+        gives the yield to expect.
+
+    Examples
+    --------
+    >>> result = pucore.predict_targets("ecoli", "LexA")
+    >>> sheet = pucore.shortlist(result, 5, controls=1, pin="lacZ").table()
+    >>> len(sheet), sheet["name"].iloc[0]
+    (7, 'lacZ')
     """
     task, dataset = result.task, result.task.dataset
     picks, controls = int(PICKS.checked(picks) or 0), int(CONTROLS.checked(controls) or 0)
-    pinned, struck = gene_rows(dataset, pin), gene_rows(dataset, strike)
+    pinned = gene_rows(dataset, result.pins if pin is None else pin)
+    struck = gene_rows(dataset, result.strikes if strike is None else strike)
     names = dataset.genes["name"].array
     if both := [names[row] for row in pinned if row in struck]:
         raise InputError(f"A gene cannot be both pinned and struck: {examples(both)}.")

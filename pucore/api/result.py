@@ -7,12 +7,15 @@ from functools import partial
 from html import escape
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from pucore import progress
 from pucore.analysis.comparison import moved_by_outcomes
+from pucore.api.question import Question
+from pucore.datasets.catalogue import BUNDLED, DatasetLike, load
+from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
@@ -20,14 +23,19 @@ from pucore.evaluation.track_record import track_record
 from pucore.formats.files import File, InMemory, naming_errors
 from pucore.formats.frames import frame_as_tsv
 from pucore.formats.outcomes import read_outcomes
-from pucore.installation import VERSION
+from pucore.installation import BUNDLED_FOLDER, VERSION
 from pucore.methods.run import method_scores, usable_settings
+from pucore.methods.table import METHODS, settings_for
 from pucore.parallel import parallel_map
+from pucore.regulation.links import regulator_labels, with_known_share
 from pucore.regulation.predict import target_table
+from pucore.regulation.regulators import regulator_task
+from pucore.tasks.gene_lists import list_task, match_list, module_number, task_of_masks
 from pucore.tasks.method import SHARES, Settings
-from pucore.tasks.outcomes import Outcomes, Tested, gene_ids, sheet_outcomes, with_outcomes
-from pucore.tasks.ranking import EXPLAINED, Ranking, gene_table
+from pucore.tasks.outcomes import FATES, Outcomes, Tested, gene_ids, sheet_outcomes, with_outcomes
+from pucore.tasks.ranking import EXPLAINED, Filters, Ranking, gene_table
 from pucore.tasks.task import Task
+from pucore.tasks.terms import term_task
 from pucore.tasks.track_record import TOP
 from pucore.wording import count
 
@@ -39,12 +47,42 @@ _ROWS_SHOWN = 10
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(Ranking):
-    """Ranked genes for a term, a regulator or a list: their table, and their figures."""
+    """A result holds the ranked genes for a term, a regulator or a list.
 
-    #: Why another method stood in, or why this one can only guess. It is the first note too.
+    It is frozen. Get one from `predict_function`, `predict_targets`, `rank_genes` or
+    `Question.ask`, and read the parameters below as its attributes.
+
+    Parameters
+    ----------
+    task : Task
+        The task holds the dataset and the known genes.
+    settings : Settings
+        These are the method that was run, with its parameters, sources and seed.
+    scores : Scores
+        These are arrays in the order of `dataset.genes`, the method's `notes` and its `model`.
+    filters : Filters
+        The filters say which genes are listed.
+    outcomes : tuple
+        These are your own results, by gene id.
+    pins, strikes : tuple of str
+        A `shortlist` always picks the genes with the pinned ids, and never the struck ones.
+    caveat : str
+        This says why another method stood in, or why this one can only guess. It is also the
+        first note.
+    version : str
+        This version of pucore made the result.
+    asked : Settings or None
+        These are the settings that were given, before another method stood in.
+
+    Examples
+    --------
+    >>> result = pucore.predict_targets("ecoli", "LexA")
+    >>> len(result.scores.score) == len(result.task.dataset.genes)
+    True
+    """
+
     caveat: str = ""
     version: str = VERSION
-    #: The settings that were given, before another method stood in.
     asked: Settings | None = None
 
     def __repr__(self) -> str:
@@ -71,15 +109,71 @@ class Result(Ranking):
 
     @property
     def dataset_digest(self) -> str:
+        """This digest of the dataset's tables changes whenever one of them does."""
         return self.task.dataset.digest
+
+    @property
+    def question(self) -> Question:
+        """This is the `Question` that gives this result again."""
+        task, settings = self.task.stated, self.asked or self.settings
+        if settings.method_name not in METHODS:
+            raise InputError(
+                f"A question holds a method's name, so it cannot hold {settings.method_name}."
+            )
+        ids, dataset = task.dataset.genes.index, task.dataset
+        about: dict[str, Any] = {task.kind: task.key, **task.labels.origin}
+        if task.kind == "list":
+            genes, negatives = tuple(ids[task.positive]), tuple(ids[task.known_negative])
+            about = {"genes": genes, "negatives": negatives, "module": module_number(task)}
+        # A bundled dataset would otherwise be taken for a folder of the same name.
+        name = dataset.reference
+        shadowed = name in BUNDLED and dataset.folder != BUNDLED_FOLDER / name
+        outcomes: Any = [(gene, FATES[fate], role) for gene, fate, role in self.outcomes]
+        question = Question(
+            dataset=f"./{name}" if shadowed else name,
+            kind=task.kind,
+            **about,
+            method=settings.method_name,
+            parameters=settings.changed,
+            sources=dict(settings.sources) if settings.sources else None,
+            seed=settings.seed,
+            filters=self.filters.chosen,
+            pins=self.pins,
+            strikes=self.strikes,
+            outcomes=outcomes,
+        )
+        if question.known_share < 1 and _task_of(question, dataset).digest != task.digest:
+            raise InputError(
+                "These known targets were withheld across the whole network, which no question "
+                "about one regulator does. Ask predict_targets instead."
+            )
+        return question
 
     def table(
         self, top: int | None = None, *, include_known: bool = False, explained: int = EXPLAINED
     ) -> pd.DataFrame:
-        """The `top` candidates, or all of them, best first and indexed by gene row.
+        """List the candidates, best first.
 
-        Where the method has `evidence`, the first `explained` rows show it. 0 leaves it out, and
-        `lead` and `copies` too.
+        Parameters
+        ----------
+        top : int, optional
+            The table has at most this many rows. By default it has them all.
+        include_known : bool, default False
+            If true, the genes that are known to belong, or known not to, are listed too.
+        explained : int, default 500
+            So many rows from the top show their `evidence`, if the method gives any. With 0, the
+            columns `evidence`, `lead` and `copies` are left out.
+
+        Returns
+        -------
+        DataFrame
+            This is the table that the commands write, indexed by each gene's row in the dataset.
+
+        Examples
+        --------
+        >>> table = pucore.predict_targets("ecoli", "LexA").table(3)
+        >>> table["rank"].tolist()
+        [1, 2, 3]
         """
         return results_table([self], top, include_known=include_known, explained=explained)
 
@@ -89,7 +183,29 @@ class Result(Ranking):
         confirmed: str | Iterable[str] = (),
         refuted: str | Iterable[str] = (),
     ) -> "Result":
-        """Updated with your own results: filled-in shortlists, or genes. Earlier ones are kept."""
+        """Rank the genes again with your own results added to those that you gave earlier.
+
+        Parameters
+        ----------
+        *sheets : DataFrame, Path or str
+            Each is a shortlist whose column `outcome` is filled in, or its file.
+        confirmed : str or iterable of str, optional
+            Your experiment showed that these genes belong.
+        refuted : str or iterable of str, optional
+            Your experiment showed that these genes do not belong.
+
+        Returns
+        -------
+        Result
+            The new result no longer lists the tested genes. It keeps the filters and pins.
+
+        Examples
+        --------
+        >>> result = pucore.predict_targets("ecoli", "LexA")
+        >>> updated = result.with_outcomes(confirmed="yjbR", refuted=["hisC", "lacZ"])
+        >>> "lacZ" in updated.table(explained=0)["name"].tolist()
+        False
+        """
         outcomes, remarks = list(self.outcomes), list[str]()
         for genes, fate in ((confirmed, True), (refuted, False)):
             outcomes += [Tested(gene, fate) for gene in gene_ids(self.task.dataset, genes)]
@@ -100,15 +216,50 @@ class Result(Ranking):
         task, notes = with_outcomes(self.task, kept)
         result = rank(task, self.asked or self.settings)
         scores = replace(result.scores, notes=(*result.scores.notes, *remarks, *notes))
-        return replace(result, scores=scores, filters=self.filters, outcomes=kept)
+        return replace(
+            result,
+            scores=scores,
+            filters=self.filters,
+            outcomes=kept,
+            pins=self.pins,
+            strikes=self.strikes,
+        )
 
     def moved(self, top: int = TOP) -> pd.DataFrame:
-        """The genes in the `top` before or after your outcomes, by rank among the untested ones."""
+        """Show how your outcomes moved the genes that are still untested.
+
+        Parameters
+        ----------
+        top : int, default 20
+            A gene is listed if it ranks this high before or after the outcomes.
+
+        Returns
+        -------
+        DataFrame
+            Its columns `before` and `after` give each gene's rank among the untested candidates.
+
+        Examples
+        --------
+        >>> updated = pucore.predict_targets("ecoli", "LexA").with_outcomes(refuted="lacZ")
+        >>> updated.moved(5).columns.tolist()
+        ['before', 'after', 'name', 'description']
+        """
         before = rank(self.task.stated, self.asked or self.settings)
         return moved_by_outcomes(replace(before, filters=self.filters), self, top)
 
     def figures(self) -> dict[str, "go.Figure"]:
-        """The plotly figures that the dashboard draws for it, by name. Runs the held-out test."""
+        """Draw the figures that the dashboard shows for this result, which runs its held-out test.
+
+        Returns
+        -------
+        dict of str to plotly.graph_objects.Figure
+            It always has "precision-recall" and "roc", and others that depend on the method.
+
+        Examples
+        --------
+        >>> figures = pucore.predict_targets("ecoli", "LexA", "clr").figures()
+        >>> figures["precision-recall"].write_html("lexa.html")
+        """
         from pucore.figures.ranking import ranking_figures
 
         return ranking_figures(self)
@@ -120,6 +271,40 @@ def rank(task: Task, settings: Settings) -> Result:
     scores = method_scores(used, task)
     notes = (note, *scores.notes) if note else scores.notes
     return Result(task, used, replace(scores, notes=notes), caveat=note, asked=settings)
+
+
+def answer(question: Question, dataset: DatasetLike) -> Result:
+    """Return the result that `Question.ask` gives."""
+    for name in question.parameters.keys() & {"method", "seed", "sources"}:
+        raise InputError(f"A question has {name} as a field, and not among its parameters.")
+    settings = settings_for(
+        question.method, seed=question.seed, sources=question.sources, **question.parameters
+    )
+    dataset = load(dataset)
+    result = replace(
+        rank(_task_of(question, dataset), settings),
+        filters=Filters(**question.filters),
+        pins=tuple(gene_ids(dataset, question.pins)),
+        strikes=tuple(gene_ids(dataset, question.strikes)),
+        outcomes=tuple(
+            Tested(gene_matcher(dataset).gene(gene), fate == FATES[True], role)
+            for gene, fate, role in question.outcomes
+        ),
+    )
+    return result.with_outcomes() if result.outcomes else result
+
+
+def _task_of(question: Question, dataset: Dataset) -> Task:
+    if question.term:
+        labels = dataset.term_labels(question.release, question.excluded_evidence)
+        return term_task(dataset, labels, question.term)
+    if question.regulator:
+        task = regulator_task(dataset, regulator_labels(dataset), question.regulator)
+        return with_known_share(task, question.known_share, question.seed)
+    # Unlike a pasted list, a question is refused if the dataset lacks one of its genes.
+    lists = (gene_ids(dataset, genes) for genes in (question.genes, question.negatives))
+    task = list_task(dataset, *(match_list(dataset, ids) for ids in lists))
+    return task_of_masks(dataset, task.positive, task.known_negative, question.module)
 
 
 def read_sheet(task: Task, sheet: pd.DataFrame | Path | str) -> tuple[Outcomes, list[str]]:

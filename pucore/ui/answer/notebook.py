@@ -10,7 +10,7 @@ import streamlit as st
 
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.tasks.outcomes import Outcomes, gene_ids
-from pucore.tasks.questions import Question
+from pucore.tasks.subjects import Subject
 from pucore.tasks.task import Task
 from pucore.ui.runtime import link
 from pucore.ui.widgets import url
@@ -25,7 +25,7 @@ class Entry:
     """A question's outcomes, and by each of `MARKS` its genes."""
 
     dataset: str
-    question: Question
+    subject: Subject
     outcomes: Outcomes = ()
     marked: dict[str, list[str]] = field(default_factory=lambda: {mark: [] for mark in MARKS})
 
@@ -35,12 +35,12 @@ def entry_for(task: Task) -> Entry:
 
     It is a new one if there is none, and `keep` then puts it in the notebook.
     """
-    question = Question.of(task)
-    alike = [entry for entry in _entries(task) if entry.question.likeness(question)]
+    subject = Subject.of(task)
+    alike = [entry for entry in _entries(task) if entry.subject.likeness(subject)]
     return max(
         alike,
-        key=lambda entry: (bool(entry.outcomes), entry.question.likeness(question)),
-        default=Entry(task.dataset.reference, question),
+        key=lambda entry: (bool(entry.outcomes), entry.subject.likeness(subject)),
+        default=Entry(task.dataset.reference, subject),
     )
 
 
@@ -53,12 +53,12 @@ def other_lists(task: Task) -> list[Entry]:
     """Return the entries of other lists and modules that have outcomes."""
     own = entry_for(task)
     others = (entry for entry in _entries(task) if entry is not own and entry.outcomes)
-    return [entry for entry in others if entry.question.kind == task.kind == "list"]
+    return [entry for entry in others if entry.subject.kind == task.kind == "list"]
 
 
-def marked_names(task: Task, mark: str) -> list[str]:
-    genes = entry_for(task).marked[mark]
-    return [unique_name(task, gene) for gene in genes if gene in task.dataset.genes.index]
+def marked(task: Task, mark: str) -> tuple[str, ...]:
+    """Return the ids of the genes with this mark that the dataset still has."""
+    return tuple(gene for gene in entry_for(task).marked[mark] if gene in task.dataset.genes.index)
 
 
 def unique_name(task: Task, gene: str) -> str:
@@ -110,5 +110,7 @@ def _parse(task: Task, text: str) -> list[str]:
 
 
 def _write_link(task: Task) -> None:
-    link.write(**{mark: marked_names(task, mark) or None for mark in MARKS})
+    link.write(
+        **{mark: [unique_name(task, g) for g in marked(task, mark)] or None for mark in MARKS}
+    )
     st.session_state[_LAST_LINKED] = _question(task), _linked()

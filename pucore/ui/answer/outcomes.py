@@ -12,8 +12,8 @@ from pucore.cache.decorator import cached
 from pucore.errors import InputError
 from pucore.formats.outcomes import CANDIDATE
 from pucore.tasks.method import Settings
-from pucore.tasks.outcomes import Outcomes, corrected, tally, with_outcomes
-from pucore.tasks.questions import Question
+from pucore.tasks.outcomes import FATES, Outcomes, corrected, count_outcomes, with_outcomes
+from pucore.tasks.subjects import Subject
 from pucore.tasks.task import Task
 from pucore.tasks.track_record import TOP
 from pucore.ui.answer import notebook
@@ -25,13 +25,12 @@ from pucore.ui.widgets.uploads import read_upload
 from pucore.wording import examples
 
 _PROBLEMS, _REMARKS = "outcomes_problems", "outcomes_remarks"
-_FATES = {True: "confirmed", False: "refuted"}
 
 _with_outcomes = cached(keep=8)(with_outcomes)
 
 
 def own_result(task: Task, settings: Settings) -> Result:
-    """The result for a task, as updated by whatever outcomes this visitor has given for it."""
+    """Return a task's result with this visitor's outcomes, pins and strikes in its question."""
     notebook.follow_link(task)
     # First, so that the work that all visitors share is not filed as this one's.
     result = result_of(task, settings)
@@ -46,11 +45,12 @@ def own_result(task: Task, settings: Settings) -> Result:
             st.warning(plain(note))
         result = replace(result_of(updated, settings), outcomes=outcomes)
     _offer_those_of_other_lists(task)
-    return result
+    pins, strikes = (notebook.marked(task, mark) for mark in notebook.MARKS)
+    return replace(result, pins=pins, strikes=strikes) if pins or strikes else result
 
 
 def _show_outcomes(task: Task, outcomes: Outcomes) -> None:
-    confirmed, refuted = tally(outcomes)
+    confirmed, refuted = count_outcomes(outcomes)
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.markdown(
             f"Updated with your outcomes: **{confirmed:,} confirmed** and "
@@ -66,14 +66,14 @@ def _correction(task: Task, outcomes: Outcomes) -> None:
     titled = {
         notebook.unique_name(task, one.gene)
         + f" ({one.role})" * (one.role != CANDIDATE)
-        + f": {_FATES[one.confirmed]}": one
+        + f": {FATES[one.confirmed]}": one
         for one in outcomes
     }
     title = st.selectbox("Outcome to correct", sorted(titled), None, placeholder="Choose a gene")
     if one := titled.get(title or ""):
         other = one.reversed
         with st.container(horizontal=True, width=320):
-            st.button(f"It was {_FATES[other.confirmed]}", on_click=_add, args=(task, (other,)))
+            st.button(f"It was {FATES[other.confirmed]}", on_click=_add, args=(task, (other,)))
             st.button("It was not tested", on_click=_forget, args=(task, (one,)))
 
 
@@ -85,7 +85,7 @@ def _offer_those_of_other_lists(task: Task) -> None:
         if len(together) == len(held):
             continue
         with st.container(horizontal=True, vertical_alignment="center"):
-            whose = entry.question.in_words(task.dataset)
+            whose = entry.subject.in_words(task.dataset)
             said = f"Your outcomes for {whose} are kept, but not used here."
             st.caption(plain(said), width="content")
             st.button(
@@ -100,7 +100,7 @@ def _offer_those_of_other_lists(task: Task) -> None:
 def _add(task: Task, outcomes: Outcomes) -> None:
     """Keep these outcomes in place of earlier ones of their genes, for the list as it now is."""
     entry = notebook.entry_for(task)
-    entry.outcomes, entry.question = corrected(entry.outcomes, outcomes), Question.of(task)
+    entry.outcomes, entry.subject = corrected(entry.outcomes, outcomes), Subject.of(task)
     notebook.keep(entry)
 
 
@@ -147,7 +147,7 @@ def _reversals(task: Task, given: Outcomes) -> list[str]:
     """Return a note on the outcomes that contradict an earlier one, if there are any."""
     names, earlier = task.dataset.genes["name"], notebook.entry_for(task).outcomes
     changed = [one for one in given if one.reversed in earlier and one not in earlier]
-    parts = (f"{names[one.gene]} is now {_FATES[one.confirmed]}" for one in changed)
+    parts = (f"{names[one.gene]} is now {FATES[one.confirmed]}" for one in changed)
     return [f"This replaces what you gave earlier: {examples(parts, 20)}."] if changed else []
 
 
