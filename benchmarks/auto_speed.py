@@ -17,11 +17,10 @@ from sklearn.svm import SVC
 from benchmarks.measuring import print_table, timed, watching_memory
 from pucore import load, rank_genes
 from pucore.api.result import rank
-from pucore.auto.features import source_neighbours
-from pucore.auto.ridge import Training
 from pucore.auto.scoring import score_all, score_gene
 from pucore.methods.table import settings_for
-from pucore.sources.registry import available_sources, combined_kernel, views_of
+from pucore.sources.neighbours import neighbours_of
+from pucore.sources.registry import available_sources, combined_kernel
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
 
@@ -35,7 +34,6 @@ def main(name: str) -> None:
     tasks = [
         Task(dataset, labels, key) for key in terms.sample(SAMPLED_TERMS, random_state=0).index
     ]
-    everyone = Training.of(np.ones(len(dataset), bool), dataset.operon_groups)
     rows = []
 
     def measure(step: str, *works: Callable[[], object]) -> None:
@@ -45,7 +43,7 @@ def main(name: str) -> None:
     def explained(task: Task) -> pd.DataFrame:
         return rank(task, settings_for("auto")).table(100)
 
-    measure("kernels", lambda: source_neighbours(dataset, views_of(dataset, sources), everyone))
+    measure("neighbours", lambda: neighbours_of(dataset, sources))
     measure(f"{len(terms):,} terms", lambda: score_all(dataset, labels))
     measure("then a term, with evidence for 100 genes", *(partial(explained, t) for t in tasks))
     measure("then a gene", *(partial(score_gene, dataset, labels, row) for row in range(9)))

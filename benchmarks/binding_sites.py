@@ -7,6 +7,7 @@ FOLDER has formats/regulondb-6.2.tsv, formats/precise1k-trn.csv and the files of
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -14,14 +15,15 @@ import numpy as np
 import pandas as pd
 
 import pucore
+from benchmarks.derived import FEWEST_TARGETS, ecoli_pair
 from benchmarks.discovery import FEWEST_GAINED, term_aps
 from benchmarks.measuring import print_table
-from benchmarks.track_records import FEWEST_TARGETS, earlier_links
 from pucore.api.result import rank
-from pucore.auto.all_classes import data_rows
+from pucore.auto.fitting import fit_without_record
 from pucore.auto.scoring import AUTO, family_of
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
+from pucore.features.family import Family
 from pucore.methods.table import settings_for
 from pucore.parallel import each
 from pucore.regulation.links import keep_share, regulator_labels
@@ -64,7 +66,7 @@ def print_boxes(ecoli: Dataset) -> None:
 def pairs_of_labels(ecoli: Dataset, folder: Path) -> Iterator[tuple[str, Dataset, Labels, Labels]]:
     """Each with the labels to learn from, and those to judge by."""
     now = regulator_labels(ecoli)
-    then = earlier_links(ecoli, folder / "formats" / "regulondb-6.2.tsv")
+    then = ecoli_pair(folder / "formats" / "regulondb-6.2.tsv").earlier
     yield "RegulonDB 6.2 to the bundled links", ecoli, then, now
     links, later = pd.read_csv(folder / "formats" / "precise1k-trn.csv"), now.positive.toarray()
     columns = now.classes.index.str.lower().get_indexer(links["regulator"].str.lower())
@@ -83,24 +85,28 @@ def pairs_of_labels(ecoli: Dataset, folder: Path) -> Iterator[tuple[str, Dataset
 def mean_aps(dataset: Dataset, earlier: Labels, later: Labels) -> dict[str, float]:
     """Among the genes outside a known target's operon."""
     family = family_of(Task(dataset, earlier, earlier.sizes.idxmax()), Settings(AUTO))
-    assert family
     tasks = [Task(dataset, earlier, key) for key in family.keys]
     among = ~earlier.settled(family.keys) & ~np.array([task.operon_mates for task in tasks])
     gained = later.members(family.keys) & among
     judged = np.flatnonzero(
         (gained.sum(axis=1) >= FEWEST_GAINED) & (family.sizes >= FEWEST_TARGETS)
     )
-    batch = family.hierarchy.at_once(judged)
-    bare = family._replace(sources=tuple(s for s in family.sources if s != PROMOTERS))
+
+    def from_data(family: Family) -> np.ndarray:
+        return np.array(
+            [one.tested for one in fit_without_record(family.of_data).class_scores(judged)]
+        )
+
+    bare = replace(family, sources=tuple(s for s in family.sources if s != PROMOTERS))
     scores = {
         "SIRENE": np.array([rank(tasks[at], settings_for("sirene")).scores.score for at in judged]),
-        "No promoters": data_rows(bare, batch)["score"],
+        "No promoters": from_data(bare),
     }
     # A name that is no source keeps this fit apart from the real one in the cache.
-    words = family._replace(sources=(*family.sources, "words alone"))
-    with patch("pucore.auto.regulator_features.sites_of", lambda d, rows: sites_of(d, rows[:0])):
-        scores["Words alone"] = data_rows(words, batch)["score"]
-    scores["auto"] = data_rows(family, batch)["score"]
+    words = replace(family, sources=(*family.sources, "words alone"))
+    with patch("pucore.features.promoters.sites_of", lambda d, rows: sites_of(d, rows[:0])):
+        scores["Words alone"] = from_data(words)
+    scores["auto"] = from_data(family)
     aps = {name: term_aps(own, gained[judged], among[judged]) for name, own in scores.items()}
     return {"Regulators": len(judged)} | {name: float(np.mean(own)) for name, own in aps.items()}
 

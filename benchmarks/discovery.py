@@ -4,6 +4,8 @@ python -m benchmarks.discovery DATASET EARLIER LATER
 """
 
 import sys
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -11,71 +13,76 @@ from scipy import special
 
 from benchmarks.measuring import print_table
 from pucore import load
-from pucore.auto.discovery import discovery_rows, walk
-from pucore.auto.family import Family, Rows
+from pucore.auto.fitting import fit_without_record, model_of
 from pucore.auto.scoring import AUTO, family_of
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.releases import release_pair
 from pucore.evaluation.metrics import Metrics
-from pucore.tasks.leads import LEAD_NAMES
+from pucore.features.family import Family
+from pucore.records.release_pair import ReleasePair
+from pucore.records.track_record import TOP, Outcome
+from pucore.tasks.leads import LEAD_NAMES, lead_kinds
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
-from pucore.tasks.track_record import TOP, Hindsight, Outcome
 
 SIZES, FEWEST_GAINED = (10, 300), 3
 BANDS = (0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1)
 DATA_ALONE = "data alone"
+_AT_ONCE = 128
 
 
 def main(dataset: Dataset, earlier: str, later: str) -> None:
-    pair = Hindsight(dataset.term_labels(earlier), dataset.term_labels(later), (earlier, later))
-    terms, found = usable_terms(pair.earlier), []
+    pair = ReleasePair(dataset.term_labels(earlier), dataset.term_labels(later), (earlier, later))
+    terms, found = usable_terms(pair.earlier), list[tuple[pd.DataFrame, ...]]()
     terms = terms[terms["genes"].between(*SIZES)]
     for aspect, part in terms.groupby("aspect"):
         if earlier in (release_pair(dataset, earlier, aspect) or ()):
             family = family_of(Task(dataset, pair.earlier, part.index[0]), Settings(AUTO))
-            assert family
-            wanted = family.keys.get_indexer(part.index[pair.judged(part.index)])
-            for rows in walk(family, family.hierarchy.under(wanted), discovery_rows):
-                chosen = np.isin(rows["classes"], wanted)
-                if chosen.any():
-                    found.append(_judged(family, pair, {n: of[chosen] for n, of in rows.items()}))
+            found += _judged(
+                family, pair, family.keys.get_indexer(part.index[pair.judged(part.index)])
+            )
     aps, tops, bands = (pd.concat(parts) for parts in zip(*found, strict=True))
     _print_aps(aps)
     _print_leads(tops)
     _print_bands(bands)
 
 
-def _judged(family: Family, pair: Hindsight, rows: Rows) -> tuple[pd.DataFrame, ...]:
-    """Each term's AP, its top list, and the totals in each band of probability or match."""
-    keys, labels = family.keys[rows["classes"]], family.labels
-    candidates, gained = pair.candidates(keys), pair.outcomes(family.dataset, keys) > 0
-    electronic = labels.electronic[:, labels.classes.index.get_indexer(keys)].T.toarray()
-    rankings = {
-        DATA_ALONE: rows["data_score"],
-        "data alone, IEA first": rows["data_score"] + 100 * electronic,
-        "auto": rows["score"],
-        **({"auto, uncorrected": rows["match"]} if "match" in rows else {}),
-    }
-    aps = [
-        (name, pairs, family.aspect, ap)
-        for name, scores in rankings.items()
-        for pairs, among in (("all", candidates), ("no IEA", candidates & ~electronic))
-        for ap in term_aps(scores, gained, among)
-    ]
-    record = pair.record(family.dataset, keys, rows["score"], family.leads(rows["classes"]))
-    stated = special.expit(rows["score"][candidates])
-    band = np.digitize(stated, BANDS[1:-1], right=True)
-    totals = {"stated": stated, "confirmed": gained[candidates], "pairs": None}
-    bands = {name: np.bincount(band, values, len(BANDS) - 1) for name, values in totals.items()}
-    return (
-        pd.DataFrame(aps, columns=["ranking", "pairs", "aspect", "ap"]),
-        pd.DataFrame({"lead": LEAD_NAMES[record.leads.ravel()], "is": record.outcomes.ravel()}),
-        pd.DataFrame(bands).assign(
-            measure="probability" if "match" in rows else "match", up_to=BANDS[1:]
-        ),
-    )
+def _judged(
+    family: Family, pair: ReleasePair, wanted: np.ndarray
+) -> Iterator[tuple[pd.DataFrame, ...]]:
+    """Yield, for some terms at a time, their APs, their top lists and the totals in each band."""
+    model, labels = model_of(family), family.labels
+    models = [model, fit_without_record(family)] if model.record else [model]
+    scored = zip(*(one.class_scores(wanted) for one in models), strict=True)
+    while batch := list(islice(scored, _AT_ONCE)):
+        keys = family.keys[[of[0].place for of in batch]]
+        candidates, gained = pair.candidates(keys), pair.outcomes(family.dataset, keys) > 0
+        electronic = labels.electronic[:, labels.classes.index.get_indexer(keys)].T.toarray()
+        tested, score = np.array([(of[0].tested, of[0].score) for of in batch]).swapaxes(0, 1)
+        rankings = {DATA_ALONE: tested, "data alone, IEA first": tested + 100 * electronic}
+        rankings["auto"] = score
+        if model.record:
+            rankings["auto, stored weights"] = np.array([of[1].score for of in batch])
+        aps = [
+            (name, pairs, family.aspect, ap)
+            for name, scores in rankings.items()
+            for pairs, among in (("all", candidates), ("no IEA", candidates & ~electronic))
+            for ap in term_aps(scores, gained, among)
+        ]
+        leads = lead_kinds(family.dataset, labels, keys, family.sources)
+        record = pair.record(family.dataset, keys, score, leads)
+        stated = special.expit(score[candidates])
+        band = np.digitize(stated, BANDS[1:-1], right=True)
+        totals = {"stated": stated, "confirmed": gained[candidates], "pairs": None}
+        bands = {name: np.bincount(band, of, len(BANDS) - 1) for name, of in totals.items()}
+        yield (
+            pd.DataFrame(aps, columns=["ranking", "pairs", "aspect", "ap"]),
+            pd.DataFrame({"lead": LEAD_NAMES[record.leads.ravel()], "is": record.outcomes.ravel()}),
+            pd.DataFrame(bands).assign(
+                measure="probability" if model.record else "match", up_to=BANDS[1:]
+            ),
+        )
 
 
 def term_aps(scores: np.ndarray, gained: np.ndarray, among: np.ndarray) -> list[float]:

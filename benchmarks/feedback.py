@@ -14,8 +14,8 @@ import pandas as pd
 import pucore
 from benchmarks.discovery import FEWEST_GAINED, SIZES
 from benchmarks.measuring import print_table
-from pucore.auto.survey import answering_first
-from pucore.tasks.track_record import TOP, Hindsight
+from pucore.records.release_pair import ReleasePair
+from pucore.records.track_record import TOP
 
 ROUNDS = 3
 ONE_RANKING = "The first 60 of one ranking"
@@ -34,19 +34,18 @@ def rounds(result: pucore.Result, truth: np.ndarray, spread: bool) -> list[int]:
 
 def main(name: str, earlier: str, later: str, terms: str = "300") -> None:
     dataset = pucore.load(name)
-    pair = Hindsight(dataset.term_labels(earlier), dataset.term_labels(later), (earlier, later))
+    pair = ReleasePair(dataset.term_labels(earlier), dataset.term_labels(later), (earlier, later))
     sizes = pair.earlier.sizes
     keys = sizes.index[sizes.between(*SIZES) & sizes.index.str.startswith("GO:")]
     keys = keys[(pair.later.members(keys) & pair.candidates(keys)).sum(axis=1) >= FEWEST_GAINED]
     found: dict[str, list] = {ONE_RANKING: [], "Three rounds": [], "Three rounds, spread": []}
-    with answering_first():
-        for key in keys.to_series().sample(int(terms), random_state=1):
-            result = pucore.predict_function(dataset, key, release=earlier)
-            truth = pair.later.positives(key)
-            first = truth[result.candidates[: ROUNDS * TOP]].reshape(ROUNDS, TOP).sum(axis=1)
-            counts = first, rounds(result, truth, False), rounds(result, truth, True)
-            for own, one in zip(found.values(), counts, strict=True):
-                own.append(one)
+    for key in keys.to_series().sample(int(terms), random_state=1):
+        result = pucore.predict_function(dataset, key, release=earlier)
+        truth = pair.later.positives(key)
+        first = truth[result.candidates[: ROUNDS * TOP]].reshape(ROUNDS, TOP).sum(axis=1)
+        counts = first, rounds(result, truth, False), rounds(result, truth, True)
+        for own, one in zip(found.values(), counts, strict=True):
+            own.append(one)
     rows = []
     for way, own in found.items():
         gains = np.sum(own, axis=1) - np.sum(found[ONE_RANKING], axis=1)

@@ -5,11 +5,10 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from pucore.auto.model import best_cut
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.evaluation.contenders import Contender
-from pucore.learners.validation import assign_folds, average_precision
+from pucore.learners.validation import assign_folds, average_precision, best_cut
 from pucore.sources.interactions import Interactions
 from pucore.tasks.method import Scores
 from pucore.tasks.task import Task

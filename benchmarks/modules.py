@@ -110,7 +110,7 @@ def main(name: str, lists: str = "200") -> None:
         title: measured(dataset, int(lists), own) | with_bystanders(dataset, int(lists), own)
         for title, own in (("auto", None), ("Data alone", data))
     }
-    with patch("pucore.auto.single_class._LEAST_WEIGHTS", (1, 1)):
+    with patch("pucore.auto.lists._LEAST_WEIGHTS", (1, 1)):
         alike = measured(dataset, int(lists), data)
     columns["Every gene counts alike"] = {
         k: v for k, v in alike.items() if k.startswith(("AP", "Kept"))

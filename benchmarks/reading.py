@@ -173,7 +173,7 @@ def oversized(path: Path) -> None:
 
 def refusals(folder: Path) -> pd.DataFrame:
     inputs: dict[str, tuple[str, Callable[[Path], None]]] = {
-        "30,001 genes by 2,000 samples": ("g.tsv", lambda p: expression(p, 2000, MAX_GENES + 1)),
+        "60,001 genes by 2,000 samples": ("g.tsv", lambda p: expression(p, 2000, MAX_GENES + 1)),
         "3,000 genes by 20,001 samples": ("s.tsv", lambda p: expression(p, MAX_SAMPLES + 1, 3000)),
         "gz of over 2 GB": ("big.tsv.gz", oversized),
         "zip of over 2 GB": ("big.zip", oversized),

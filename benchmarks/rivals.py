@@ -22,10 +22,11 @@ from pucore.evaluation.contenders import Contender
 from pucore.learners.validation import average_precision
 from pucore.methods.table import settings_for
 from pucore.parallel import each, serial_blas
+from pucore.records.release_pair import ReleasePair
+from pucore.records.track_record import TOP
 from pucore.sources.registry import available_sources, sources_of
 from pucore.tasks.popularity import popularity
 from pucore.tasks.task import Task
-from pucore.tasks.track_record import TOP, Hindsight
 
 #: PyGenePlexus's gene sets have so many genes, and one this enriched in the positives is neutral.
 SET_SIZES, NEUTRAL_P = (10, 200), 0.05
@@ -54,7 +55,7 @@ def geneplexus(dataset: Dataset, labels: Labels, aspect: str) -> Callable[[Task]
 def main(name: str, earlier: str, later: str, aspect: str, terms: str = "300") -> None:
     dataset = load(name)
     then = dataset.term_labels(earlier)
-    pair = Hindsight(then, dataset.term_labels(later), (earlier, later))
+    pair = ReleasePair(then, dataset.term_labels(later), (earlier, later))
     keys = then.sizes.index[(then.classes["aspect"] == aspect) & then.sizes.between(*SIZES)]
     gains = (pair.later.members(keys) & pair.candidates(keys)).sum(axis=1)
     keys = keys[gains >= FEWEST_GAINED].to_series()

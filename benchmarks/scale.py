@@ -1,7 +1,6 @@
-"""Time and memory on simulated genomes of growing size, and what the compact form costs in AP.
+"""Time and memory on simulated genomes of growing size.
 
-python -m benchmarks.scale sizes [GENES ...]
-python -m benchmarks.scale cost DATASET FOLDER
+python -m benchmarks.scale [GENES ...]
 """
 
 import os
@@ -16,22 +15,14 @@ import pandas as pd
 
 from benchmarks.measuring import print_table, timed, watching_memory
 from pucore import load, rank_genes
-from pucore.auto.scoring import AUTO, family_of
-from pucore.auto.survey import class_model
-from pucore.evaluation.contenders import Contender
-from pucore.evaluation.experiments.study import Study
-from pucore.evaluation.experiments.table import request_for
-from pucore.evaluation.run import evaluate
-from pucore.evaluation.tables import differences, method_means
-from pucore.tasks.method import Settings
-from pucore.tasks.task import Task
 
 SAMPLES, LINKS_A_GENE, MODULE_SIZE, GENES_A_TERM = 300, 25, 40, 4
+_MOST_FOR_ALL_TERMS = 20_000
 
 
 def sizes(*counts: str) -> None:
     rows = []
-    for count in map(int, counts or ("2000", "6000", "20000")):
+    for count in map(int, counts or ("2000", "6000", "20000", "60000")):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             os.environ["PUCORE_CACHE"] = str(folder / "cache")
@@ -41,30 +32,19 @@ def sizes(*counts: str) -> None:
                 "build": ["build", dataset, *options],
                 "first gene list": rank,
                 "next gene list": rank,
-                f"{count // GENES_A_TERM:,} terms": ["function", dataset, "--top=20", "--brief"],
-                "again, with evidence and tests": ["function", dataset, "--top=20"],
             }
+            terms: list = ["function", dataset, "--top=20"]
+            if count > _MOST_FOR_ALL_TERMS:
+                steps["first term"] = [*terms, f"--term=GO:{10**6}"]
+            else:
+                steps[f"{count // GENES_A_TERM:,} terms"] = [*terms, "--brief"]
+                steps["again, with evidence and tests"] = terms
             rows += [(count, step, *_command(words)) for step, words in steps.items()]
             loaded = load(dataset)
             rank_genes(loaded, loaded.genes.index[:15])
             seconds, _ = timed(partial(rank_genes, loaded, loaded.genes.index[15:30]))
             rows.append((count, "gene list, already running", seconds, np.nan))
     print_table("Simulated data", pd.DataFrame(rows, columns=["genes", "step", "s", "GB"]), 2)
-
-
-def cost(name: str, folder: str) -> None:
-    request = request_for("function", terms=f"{folder}/terms.tsv", folds=f"{folder}/folds.tsv")
-    protocol = Study(load(name), request).cross_validation()
-    compact = Contender("compact form", _compact_scores)
-    table = evaluate(protocol, ["auto", compact], baselines=False).table
-    print_table("Mean AP", method_means(table)[["method", "ap", "auroc"]])
-    print_table("Minus the exact form", differences(table, "auto"))
-
-
-def _compact_scores(task: Task) -> np.ndarray:
-    family = family_of(task, Settings(AUTO))
-    assert family
-    return class_model(family._replace(exact=False), task.key).score[0]
 
 
 def _command(words: list) -> tuple[float, float]:
@@ -115,7 +95,4 @@ def _simulate(folder: Path, count: int) -> list[str | Path]:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "sizes":
-        sizes(*sys.argv[2:])
-    else:
-        cost(*sys.argv[2:])
+    sizes(*sys.argv[1:])

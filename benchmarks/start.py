@@ -29,12 +29,17 @@ STARTS = {
     "Human, a phenotype": "gene_function?dataset=human&term=HP:0001644",
     "Human, a list": "gene_list?dataset=human",
     "Human, MYC": "regulation?dataset=human",
+    "Human, the Gene page": "gene?dataset=human",
+    "Human, the Networks page": "networks?dataset=human",
+    "Human, without IntAct": "gene_function?dataset=human&term=GO:0060271"
+    "&sources=expression|interactions:BioGRID|annotations",
 }
+ALL_TERMS = "pucore function yeast"
 
 
 def start(browser: Browser, cache: str, link: str) -> dict[str, float]:
     page = browser.new_page()
-    page.set_default_timeout(PATIENCE_MS)
+    page.set_default_timeout(5 * PATIENCE_MS)
     began = time.perf_counter()
     Path(cache).mkdir(exist_ok=True)
     started = running_server(command=[command_of(sys.argv)], cwd=cache, PUCORE_CACHE=cache)
@@ -43,19 +48,20 @@ def start(browser: Browser, cache: str, link: str) -> dict[str, float]:
         page.get_by_role("heading").first.wait_for()
         painted = time.perf_counter()
         if link:
-            page.get_by_test_id("stDataFrame").filter(visible=True).first.wait_for()
+            # Tables and networks are both drawn on a canvas.
+            page.locator("canvas").filter(visible=True).first.wait_for()
         answered = time.perf_counter()
     page.close()
     return {"First paint (s)": painted - began, "Answer (s)": answered - began, "Peak GB": max(gb)}
 
 
-def command_seconds(command: str, cache: str) -> float:
-    """The median of five runs, after one that fills the cache."""
+def command_seconds(command: str, cache: str, later_runs: int = 5) -> float:
+    """Return the median time of the runs after a first one, or without any, that one's."""
     program, *arguments = shlex.split(command)
     words, env = [command_of(sys.argv).with_name(program), *arguments], {"PUCORE_CACHE": cache}
     run = partial(subprocess.run, words, check=True, capture_output=True, env=os.environ | env)
-    run()
-    return median(timed(run)[0] for _ in range(5))
+    first = timed(run)[0]
+    return median([timed(run)[0] for _ in range(later_runs)] or [first])
 
 
 def main() -> None:
@@ -67,6 +73,8 @@ def main() -> None:
                 rows.append({"Start": f"{name}, {when}", **start(browser, f"{folder}/{at}", link)})
         rows.append({"Start": "Home page alone (baseline)", **start(browser, folder, "")})
         commands = [(f"`{line}`", command_seconds(line, f"{folder}/0")) for line in COMMANDS]
+        every = command_seconds(ALL_TERMS, f"{folder}/empty", later_runs=0)
+        commands.append((f"`{ALL_TERMS}`, first ever", every))
     print_table("Start to candidates", pd.DataFrame(rows), 1)
     print_table("Commands", pd.DataFrame(commands, columns=["Command", "Seconds"]), 2)
 

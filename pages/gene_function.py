@@ -16,7 +16,7 @@ term = pick_term(dataset, labels)
 if predicted := predicted_from_sequence(dataset, labels, labels.classes["aspect"].get(term)):
     st.caption(
         "The known genes include predictions from sequence (evidence SEQ). Sequence and "
-        "embeddings are off by default, since they would only repeat those predictions."
+        "its embeddings are off by default, since they would only repeat those predictions."
     )
 settings = method_controls(dataset, "term", ("release", "evidence"), labels_from_sequence=predicted)
 result = own_result(term_task(dataset, labels, term), settings)

@@ -28,4 +28,4 @@ with tab:
         settings = auto_controls(dataset, labels, labels.classes["aspect"].get(term))
         show_neighbourhood(result_of(term_task(dataset, labels, term), settings))
     else:
-        VIEWS[view][1](dataset, networks.chosen_links(dataset, whole=view != "regulators"))
+        VIEWS[view][1](dataset)

@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import pkgutil
 import sys
 from importlib import import_module
 from importlib.metadata import distributions
@@ -10,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from threading import RLock
 from types import ModuleType
+from typing import Any
 
 import platformdirs
 
@@ -57,6 +59,15 @@ def imported(module: str) -> ModuleType:
         finally:
             if was_on:
                 gc.enable()
+
+
+def subclasses_in(package: str | None, base: type) -> list[Any]:
+    """Return the subclasses of `base` that the files of a package define, by their names."""
+    folder = import_module(str(package)).__path__
+    modules = [import_module(f"{package}.{file.name}") for file in pkgutil.iter_modules(folder)]
+    found = {one for module in modules for one in vars(module).values() if isinstance(one, type)}
+    subclasses = (one for one in found if issubclass(one, base) and one is not base)
+    return sorted(subclasses, key=lambda one: one.__name__)
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:

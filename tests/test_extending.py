@@ -31,6 +31,25 @@ class Numbering(DataSource):
         rows = np.arange(len(self.dataset))
         return [unit(np.eye(12)[rows // 25] + 0.1 * np.sin(np.outer(rows, np.arange(12))))]
 '''
+EVIDENCE = '''
+import numpy as np
+
+from pucore.features.base import Clue, Evidence
+
+
+class NextNumber(Evidence):
+    """Simulated modules are runs of 25 genes, which noisy expression hardly tells."""
+
+    candidates_only = %s
+
+    def features(self, pairs):
+        module = np.arange(len(self.dataset)) // 25
+        same = (module[:, None] == module) & ~np.eye(len(module), dtype=bool)
+        yield "known in its run", np.sqrt(pairs.known @ same)
+
+    def clue(self, task, row, gain):
+        return Clue(row, gain, "numbering", ("numbered among known genes",), "numbered alike")
+'''
 LEARNER = '''
 from pucore.learners.twoclass import TwoClass
 
@@ -103,6 +122,38 @@ found = {{
     assert found["links"]
     assert all("numbering similarity" in link for link in found["links"])
     assert found["menu"] == ["numbering", "annotations"]
+
+
+@pytest.mark.parametrize("candidates_only", [False, True])
+def test_a_kind_of_evidence_is_one_file_and_its_weight_is_learned(copy, candidates_only):
+    script = """
+from tests.simulated import GENES, curated, curated_tables, module_term, simulated_tables
+
+tables = {name: simulated_tables()[name] for name in ("regulators", "regulations")}
+tables["expression"] = 0.7 * simulated_tables()["expression"] + 0.3 * curated_tables()["expression"]
+dataset, options = curated(**tables), {"sources": ["expression"]}
+kinds = [
+    [pucore.predict_function(dataset, module_term(m), **options) for m in range(12)],
+    [pucore.predict_targets(dataset, f"Reg{m}", **options) for m in range(12)],
+    [pucore.rank_genes(dataset, GENES[25 * m :][:24], **options) for m in range(12)],
+]
+found = {
+    "right": [sum(int(r.candidates[0] // 25 == m) for m, r in enumerate(own)) for own in kinds],
+    "named": ["numbered among" in own[4].table(1)["evidence"].item() for own in kinds],
+    "tested": pucore.held_out(kinds[0][4]).ap,
+}
+"""
+    before = found_by(copy, script)
+    (copy / "pucore/features/numbering.py").write_text(EVIDENCE % candidates_only)
+    after = found_by(copy, script)
+    assert max(before["right"]) < 12
+    if candidates_only:
+        # Only the terms have two releases to learn its weight from, and no test may see it.
+        assert after["right"] == [12, *before["right"][1:]]
+        assert (after["named"], after["tested"]) == ([True, False, False], before["tested"])
+    else:
+        assert (after["right"], after["named"]) == ([12] * 3, [True] * 3)
+        assert after["tested"] > 0.9 > before["tested"]
 
 
 def test_a_method_is_one_file_and_one_row_also_in_the_playground(copy):

@@ -1,24 +1,27 @@
 """Every new term that `auto` gives to any gene, and which of a gene's terms are most specific."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import sparse
 
-from pucore.auto.scoring import likely_pairs
-from pucore.auto.survey import LOWEST_PROBABILITY, Likely
+from pucore.auto.candidates import LOWEST_PROBABILITY, likely
+from pucore.auto.fitting import model_of
+from pucore.auto.scoring import families_of
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
+from pucore.features.family import Family
 from pucore.formats.export import cafa_bytes
 from pucore.methods.table import settings_for
+from pucore.sources.own_terms import ancestry
 from pucore.tasks.leads import LEAD_NAMES, checked_leads
 from pucore.tasks.method import SHARES, Settings, strength_of
-from pucore.tasks.own_terms import ancestry
 from pucore.tasks.predictable import is_predictable
+from pucore.tasks.terms import usable_terms
 
 #: What an assignment must reach unless a limit is given.
 USUAL_PROBABILITY, USUAL_MATCH = 0.2, 0.5
@@ -52,26 +55,64 @@ class AssignmentFilters:
                     f"The lowest {name} must be from {LOWEST_PROBABILITY} to 1, not {least}."
                 )
 
-    def strong_enough(self, found: Likely) -> np.ndarray:
-        score = found.pairs["score"]
-        if "match" not in found.pairs:
-            return np.ones(len(score), bool)
-        usual = USUAL_MATCH if found.chances is None else USUAL_PROBABILITY
+    def strong_enough(self, pairs: pd.DataFrame) -> np.ndarray:
+        usual = np.where(pairs["probability"].isna(), USUAL_MATCH, USUAL_PROBABILITY)
         least = self.min_probability or (0 if self.min_match else usual)
-        strong = special.expit(score) >= np.float32(least)
-        if self.min_match:
-            strong &= special.expit(found.pairs["match"]) >= np.float32(self.min_match)
-        return strong
+        weak = strength_of(pairs) < np.float32(least)
+        return ~(weak | (pairs["match"] < np.float32(self.min_match or 0))).to_numpy()
 
 
 def assign_terms(
-    dataset: DatasetLike, *, release: str | None = None, seed: int = 0, **filters: Any
+    dataset: DatasetLike,
+    *,
+    release: str | None = None,
+    seed: int = 0,
+    aspect: str | None = None,
+    min_probability: float | None = None,
+    min_match: float | None = None,
+    max_term_size: int | None = None,
+    unknown_only: bool = False,
+    most_specific: bool = True,
+    lead: str | Iterable[str] = (),
 ) -> pd.DataFrame:
-    """The terms predicted for all genes and not yet known, most likely first.
+    """List the terms that `auto` predicts for any gene and that the gene is not known to have.
 
-    `filters` are the fields of `AssignmentFilters`.
+    Parameters
+    ----------
+    dataset : str, Path or Dataset
+        This is the dataset, its name or its folder.
+    release : str, optional
+        This names the release of the annotations. By default it is the dataset's first.
+    seed : int, default 0
+        The seed fixes every random choice.
+    aspect : str, optional
+        Only terms of this aspect are listed, such as "molecular_function" or just "function".
+    min_probability, min_match : float, optional
+        These are the lowest probability and match, from 0.01 to 1. Without either, a term needs a
+        probability of 0.2, or if it has none a match of 0.5. A lowest probability leaves out the
+        terms that have none, unless no term has one: it then holds for the match.
+    max_term_size : int, optional
+        Only terms with at most so many known genes are listed.
+    unknown_only : bool, default False
+        Only genes with no known term in the aspect are listed.
+    most_specific : bool, default True
+        A term is left out where the gene is also given a narrower one.
+    lead : str or iterable of str, optional
+        Only candidates of these kinds of lead are listed.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each gene and term, with the most likely first.
+
+    Examples
+    --------
+    >>> table = pucore.assign_terms("yeast", aspect="component", unknown_only=True)
+    >>> set(table["aspect"])
+    {'cellular_component'}
     """
-    checked = AssignmentFilters(**filters)
+    limits = min_probability, min_match, max_term_size
+    checked = AssignmentFilters(aspect, *limits, unknown_only, most_specific, checked_leads(lead))
     dataset = load(dataset)
     return assignments(
         dataset, dataset.term_labels(release), settings_for("auto", seed=seed), checked
@@ -86,14 +127,19 @@ def assignments(
         wanted &= (labels.classes["aspect"] == _aspect_named(labels, filters.aspect)).to_numpy()
     if filters.max_term_size is not None:
         wanted &= labels.sizes.to_numpy() <= filters.max_term_size
-    found = likely_pairs(dataset, labels, settings)
+    families = families_of(dataset, labels, settings)
     if filters.min_probability:
         # One limit cannot hold for both, since a match is far higher than a probability.
-        recorded = wanted & with_probability(labels, found)
+        recorded = wanted & with_probability(dataset, labels, settings)
         wanted = recorded if recorded.any() else wanted
-    pairs = pd.concat(_new_pairs(dataset, labels, part, wanted, filters) for part in found)
+    # An aspect that no wanted term is of need not be scored.
+    asked = pd.Series(wanted, labels.classes.index)
+    pairs = pd.concat(
+        _new_pairs(family, asked[family.labels.classes.index].to_numpy(), filters)
+        for family in [one for one in families if asked[one.keys].any()] or families[:1]
+    )
     pairs = pairs.sort_values(["probability", "match", "score"], ascending=False)
-    genes, terms = dataset.genes.iloc[pairs["row"]], labels.classes.iloc[pairs["column"]]
+    genes, terms = dataset.genes.iloc[pairs["row"]], labels.classes.loc[pairs["term"]]
     return pd.DataFrame(
         {
             "gene": genes.index.array,
@@ -104,18 +150,21 @@ def assignments(
             **{name: pairs[name].array for name in SHARES},
             "score": pairs["score"].array,
             "lead": pd.array(LEAD_NAMES[pairs["lead"]], "str"),
-            "term_size": labels.sizes.to_numpy()[pairs["column"]],
+            "term_size": labels.sizes[pairs["term"]].to_numpy(),
             "unknown_function": pairs["unknown"].to_numpy(int),
             "description": genes["description"].array,
         }
     )
 
 
-def with_probability(labels: Labels, found: list[Likely]) -> np.ndarray:
+def with_probability(dataset: Dataset, labels: Labels, settings: Settings) -> np.ndarray:
     """Return the mask of the classes whose candidates have a probability."""
     mask = np.zeros(len(labels.classes), bool)
-    for part in found:
-        mask[labels.classes.index.get_indexer(part.keys)] = part.chances is not None
+    if labels.positive.nnz and (labels.kind != "term" or len(usable_terms(labels))):
+        for family in families_of(dataset, labels, settings):
+            mask[labels.classes.index.get_indexer(family.keys)] = (
+                model_of(family).record is not None
+            )
     return mask
 
 
@@ -139,25 +188,17 @@ def _aspect_named(labels: Labels, name: str) -> str:
     raise InputError(f"There is no aspect {name!r}; {offer}.")
 
 
-def _new_pairs(
-    dataset: Dataset,
-    labels: Labels,
-    found: Likely,
-    wanted: np.ndarray,
-    filters: AssignmentFilters,
-) -> pd.DataFrame:
-    """Those of one aspect that pass the filters, each with its term's `column` in the labels."""
-    columns, pairs = labels.classes.index.get_indexer(found.keys), found.pairs
-    unknown = ~labels.annotated(labels.classes["aspect"].iloc[columns[0]])
-    at = np.flatnonzero(filters.strong_enough(found) & wanted[columns][pairs["place"]])
-    at = at[unknown[pairs["row"][at]] >= filters.unknown_only]
+def _new_pairs(family: Family, wanted: np.ndarray, filters: AssignmentFilters) -> pd.DataFrame:
+    """Return the pairs of one aspect that pass the filters, for the `wanted` of its terms."""
+    pairs, terms = likely(family), family.labels.classes.index
+    pairs = pairs[filters.strong_enough(pairs) & wanted[pairs["column"]]]
+    pairs = pairs.assign(unknown=~family.labels.annotated(family.aspect)[pairs["row"]])
+    pairs = pairs[pairs["unknown"] >= filters.unknown_only]
     if filters.lead:
-        at = at[np.isin(LEAD_NAMES, filters.lead)[pairs["lead"][at]]]
-    rows, columns = pairs["row"][at].astype(int), columns[pairs["place"][at]]
-    new = ~(labels.positive + labels.negative)[rows, columns] if len(at) else at > 0
+        pairs = pairs[np.isin(LEAD_NAMES, filters.lead)[pairs["lead"]]]
     if filters.most_specific:
-        new[new] = most_specific(dataset, labels.classes.index, columns[new], rows[new])
-    return found.table(at[new]).assign(column=columns[new], unknown=unknown[rows[new]])
+        pairs = pairs[most_specific(family.dataset, terms, *pairs[["column", "row"]].to_numpy().T)]
+    return pairs.assign(term=terms[pairs["column"]])
 
 
 def most_specific(

@@ -7,8 +7,9 @@ import pandas as pd
 
 from pucore.analysis.comparison import defaults_of_method, differing_choices
 from pucore.cache.keys import digest
+from pucore.records.release_pair import labels_of_pair
+from pucore.records.track_record import TOP
 from pucore.tasks.ranking import Ranking
-from pucore.tasks.track_record import TOP, hindsight
 from pucore.wording import count, examples
 
 
@@ -46,8 +47,8 @@ def _same_candidates(before: Ranking, after: Ranking) -> bool:
 
 def _fitted_apart(result: Ranking) -> str:
     """Return a sentence on the page's other figures, which the same candidates do not settle."""
-    task = result.task.stated
-    apart = ["track record"] * bool(hindsight(task.dataset, task.labels, task.aspect))
+    task = result.task.without_outcomes
+    apart = ["track record"] * bool(labels_of_pair(task.dataset, task.labels, task.aspect))
     apart += ["test on hidden genes"] * (not result.scores.held_out)
     if not apart:
         return ""

@@ -51,7 +51,7 @@ def differing_choices(runs: Sequence[Ranking]) -> pd.DataFrame:
 
 def _differing_lists(runs: Sequence[Ranking]) -> list[dict[str, str]]:
     """Return, for each run, the listed genes and the negatives that some other run lacks."""
-    names, tasks = runs[0].task.dataset.genes["name"], [one.task.stated for one in runs]
+    names, tasks = runs[0].task.dataset.genes["name"], [one.task.without_outcomes for one in runs]
     masks = {
         "Also listed": np.array([task.positive for task in tasks]),
         "Negatives": np.array([task.known_negative for task in tasks]),

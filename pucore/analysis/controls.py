@@ -27,7 +27,7 @@ def positive_controls(
     rows = np.flatnonzero(task.positive & allowed)
     if not number or not len(rows):
         return {}
-    shown = _by_experiment(task.stated) | task.confirmed
+    shown = _by_experiment(task.without_outcomes) | task.confirmed
     # A twin may cover for a gene that is knocked out.
     twinned = np.diff(close_paralogues(task.dataset).indptr) > 0
     rows = rows[np.lexsort((-result.scores.score[rows], twinned[rows], ~shown[rows]))]

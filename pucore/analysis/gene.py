@@ -6,7 +6,8 @@ import pandas as pd
 
 from pucore.analysis.assignments import most_specific
 from pucore.analysis.graph import Role, new_graph, present
-from pucore.auto.scoring import likely_pairs
+from pucore.auto.candidates import likely_for_gene
+from pucore.auto.scoring import families_of
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.ontology import NO_DATA
@@ -108,8 +109,10 @@ def _known_and_predicted(
     table = labels.classes.assign(genes=labels.sizes, known=known, **dict.fromkeys(numbers, np.nan))
     likely = np.zeros(len(table), bool)
     if scored:
-        found = pd.concat(part.of_gene(row) for part in likely_pairs(dataset, labels, settings))
-        table[numbers] = scores = found.set_index("key")[numbers].reindex(table.index)
+        families = families_of(dataset, labels, settings)
+        parts = ((one.labels.classes.index, likely_for_gene(one, row)) for one in families)
+        found = pd.concat(pairs.set_index(keys[pairs["column"]]) for keys, pairs in parts)
+        table[numbers] = scores = found[numbers].reindex(table.index)
         above_cut = scores["match"].isna() & scores["score"].notna()
         least = np.where(scores["probability"].notna(), *limits)
         likely = ((strength_of(scores) >= least) | above_cut).to_numpy()

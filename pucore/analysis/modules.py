@@ -11,8 +11,10 @@ from pucore.auto.modules import binomial_tail, module_finder
 from pucore.auto.scoring import AUTO
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.manifest import SEQUENCE
 from pucore.errors import InputError
-from pucore.sources.registry import check_variation, sources_of, views_of
+from pucore.sources.neighbours import neighbours_of
+from pucore.sources.registry import check_variation, sources_of
 from pucore.tasks.gene_lists import task_of_masks
 from pucore.tasks.method import ANNOTATIONS, Settings
 from pucore.tasks.task import Task
@@ -124,16 +126,16 @@ def modules_of(task: Task, settings: Settings) -> Modules:
 def _modules(task: Task, settings: Settings) -> Modules:
     check_variation(task.dataset, settings.source_weights(task))
     sources, rows = tuple(sorted(settings.all_sources(task))), np.flatnonzero(task.positive)
-    return Modules(task, sources, rows, module_finder(task.dataset, rows, sources).whole)
+    return Modules(task, sources, rows, module_finder(task.dataset, rows, sources).numbers)
 
 
 @cached(keep=6)
 def _too_little_data(dataset: Dataset, sources: tuple[str, ...]) -> np.ndarray:
     """Mask of the genes that a source has not measured, and that have no narrow term."""
     compared_by = [name for name in sources if name != ANNOTATIONS]
-    measured = [name for name in compared_by if not sources_of(dataset)[name].from_sequence]
-    views = (views_of(dataset, [name])[0] for name in measured or compared_by)
-    lacking = np.any([abs(view.vectors).sum(axis=1) == 0 for view in views], axis=0)
+    measured = [name for name in compared_by if sources_of(dataset)[name].group != SEQUENCE]
+    views = (neighbours_of(dataset, [name])[0] for name in measured or compared_by)
+    lacking = np.any([view.closeness.sum(axis=0) == 0 for view in views], axis=0)
     if ANNOTATIONS not in sources:
         return lacking
     sets = known_sets(dataset)

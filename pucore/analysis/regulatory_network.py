@@ -89,7 +89,7 @@ def _predicted(result: Ranking, rows: np.ndarray) -> pd.DataFrame:
             "regulator": task.key,
             "row": rows,
             "known": 0,
-            "sign": likely_signs(task)[rows],
+            "sign": likely_signs(task, rows),
             "rank": result.ranks[rows],
             "score": scores.score[rows],
             **{name: values[rows] for name, values in scores.shares().items()},

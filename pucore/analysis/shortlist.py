@@ -18,6 +18,7 @@ from pucore.evaluation.track_record import track_record
 from pucore.formats.export import write_table_file
 from pucore.formats.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTROL
 from pucore.formats.overwriting import CHECKSUM, UNSEALED
+from pucore.records.track_record import TOP, Outcome
 from pucore.sources.copies import close_paralogues, paralogues
 from pucore.sources.positions import operon_names, operon_numbers, same_group
 from pucore.tasks.outcomes import candidates_with, count_outcomes, gene_rows
@@ -25,7 +26,6 @@ from pucore.tasks.parameters import Parameter
 from pucore.tasks.popularity import little_studied
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.subjects import Subject
-from pucore.tasks.track_record import TOP, Outcome
 from pucore.wording import count, examples, percent
 
 PICKS = Parameter("picks", "Genes to test", "Candidates, not counting controls.", TOP, 1, 400, 1)
@@ -222,7 +222,7 @@ def shortlist(
         raise InputError("No candidate is left to pick. Clear the search or a filter.")
     places = np.arange(len(rows)) + 1.0
     if prefer_little_studied:
-        places[little_studied(dataset, task.stated.labels)[rows]] /= _PREFERENCE
+        places[little_studied(dataset, task.without_outcomes.labels)[rows]] /= _PREFERENCE
     plain = [*pinned, *rows[np.argsort(places, kind="stable")].tolist()][:picks]
     chosen = _spread(dataset, rows, picks, places, pinned) if spread else plain
 

@@ -13,7 +13,7 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
-from pucore.methods.run import method_scores, usable_settings
+from pucore.methods.run import method_scores, scores_together, usable_settings
 from pucore.parallel import parallel_map
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task
@@ -28,12 +28,22 @@ class PredictedNetwork:
     """A result for each regulator, with scores that can be compared between regulators."""
 
     settings: Settings
-    results: Mapping[str, Result]
+    results: "_Results"
     #: By regulator: why another method stood in, or why it is missing from `results`.
     notes: Mapping[str, str]
 
     def __repr__(self) -> str:
         return f"<Network of {len(self.results)} regulators by {self.settings.method_name}>"
+
+    def each_result(self) -> Iterator[Result]:
+        """Yield the result of every regulator in turn, which is quicker than asking for each."""
+        plan, kept = self.results.plan, self.results.kept
+        if not self.settings.method.fits_all_classes:
+            yield from self.results.values()
+            return
+        together = scores_together(self.settings, [plan[key][0] for key in plan if key not in kept])
+        for key, (task, used) in plan.items():
+            yield Result(task, used, kept.get(key) or next(together)[1])
 
     def links(self, top: int | None = 50, regulators: Iterable[str] | None = None) -> pd.DataFrame:
         """All known links and each regulator's `top` candidates, best first.

@@ -4,14 +4,23 @@ from contextlib import suppress
 
 from pucore.api.questions import rank_genes
 from pucore.api.result import rank
-from pucore.auto.scoring import likely_pairs
+from pucore.auto.candidates import likely
+from pucore.auto.scoring import families_of
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
 from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
+from pucore.sources.neighbours import neighbours_of
+from pucore.sources.registry import available_sources
 from pucore.tasks.gene_lists import example_list
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
+
+
+def prepare(dataset: Dataset) -> None:
+    """Find a large genome's neighbours, which every first question would wait long for."""
+    if dataset.is_large:
+        neighbours_of(dataset, available_sources(dataset))
 
 
 def prepare_all(dataset: Dataset) -> None:
@@ -33,4 +42,5 @@ def prepare_all(dataset: Dataset) -> None:
         rank_genes(dataset, example_list(dataset).names)
     with suppress(InputError):
         for labels in families:
-            likely_pairs(dataset, labels, settings)
+            for family in families_of(dataset, labels, settings):
+                likely(family)

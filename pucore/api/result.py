@@ -24,9 +24,10 @@ from pucore.formats.files import File, InMemory, naming_errors
 from pucore.formats.frames import frame_as_tsv
 from pucore.formats.outcomes import read_outcomes
 from pucore.installation import BUNDLED_FOLDER, VERSION
-from pucore.methods.run import method_scores, usable_settings
+from pucore.methods.run import method_scores, scores_together, usable_settings
 from pucore.methods.table import METHODS, settings_for
 from pucore.parallel import parallel_map
+from pucore.records.track_record import TOP
 from pucore.regulation.links import regulator_labels, with_known_share
 from pucore.regulation.predict import target_table
 from pucore.regulation.regulators import regulator_task
@@ -36,7 +37,6 @@ from pucore.tasks.outcomes import FATES, Outcomes, Tested, gene_ids, sheet_outco
 from pucore.tasks.ranking import EXPLAINED, Filters, Ranking, gene_table
 from pucore.tasks.task import Task
 from pucore.tasks.terms import term_task
-from pucore.tasks.track_record import TOP
 from pucore.wording import count
 
 if TYPE_CHECKING:
@@ -115,7 +115,7 @@ class Result(Ranking):
     @property
     def question(self) -> Question:
         """This is the `Question` that gives this result again."""
-        task, settings = self.task.stated, self.asked or self.settings
+        task, settings = self.task.without_outcomes, self.asked or self.settings
         if settings.method_name not in METHODS:
             raise InputError(
                 f"A question holds a method's name, so it cannot hold {settings.method_name}."
@@ -244,7 +244,7 @@ class Result(Ranking):
         >>> updated.moved(5).columns.tolist()
         ['before', 'after', 'name', 'description']
         """
-        before = rank(self.task.stated, self.asked or self.settings)
+        before = rank(self.task.without_outcomes, self.asked or self.settings)
         return moved_by_outcomes(replace(before, filters=self.filters), self, top)
 
     def figures(self) -> dict[str, "go.Figure"]:
@@ -321,13 +321,16 @@ def read_sheet(task: Task, sheet: pd.DataFrame | Path | str) -> tuple[Outcomes, 
 
 
 def rank_all(tasks: Sequence[Task], settings: Settings) -> Iterator[Result]:
-    """A result for each task, in order, using all cores."""
+    """Yield a result for each task, using all cores. `auto` gives terms in an order of its own."""
     work, step = partial(rank, settings=settings), "Ranking genes"
     if not settings.method.fits_all_classes:
         yield from parallel_map(work, tasks, step, here=1)
         return
-    for done, task in enumerate(tasks):
-        yield work(task)
+    if tasks[0].kind != "term":
+        yield from map(work, tasks)
+        return
+    for done, (task, scores) in enumerate(scores_together(settings, tasks)):
+        yield Result(task, settings, scores, asked=settings)
         progress.report(step, done + 1, len(tasks))
 
 

@@ -1,4 +1,7 @@
-"""From scores to the log odds of an outcome, as it was seen for genes that scored alike."""
+"""From a strength to the log odds of an outcome, as it was seen for genes of that strength.
+
+The log odds are f(strength + w * log(size)), where f is a rising curve of straight pieces.
+"""
 
 from typing import NamedTuple
 
@@ -6,9 +9,7 @@ import numpy as np
 import scipy
 from scipy import special
 
-from pucore.installation import imported
-from pucore.parallel import each, row_blocks
-from pucore.tasks.leads import LEADS
+from pucore.auto.regression import logistic
 
 #: A larger class counts no more than one of this size.
 _TYPICAL_SIZE = 50
@@ -17,32 +18,56 @@ _HEAD = 30
 #: The fewest hits between two knots. Down the scores, each piece has half as many again.
 _FEWEST_HITS, _GROWTH = 25, 1.5
 _BINS, _FAR = 2000, 1000
-#: Keeps the odds finite where a piece has only hits, or none.
-_CAUTION = 0.01
+#: This keeps the odds finite where a piece has only hits, or none.
+_PENALTY = 0.01
 #: Where rates do not rise with the score, this slope still keeps the genes in order.
 _LEAST_SLOPE = 0.01
 
 
 class Calibration(NamedTuple):
-    #: What is added to a score for each unit of log class size, and then for each kind of lead.
-    offsets: np.ndarray
-    #: A row of scores with their offsets, and a row of the log odds at each.
-    knots: np.ndarray
+    """By default a calibration changes nothing."""
+
+    #: The weight of the log size, and the size that any larger class counts as.
+    size: np.ndarray = np.array([0, np.inf])
+    #: A row of strengths, and a row of the log odds at each.
+    knots: np.ndarray = np.array([[-_FAR, _FAR]] * 2)
+
+    def offsets(self, sizes: np.ndarray) -> np.ndarray:
+        """Return what is added to the strengths of classes of these sizes, as a column."""
+        offsets = self.size[0] * np.log(sizes.clip(1, self.size[1]) / _TYPICAL_SIZE)
+        return offsets.astype(np.float32)[:, None]
+
+    def log_odds(self, strengths: np.ndarray) -> np.ndarray:
+        return np.interp(strengths, *self.knots).astype(np.float32)
 
 
-def through(knots: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """The log odds at `scores`, which are overwritten."""
-    parts = row_blocks(len(scores), scores.shape[1], 500_000)
-    each(
-        lambda at: np.copyto(scores[at], np.interp(scores[at], *knots)), parts, "Scoring every gene"
+def fit_size_weight(
+    scores: np.ndarray, sizes: np.ndarray, counted: np.ndarray, hits: np.ndarray
+) -> np.ndarray:
+    """Return a calibration's `size`, from a logistic regression on the head of each list.
+
+    The matrices are classes by genes, and only the `counted` pairs are looked at.
+    """
+    heads = []
+    for row, among, size in zip(scores, counted, sizes, strict=True):
+        depth = min(_HEAD + size, among.sum())
+        heads.append(np.flatnonzero(among)[np.argpartition(-row[among], depth - 1)[:depth]])
+    depths = np.array(list(map(len, heads)))
+    at = np.repeat(np.arange(len(heads)), depths), np.concatenate(heads)
+    log_sizes = np.log(sizes.clip(min=1) / _TYPICAL_SIZE)[at[0]]
+    design, zeros = np.column_stack([scores[at], log_sizes, np.ones_like(log_sizes)]), np.zeros(3)
+    penalties = np.array([20, 20, _PENALTY])
+    by_score, by_size, _ = logistic(
+        design, hits[at], _HEAD / depths[at[0]], penalties, zeros, zeros
     )
-    return scores
+    # A score that says next to nothing must not blow the weight up.
+    return np.array([by_size / max(by_score, 0.1), sizes.max()])
 
 
 def fit_knots(
     scores: np.ndarray, sizes: np.ndarray, counted: np.ndarray, hits: np.ndarray
 ) -> np.ndarray:
-    """The rate of `hits` among the `counted` pairs. All matrices are classes by genes."""
+    """Return a calibration's `knots`, from the rate of `hits` among the `counted` pairs."""
     of_hits = np.sort(scores[hits & counted])[::-1]
     first = max(_FEWEST_HITS, 2 * np.sqrt(len(of_hits)))
     places = first * (_GROWTH ** np.arange(40) - 0.5)
@@ -66,7 +91,7 @@ def fit_knots(
 def _rising_curve(
     knots: np.ndarray, scores: np.ndarray, pairs: np.ndarray, hits: np.ndarray
 ) -> np.ndarray:
-    """The most likely log odds at each knot, for straight pieces that all rise."""
+    """Return the most likely log odds at each knot, for straight pieces that all rise."""
     spans = np.diff(knots)
     # The parameters are the last knot's log odds, and how far each piece falls below the next.
     below = ((knots[1:] - scores[:, None]) / spans).clip(0, 1)
@@ -74,53 +99,10 @@ def _rising_curve(
 
     def cost(values: np.ndarray) -> tuple[float, np.ndarray]:
         odds = design @ values
-        misfit = pairs @ np.logaddexp(0, odds) - hits @ odds + _CAUTION * values @ values
-        return misfit, (pairs * special.expit(odds) - hits) @ design + 2 * _CAUTION * values
+        misfit = pairs @ np.logaddexp(0, odds) - hits @ odds + _PENALTY * values @ values
+        return misfit, (pairs * special.expit(odds) - hits) @ design + 2 * _PENALTY * values
 
     bounds = [(None, None), *((_LEAST_SLOPE * span, None) for span in spans)]
     start = np.append(0, _LEAST_SLOPE * spans)
     top, *falls = scipy.optimize.minimize(cost, start, jac=True, bounds=bounds, tol=1e-12).x
     return top - np.append(np.cumsum(falls[::-1])[::-1], 0)
-
-
-def with_offsets(
-    offsets: np.ndarray,
-    scores: np.ndarray,
-    sizes: np.ndarray,
-    leads: np.ndarray | None,
-) -> np.ndarray:
-    offsets = offsets.astype(np.float32)
-    moved = scores + offsets[0] * _log_sizes(sizes)[:, None]
-    for row, kinds in zip(moved, () if leads is None else leads, strict=False):
-        row += offsets[1:].take(kinds)
-    return moved
-
-
-def fit_offsets(
-    scores: np.ndarray,
-    sizes: np.ndarray,
-    leads: np.ndarray | None,
-    counted: np.ndarray,
-    hits: np.ndarray,
-) -> np.ndarray:
-    """By logistic regression on the head of each list, in units of the score."""
-    heads = []
-    for row, among, size in zip(scores, counted, sizes, strict=True):
-        depth = min(_HEAD + size, among.sum())
-        heads.append(np.flatnonzero(among)[np.argpartition(-row[among], depth - 1)[:depth]])
-    depths = np.array(list(map(len, heads)))
-    at = np.repeat(np.arange(len(heads)), depths), np.concatenate(heads)
-    kinds = np.zeros((len(at[0]), len(LEADS))) if leads is None else np.eye(len(LEADS))[leads[at]]
-    design = np.column_stack([scores[at], _log_sizes(sizes)[at[0]], kinds])
-    if len(np.unique(hits[at])) < 2:
-        return np.zeros(1 + len(LEADS))
-    regression = imported("sklearn.linear_model").LogisticRegression(
-        C=0.05, solver="newton-cholesky"
-    )
-    slope, *others = regression.fit(design, hits[at], _HEAD / depths[at[0]]).coef_[0]
-    # A score that says next to nothing must not blow the offsets up.
-    return np.array(others) / max(slope, 0.3)
-
-
-def _log_sizes(sizes: np.ndarray) -> np.ndarray:
-    return np.log(sizes.clip(min=1) / _TYPICAL_SIZE, dtype=np.float32)

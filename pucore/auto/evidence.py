@@ -1,86 +1,68 @@
-"""Why `auto` scored a gene as it did: the known genes that pull it up, and through which source."""
+"""Why `auto` scored a gene as it did: the clues that each kind of evidence gives, by gene."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from pucore.auto.model import Model
-from pucore.datasets.dataset import Dataset
-from pucore.datasets.tables import PREDICTED
-from pucore.regulation.regulators import regulator_rows
-from pucore.sources.base import DataSource
-from pucore.sources.positions import Positions, operon_names, operon_numbers
-from pucore.sources.promoters.sites import sites_of
-from pucore.sources.promoters.words import PROMOTERS, Enriched, Promoters
-from pucore.sources.registry import sources_of, views_of
-from pucore.sources.vectors import View
-from pucore.tasks.leads import LEAST_SHARE
+from pucore.auto.model import ClassScores
+from pucore.features.base import LEAST_GAIN, Clue
+from pucore.features.neighbours import KnownNeighbours, Neighbourhood
+from pucore.sources.promoters.words import PROMOTERS
+from pucore.sources.registry import sources_of
 from pucore.tasks.method import ANNOTATIONS, Scores
-from pucore.tasks.own_terms import own_terms
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
-from pucore.wording import count
 
-#: A second source is named if it gives this share of what the first one does.
-_ALSO = 0.4
-#: Log odds below which a gain is not worth a line.
-_LEAST_GAIN = 0.3
 #: A brief line takes a further reason that has this share, if it then stays within so many letters.
 _WORTH_NAMING, _BRIEF = 0.05, 46
-_LEFT_TO_DETAILS = re.compile(r", like [\d,]+ known \w+|(?<=binding site) [ACGTacgt]+,|^has the ")
 
 
 class Reason(NamedTuple):
-    #: The gene that speaks for the candidate: a known one, the regulator's, or itself.
-    row: int
-    gene: str
+    """A reason gathers the clues of one gene that speaks for a candidate, the strongest first."""
+
+    clues: list[Clue]
     name: str
-    #: What the gene's label adds to the candidate's ridge score; NaN if it speaks otherwise.
-    contribution: float
     #: Its share of all that speaks for the candidate.
     share: float
-    source: str
-    detail: str
 
-
-class _Support(NamedTuple):
-    row: int
-    gain: float
-    contribution: float = np.nan
-    #: Left empty for a known gene's pull, whose sources are worked out only if it is shown.
-    source: str = ""
-    phrases: tuple[str, ...] = ()
+    @property
+    def detail(self) -> str:
+        # A promoter's phrase has a comma of its own, so it reads best at the end.
+        clues = sorted(self.clues, key=lambda clue: clue.source == PROMOTERS)
+        return ", ".join(dict.fromkeys(phrase for clue in clues for phrase in clue.phrases))
 
 
 def evidence(result: Ranking, row: int, top: int = 5) -> pd.DataFrame:
-    """The genes that speak most for the one in `row`, each once, with `Reason`'s columns.
+    """Return the genes that speak most for the one in `row`, each once.
 
-    `papers` holds the PubMed ids of a link that the `detail` names, joined by "|".
+    The columns are their `row`, `gene` and `name`, the `contribution` of a known gene's label to
+    the ridge score, their `share` of all that speaks for the candidate, the `source`, the `detail`
+    that was seen, and the PubMed ids of the `papers` on a link that it names, joined by "|".
     """
-    task, model = result.task, result.scores.model
-    reasons = pd.DataFrame(_reasons(task, model, [row], top)[0], columns=Reason._fields)
-    sources = [one for name, one in sources_of(task.dataset).items() if name in model.sources]
-
-    def cited(other: int, detail: str) -> str:
-        found = ((one, one.papers(row, other)) for one in sources)
-        return "|".join(ids for one, ids in found if ids and one.describe(row, other) in detail)
-
-    papers = list(map(cited, reasons["row"], reasons["detail"]))
-    return reasons.assign(papers=papers)
+    dataset, found, lines = result.task.dataset, result.scores.model, []
+    sources = [
+        one for name, one in sources_of(dataset).items() if name in found.model.family.sources
+    ]
+    for reason in _reasons(result.task, found, [row], top)[0]:
+        other, detail = reason.clues[0].row, reason.detail
+        cited = ((one, one.papers(row, other)) for one in sources)
+        papers = "|".join(ids for one, ids in cited if ids and one.describe(row, other) in detail)
+        contribution = np.fmax.reduce([clue.contribution for clue in reason.clues])
+        about = contribution, reason.share, reason.clues[0].source, detail, papers
+        lines.append((other, dataset.genes.index[other], reason.name, *about))
+    columns = ["row", "gene", "name", "contribution", "share", "source", "detail", "papers"]
+    return pd.DataFrame(lines, columns=columns)
 
 
 def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]:
-    """The two strongest reasons for each gene, as one line of plain text."""
+    """Return the two strongest reasons for each gene, as one line of plain text."""
     return [
         "; ".join(
-            reason.detail if reason.source == ANNOTATIONS else f"{reason.name} ({reason.detail})"
-            for reason in reasons
+            one.detail if one.clues[0].source == ANNOTATIONS else f"{one.name} ({one.detail})"
+            for one in reasons
         )
         for reasons in _reasons(task, scores.model, list(rows), 2)
     ]
@@ -88,169 +70,45 @@ def evidence_lines(task: Task, scores: Scores, rows: Iterable[int]) -> list[str]
 
 def brief_evidence(result: Ranking, rows: Iterable[int]) -> list[str]:
     """Return a few words for each gene on what counts most for it."""
-    rows, briefs = list(rows), []
-    for row, reasons in zip(rows, _reasons(result.task, result.scores.model, rows, 3), strict=True):
-        told: list[Reason] = []
-        words = ""
-        for reason in reasons:
-            longer = _in_brief(row, [*told, reason])
-            if not told or (len(longer) <= _BRIEF and reason.share >= _WORTH_NAMING):
-                words, told = longer, [*told, reason]
-        briefs.append(words)
+    briefs = []
+    for reasons in _reasons(result.task, result.scores.model, list(rows), 3):
+        told = reasons[:1]
+        for reason in reasons[1:]:
+            if len(_in_brief([*told, reason])) <= _BRIEF and reason.share >= _WORTH_NAMING:
+                told.append(reason)
+        briefs.append(_in_brief(told))
     return briefs
 
 
-def _in_brief(row: int, reasons: list[Reason]) -> str:
-    alike = [
-        r for r in reasons if r.contribution > 0 and r.source not in (Positions.kind, PROMOTERS)
-    ]
-    phrases = []
-    for reason in reasons:
-        if reason in alike:
-            phrases.append(f"like {', '.join(one.name for one in alike)}")
-        elif reason.source == Positions.kind and reason.detail.startswith("same"):
-            phrases.append(f"{reason.detail.partition(',')[0]} as {reason.name}")
-        else:
-            phrase = _LEFT_TO_DETAILS.sub("", reason.detail)
-            phrases.append(phrase if reason.row == row else f"{reason.name}: {phrase}")
-    return "; ".join(dict.fromkeys(phrases))
+def _in_brief(reasons: list[Reason]) -> str:
+    """The known genes that a candidate is merely like are named together."""
+    alike = f"like {', '.join(one.name for one in reasons if not one.clues[0].brief)}"
+    return "; ".join(dict.fromkeys(one.clues[0].brief or alike for one in reasons))
 
 
-def _reasons(task: Task, model: Model, rows: list[int], top: int) -> list[list[Reason]]:
-    dataset, sources = task.dataset, sources_of(task.dataset)
-    sites = None
-    if PROMOTERS in model.sources:
-        sites = Promoters.of(dataset).enriched(np.flatnonzero(task.positive))
-    annotations = None if model.data_score is None else _OwnAnnotations(task)
-    shown = []
-    for at, row in enumerate(rows):
-        by_gene = defaultdict(list)
-        for support in sorted(
-            _supports(task, model, row, sites, annotations), key=lambda support: -support.gain
-        ):
-            by_gene[support.row].append(support)
-        gains = {other: sum(one.gain for one in own) for other, own in by_gene.items()}
-        strongest = sorted(gains, key=lambda other: -gains[other])[:top]
-        total = sum(gains.values())
-        shown += [(at, by_gene[other], gains[other] / total) for other in strongest]
-    pairs = np.array([(rows[at], own[0].row) for at, own, _ in shown], int).reshape(-1, 2)
-    reasons: list[list[Reason]] = [[] for _ in rows]
-    genes = dataset.genes["name"].iloc[pairs[:, 1]].items()
-    leading = _leading_views(dataset, model, pairs)
-    for (at, own, share), (gene, name), views in zip(shown, genes, leading, strict=True):
-        other, source = own[0].row, own[0].source or views[0].source
-        pull = next((one.contribution for one in own if not one.source), np.nan)
-        alike = (_seen(sources[view.source], view, rows[at], other) for view in views)
-        # A promoter's phrase has a comma of its own, so it reads best at the end.
-        own.sort(key=lambda one: one.source == PROMOTERS)
-        phrases = (phrase for one in own for phrase in one.phrases or alike)
-        detail = ", ".join(dict.fromkeys(phrases))
-        reasons[at].append(Reason(other, gene, name, pull, share, source, detail))
+def _reasons(task: Task, found: ClassScores, rows: list[int], top: int) -> list[list[Reason]]:
+    """Return the `top` reasons for each of the genes in `rows`."""
+    family, names = found.model.family, task.dataset.gene_names
+    task, gains = task.without_outcomes if family.can_calibrate else task, found.gains[:, rows]
+    clues: list[dict[int, list[Clue]]] = [defaultdict(list) for _ in rows]
+    totals = np.zeros(len(rows))
+    for one, own in zip(family.evidence, gains, strict=True):
+        for at, clue in enumerate(one.clues(task, rows, own)):
+            # A known gene is not scored by what only candidates have.
+            if clue and not (one.candidates_only and task.positive[rows[at]]):
+                clues[at][clue.row].append(clue)
+                totals[at] += clue.gain
+    neighbours = next(one for one in family.evidence if isinstance(one, KnownNeighbours))
+    of_known = [isinstance(one, KnownNeighbours | Neighbourhood) for one in family.evidence]
+    gain, helped = gains[of_known].sum(axis=0).clip(min=LEAST_GAIN), np.zeros(len(rows), bool)
+    weights = found.model.known[[found.place]], found.model.data_head.view_shares
+    for at, clue in neighbours.strongest(*weights, rows, top):
+        clues[at][clue.row].append(clue._replace(gain=clue.gain * gain[at]))
+        helped[at] = True
+    reasons = []
+    for by_gene, total in zip(clues, (totals + gain * helped).tolist(), strict=True):
+        sums = {row: sum(clue.gain for clue in own) for row, own in by_gene.items()}
+        shown = sorted(sums, key=sums.__getitem__, reverse=True)[:top]
+        ordered = {row: sorted(by_gene[row], key=lambda clue: -clue.gain) for row in shown}
+        reasons.append([Reason(ordered[row], names[row], sums[row] / total) for row in shown])
     return reasons
-
-
-def _supports(
-    task: Task,
-    model: Model,
-    row: int,
-    sites: Enriched | None,
-    annotations: "_OwnAnnotations | None",
-) -> Iterator[_Support]:
-    """All that speaks for a gene. Known genes split their gain by their pull on it."""
-    at = model.keys.get_loc(task.key)
-    span = slice(*model.pulls.indptr[row : row + 2])
-    others, pulls = model.pulls.indices[span], model.pulls.data[span]
-    helping = task.positive[others] & (pulls > 0)
-    others, pulls = others[helping], pulls[helping].astype(float)
-    gain, *direct = [1.0] if model.gains is None else model.gains[at, :, row].tolist()
-    if model.calibrated and model.gains is None:
-        # For a term, all that the data add to the odds of any gene comes from its known genes.
-        gain = float(model.tested[at, row] - special.logit(task.positive.mean()))
-    yield from map(_Support, others.tolist(), max(gain, _LEAST_GAIN) * pulls / pulls.sum(), pulls)
-
-    for source, gain in zip(model.sources, direct, strict=False):
-        if gain >= _LEAST_GAIN and (link := _direct_link(task, source, row, sites)):
-            yield _Support(link[0], gain, np.nan, source, link[1])
-    from_data = (model.match_score if model.data_score is None else model.data_score)[at, row]
-    if annotations and not task.positive[row]:
-        gain = float(model.match_score[at, row] - from_data)
-        if phrase := annotations.phrase(row, gain):
-            yield _Support(row, max(gain, _LEAST_GAIN), np.nan, ANNOTATIONS, (phrase,))
-    if (gain := from_data - model.tested[at, row]) > 0:
-        groups = operon_numbers(task.dataset)
-        mates = np.flatnonzero(task.positive & (groups == groups[row]))
-        for mate in mates[mates != row][:1]:
-            is_predicted = operon_names(task.dataset)[row].endswith(PREDICTED)
-            phrase = "same predicted operon" if is_predicted else "same operon"
-            yield _Support(mate, float(gain), np.nan, Positions.kind, (phrase,))
-
-
-class _OwnAnnotations:
-    """For one term, the annotation of each candidate that says most for it."""
-
-    def __init__(self, task: Task) -> None:
-        task = replace(task.stated, labels=task.stated.labels.read_for(task.aspect))
-        terms = own_terms(task.dataset, task.labels)
-        self._narrowest, self._names = terms.narrowest, task.labels.classes["name"].array
-        self._electronic = task.labels.electronic[:, [task.column]].toarray()[:, 0]
-        self._broader, self._related = (part[0] for part in terms.shares(np.array([task.column])))
-        self._sharing = task.positive @ terms.held
-
-    def phrase(self, row: int, gain: float) -> str:
-        if self._electronic[row]:
-            return "has this term by an electronic annotation"
-        own = self._narrowest.indices[slice(*self._narrowest.indptr[row : row + 2])]
-        if self._broader[own].max(initial=0) >= LEAST_SHARE:
-            return f'has the broader term "{self._names[own[self._broader[own].argmax()]]}"'
-        if gain < _LEAST_GAIN or not self._related[own].any():
-            return ""
-        term = own[self._related[own].argmax()]
-        return f'has "{self._names[term]}", like {count(int(self._sharing[term]), "known gene")}'
-
-
-def _direct_link(
-    task: Task, source: str, row: int, sites: Enriched | None
-) -> tuple[int, tuple[str, ...]] | None:
-    """The gene to name, and what was seen."""
-    if sites and source == PROMOTERS:
-        if phrase := _binding_site(task, row):
-            return row, (phrase,)
-        if not (site := Promoters.of(task.dataset).shared_site(sites, row, task.positive)):
-            return None
-        return site.row, (f"promoter has {site.word}, like {count(site.operons, 'known operon')}",)
-    own = regulator_rows(task.dataset)[task.key]
-    if row in own:
-        return row, ("the regulator's own gene",)
-    return own[0], ("the regulator", sources_of(task.dataset)[source].describe(row, own[0]))
-
-
-def _binding_site(task: Task, row: int) -> str:
-    sites = sites_of(task.dataset, np.flatnonzero(task.positive))
-    if not sites.having[row]:
-        return ""
-    operon = sites.promoters.operons[row]
-    site, first = sites.best.loc[operon], sites.promoters.genes[operon]
-    gene = "it" if first == row else task.dataset.genes["name"].array[first]
-    return f"binding site {site['site']}, {-site['position']} bases before {gene}"
-
-
-def _leading_views(dataset: Dataset, model: Model, pairs: np.ndarray) -> list[list[View]]:
-    """For each pair of genes, the one or two sources that add most to their kernel entry.
-
-    A source is given as its view of the genes themselves, unless that of their operons dwarfs it.
-    """
-    views = views_of(dataset, model.sources)
-    similarities = np.column_stack([view.paired(*pairs.T) for view in views])
-    belongs = np.array([[view.source == source for view in views] for source in model.sources])
-    totals = similarities * model.weights @ belongs.T
-    similarities *= [_ALSO if view.of_operons else 1 for view in views]
-    leading = []
-    for total, similarity in zip(totals, similarities, strict=True):
-        order = np.argsort(-total)[:2]
-        named = order[total[order] >= _ALSO * total.max()]
-        leading.append([views[np.argmax(similarity + 2 * belongs[at])] for at in named])
-    return leading
-
-
-def _seen(source: DataSource, view: View, row: int, other: int) -> str:
-    return f"operons alike in {source.kind}" if view.of_operons else source.describe(row, other)

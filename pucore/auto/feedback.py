@@ -4,39 +4,36 @@ The scores are the prior log odds of a Gaussian process, whose posterior mode is
 moves by how like the tested genes it is, and by how much their outcomes surprised the model.
 """
 
-from dataclasses import replace
-
 import numpy as np
 from scipy import special
 
-from pucore.auto.annotations import annotation_view
-from pucore.auto.model import Model
+from pucore.auto.model import ClassScores
+from pucore.features.annotations import annotation_view
 from pucore.sources.kernel_rows import KernelRows
 from pucore.sources.registry import views_of
 from pucore.tasks.task import Task
 
-#: The variance of an error in the log odds that genes share: by their data, by their
+#: These are the variances of an error in the log odds that genes share by their data, by their
 #: annotations, and all alike.
 _BY_DATA, _BY_ANNOTATIONS, _SHARED = 8.0, 4.0, 1.0
 _STEPS = 40
 
 
-def updated(model: Model, task: Task) -> Model:
-    """`model` is that of `task.before`. No track record speaks for the new scores."""
-    rows = np.flatnonzero(task.confirmed | task.refuted)
-    views, weights = views_of(task.dataset, model.sources), model.weights
-    kernel = _SHARED + _BY_DATA * KernelRows(views, weights, rows).whole().astype(float)
-    if model.data_score is not None:
-        view = annotation_view(task.dataset, task.stated.labels.read_for(task.aspect))
+def updated(scores: ClassScores, task: Task) -> np.ndarray:
+    """Return the log odds after the task's outcomes, from the `scores` without them."""
+    rows, family = np.flatnonzero(task.confirmed | task.refuted), scores.model.family
+    views, shares = views_of(task.dataset, family.sources), scores.model.data_head.view_shares
+    kernel = _SHARED + _BY_DATA * KernelRows(views, shares, rows).whole().astype(float)
+    if family.annotations:
+        view = annotation_view(family.annotations)
         kernel += _BY_ANNOTATIONS * KernelRows([view], np.ones(1), rows).whole()
-    duals = posterior_duals(kernel[rows], model.score[0, rows], task.confirmed[rows])
+    duals = posterior_duals(kernel[rows], scores.score[rows], task.confirmed[rows])
     # A known gene keeps the score that it had without its label.
-    score = model.score + kernel @ duals * ~task.positive
-    return replace(model, score=score, match=model.match_score, chances=None)
+    return scores.score + kernel @ duals * ~task.positive
 
 
 def posterior_duals(kernel: np.ndarray, prior: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """At the mode, the log odds are `prior + kernel @ duals`. By Newton's method."""
+    """Find by Newton's method the duals for which `prior + kernel @ duals` is the mode."""
     duals = np.zeros(len(truth))
     for _ in range(_STEPS):
         chance = special.expit(prior + kernel @ duals)

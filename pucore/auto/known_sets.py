@@ -12,7 +12,7 @@ from pucore.datasets.labels import Labels
 from pucore.regulation.links import regulator_labels
 from pucore.sources.vectors import compressed
 
-FEWEST_GENES = 3
+SMALLEST_SET = 3
 #: As a share of all genes.
 LARGEST_SET = 0.25
 #: A set with up to this share of all genes says something particular about each of them.
@@ -45,7 +45,7 @@ def in_tries(chance: np.ndarray, tries: np.ndarray) -> np.ndarray:
 
 
 def known_families(dataset: Dataset) -> list[Labels]:
-    """The terms of the default release, and the regulators."""
+    """Return the labels of the default release's terms, and of the regulators."""
     terms = [dataset.term_labels()] if dataset.manifest.releases else []
     return terms + ([regulator_labels(dataset)] if dataset.has("regulations") else [])
 
@@ -55,7 +55,7 @@ def known_sets(dataset: Dataset) -> KnownSets:
     matrices = [sparse.csc_array((len(dataset), 0), dtype=bool)]
     classes = [pd.DataFrame(columns=["name", "aspect"], dtype="str")]
     for labels in known_families(dataset):
-        usable = labels.sizes.between(FEWEST_GENES, LARGEST_SET * len(dataset)).to_numpy()
+        usable = labels.sizes.between(SMALLEST_SET, LARGEST_SET * len(dataset)).to_numpy()
         matrices.append(labels.positive[:, usable])
         prefix = "targets of " * (labels.kind == "regulator")
         classes.append(labels.classes.assign(name=prefix + labels.classes["name"])[usable])

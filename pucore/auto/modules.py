@@ -10,17 +10,16 @@ with how annotated the genes are, and a hub's depth is taken among the hubs.
 
 from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse, special
 
-from pucore.auto.known_sets import FEWEST_GENES, LARGEST_SET, in_tries, known_sets
-from pucore.auto.ridge import Compact
-from pucore.auto.scorers import FOR_ALL, FOR_ONE, everyone, scorers, vote
+from pucore.auto.known_sets import LARGEST_SET, SMALLEST_SET, in_tries, known_sets
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.sources.interactions import Interactions
+from pucore.sources.neighbours import neighbours_of
 from pucore.sources.registry import sources_of
 from pucore.sources.vectors import compressed, product
 from pucore.tasks.method import ANNOTATIONS
@@ -43,7 +42,7 @@ _EQUALLY_NEAR = 30
 #: Likewise, a hub may join a module though so many of its tier are nearer to it.
 _EQUAL_HUBS = 1
 #: How much a gene's nearest speak for it, beside the gene itself.
-_BY_NEIGHBOURS = 10
+_BY_NEIGHBOURS = 30
 _MOST_SEEDS = 200
 #: A set is typical of a module if it holds this share of its genes.
 _TYPICAL = 0.4
@@ -54,26 +53,12 @@ _FOR_SETS = 0.8
 _HUBS, _SMALLEST_TIER = 1 / 32, 80
 
 
-class _Likeness(NamedTuple):
-    #: The regression on all sources, and then each vote.
-    scorers: list[Compact]
-    #: Genes by the genes that stand in for them.
-    stand_ins: sparse.csr_array
-    #: Masks of ever fewer genes, with ever more partners.
-    hubs: list[np.ndarray]
-
-    def to(self, groups: sparse.csr_array) -> np.ndarray:
-        """Groups of genes by all genes."""
-        labels = groups @ self.stand_ins
-        whole, *votes = (scorer.scores(labels) for scorer in self.scorers)
-        return FOR_ALL * whole + FOR_ONE * sum(votes)
-
-
 class ModuleFinder:
-    """For the genes in `rows`, or any part of them. With `ANNOTATIONS`, known sets count too."""
+    """It finds the modules of the genes in `rows`. With `ANNOTATIONS`, known sets count too."""
 
     def __init__(self, dataset: Dataset, rows: np.ndarray, sources: Collection[str]) -> None:
-        self._likeness = _likeness(dataset, tuple(sorted(set(sources) - {ANNOTATIONS})))
+        compared_by = tuple(sorted(set(sources) - {ANNOTATIONS}))
+        self._stand_ins, self._influence, self._hubs = _likeness(dataset, compared_by)
         self._listed = sparse.eye_array(len(dataset), dtype=np.float32, format="csr")[rows]
         self._rows = rows
         self._seeds = np.arange(0, len(rows), -(-len(rows) // _MOST_SEEDS))
@@ -83,27 +68,31 @@ class ModuleFinder:
         if ANNOTATIONS in sources:
             self._known = known = known_sets(dataset)
             held = known.members[rows]
-            self._possible = np.flatnonzero(held.sum(axis=0) >= FEWEST_GENES)
+            self._possible = np.flatnonzero(held.sum(axis=0) >= SMALLEST_SET)
             self._sets = sparse.csr_array(held[:, self._possible].T, dtype=np.float32)
             self._shares, self._tests = known.shares[self._possible], len(known.shares)
             self._among_all = sparse.eye_array(self._tests, format="csr")[self._possible]
 
     @cached_property
-    def whole(self) -> np.ndarray:
-        return self.numbers(np.ones(len(self._rows), bool))
+    def cores(self) -> list[np.ndarray]:
+        """These are the masks of the genes of each known set that holds too many of them."""
+        return max(map(self._from_sets, _LARGEST_SETS), key=lambda found: found[0])[1]
 
-    def numbers(self, among: np.ndarray) -> np.ndarray:
-        """Each gene's module from 1, largest first, or 0. Only those in the mask are seen."""
-        tries = (self._from_sets(among, largest) for largest in _LARGEST_SETS)
-        modules = self._grown(max(tries, key=lambda found: found[0])[1], among)
-        while len(modules) < MOST_MODULES and (core := self._from_data(modules, among)).any():
-            modules = self._grown([*modules, core], among)
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """This is each gene's module, counted from 1 for the largest, or 0 for none."""
+        modules = self._grown(self.cores.copy())
+        while len(modules) < MOST_MODULES and (core := self._from_data(modules)).any():
+            modules = self._grown([*modules, core])
         modules.sort(key=lambda members: -members.sum())
-        return np.arange(1, len(modules) + 1) @ np.reshape(modules, (-1, len(among))).astype(int)
+        return sum((at * members for at, members in enumerate(modules, 1)), 0 * self._rows)
 
-    def _from_sets(self, among: np.ndarray, largest: float) -> tuple[float, list[np.ndarray]]:
-        """The most surprising set, then that of the other genes, and so on; and their evidence."""
-        free, evidence, cores = among.copy(), 0.0, list[np.ndarray]()
+    def _free(self, modules: list[np.ndarray]) -> np.ndarray:
+        return sum(modules, 0 * self._rows) == 0
+
+    def _from_sets(self, largest: float) -> tuple[float, list[np.ndarray]]:
+        """Take the most surprising set of the free genes in turn. Return the evidence and them."""
+        free, evidence, cores = self._free([]), 0.0, list[np.ndarray]()
         while len(cores) < MOST_MODULES and len(self._shares) and free.any():
             chances = self._known.chances(self._rows[free], self._possible)
             p = binomial_tail(self._sets @ free, free.sum(), chances) * self._tests
@@ -115,18 +104,18 @@ class ModuleFinder:
             evidence -= np.log(p.min() + 1e-300)
         return evidence, cores
 
-    def _from_data(self, modules: list[np.ndarray], among: np.ndarray) -> np.ndarray:
-        """The most crowded neighbourhood of a free gene, if that is no accident."""
-        free = among & ~np.any([~among, *modules], axis=0)
+    def _from_data(self, modules: list[np.ndarray]) -> np.ndarray:
+        """Return the most crowded neighbourhood of a free gene, if that is no accident."""
+        free = self._free(modules)
         inside = (self._near <= _DEPTHS[:, None, None]) & free & free[self._seeds, None]
-        p = binomial_tail(inside.sum(axis=2), free.sum() - 1, _DEPTHS[:, None], FEWEST_GENES - 1)
+        p = binomial_tail(inside.sum(axis=2), free.sum() - 1, _DEPTHS[:, None], SMALLEST_SET - 1)
         depth, seed = np.unravel_index(p.argmin(), p.shape)
         # The depths overlap so much that they count as two tests.
         if not free.any() or 2 * min(free.sum(), _MOST_SEEDS) * p.min() > _FALSE_MODULES:
             return np.zeros_like(free)
         return inside[depth, seed] | (np.arange(len(free)) == self._seeds[seed])
 
-    def _grown(self, modules: list[np.ndarray], among: np.ndarray) -> list[np.ndarray]:
+    def _grown(self, modules: list[np.ndarray]) -> list[np.ndarray]:
         while modules:
             among_all, depths = self._depths_from(np.array(modules))
             medians = np.array([np.median(among_all[:, members], axis=1) for members in modules])
@@ -135,7 +124,7 @@ class ModuleFinder:
                 first, second = sorted(np.unravel_index(apart.argmin(), apart.shape))
                 modules[first] = modules[first] | modules.pop(second)
                 continue
-            free = np.flatnonzero(among & ~np.any(modules, axis=0))
+            free = np.flatnonzero(self._free(modules))
             nearest = depths[:, free].min(axis=0) * len(modules)
             # Benjamini and Hochberg's rule.
             allowed = _FALSE_MEMBERS * (np.arange(len(free)) + 1) / max(len(free), _FEWEST_TESTS)
@@ -159,12 +148,12 @@ class ModuleFinder:
 
     def _depths_by_data(self, groups: sparse.csr_array, equal_hubs: int = 0) -> np.ndarray:
         """Return the depths among all genes, and with each hub no nearer than among its tiers."""
-        scores = self._likeness.to(groups)
+        scores = product(groups @ self._stand_ins, self._influence)
         listed = scores[:, self._rows]
         depths = np.stack([_depths(listed, scores)] * 2)
         # A group's own hubs are no rivals of the one that is judged.
         scores[groups.nonzero()] = -np.inf
-        for tier in self._likeness.hubs:
+        for tier in self._hubs:
             hubs = tier[self._rows]
             among_hubs = _depths(listed[:, hubs], scores[:, tier]) - (1 + equal_hubs) / tier.sum()
             depths[1][:, hubs] = np.maximum(depths[1][:, hubs], among_hubs)
@@ -190,23 +179,27 @@ def _depths(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
 
 
 def binomial_tail(
-    found: np.ndarray, draws: int, shares: np.ndarray, fewest: int = FEWEST_GENES
+    found: np.ndarray, draws: int, shares: np.ndarray, fewest: int = SMALLEST_SET
 ) -> np.ndarray:
-    """The binomial chance of so many or more. Infinite for fewer than `fewest`."""
+    """Return the binomial chance of so many or more, or infinity for fewer than `fewest`."""
     return np.where(found >= fewest, special.bdtrc(found - 1, max(draws, 0), shares), np.inf)
 
 
 @cached(keep=3)
-def _likeness(dataset: Dataset, sources: tuple[str, ...]) -> _Likeness:
-    training = everyone(dataset)
-    votes = sparse.csr_array(sum(vote(dataset, source, training).near for source in sources))
-    nearest = votes.T * (_BY_NEIGHBOURS / (votes.sum(axis=0) + 1e-9))[:, None]
+def _likeness(dataset: Dataset, sources: tuple[str, ...]) -> tuple[Any, Any, list[np.ndarray]]:
+    """Return the genes that stand in for each, their influence in all views, and tiers of hubs."""
+    views = neighbours_of(dataset, sources)
+    similarities = (view.closeness.sqrt() for view in views)
+    shares = sparse.csr_array(sum(of / (1 + of.sum(axis=0)) for of in similarities))
+    influence = compressed(sum((view.influence for view in views), shares))
+    # A gene's stand-ins are the genes that have it among their nearest.
+    nearest = shares * (_BY_NEIGHBOURS / (shares.sum(axis=1) + 1e-9))[:, None]
     stand_ins = compressed(nearest + sparse.eye_array(len(dataset), dtype=np.float32))
-    by_all = [scorer for _, scorer in scorers(dataset, sources, training)]
-    return _Likeness(by_all, stand_ins, _hubs(dataset, sources))
+    return stand_ins, influence, _hubs(dataset, sources)
 
 
 def _hubs(dataset: Dataset, sources: tuple[str, ...]) -> list[np.ndarray]:
+    """Return the masks of ever fewer genes, with ever more partners."""
     if not any(sources_of(dataset)[source].kind == Interactions.kind for source in sources):
         return []
     counts = popularity(dataset, None, "")[PARTNERS]

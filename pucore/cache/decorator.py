@@ -27,7 +27,8 @@ def cached(
 
     The answer must follow from the arguments alone. With `on_disk` it must be an array or a dict
     of arrays, and it outlasts the process until the code or a numerical library changes. Nothing
-    is kept for arguments that hold a user's own code. A `shipped` answer may come with pucore.
+    is kept for arguments that hold a user's own code. A `shipped` answer may come with pucore,
+    and is then used under any code.
     """
 
     def decorate(function: Callable[Arguments, T]) -> Callable[Arguments, T]:

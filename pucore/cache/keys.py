@@ -11,8 +11,6 @@ import numpy as np
 
 _PACKAGE = Path(__file__).parent.parent
 _DISPLAY_ONLY = ("_app", "cli", "figures", "ui")
-#: The code that the answers which come with pucore follow from, beside their arguments.
-_DERIVING = ("auto/", "sources/", "cache/shipped", "tasks/own_terms", "regulation/profiles")
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "pandas")
 
 
@@ -72,15 +70,13 @@ def _own_name(code: object) -> str:
     return name
 
 
-def _computing_code() -> dict[str, str]:
+def _computing_code() -> list[str]:
     files = sorted(path.relative_to(_PACKAGE).as_posix() for path in _PACKAGE.rglob("*.py"))
     computing = [file for file in files if file.partition("/")[0] not in _DISPLAY_ONLY]
-    return {file: (_PACKAGE / file).read_text(encoding="utf-8") for file in computing}
+    return [(_PACKAGE / file).read_text(encoding="utf-8") for file in computing]
 
 
-_CODE = _computing_code()
 #: Taken at import: a server that outlives an upgrade must not file its answers under the new code.
 #: The same on any two machines with the same pucore.
-CODE_DIGEST = digest(list(_CODE.values()))
-DERIVING_DIGEST = digest([text for file, text in _CODE.items() if file.startswith(_DERIVING)])
+CODE_DIGEST = digest(_computing_code())
 LIBRARY_VERSIONS = tuple(map(version, _LIBRARIES))

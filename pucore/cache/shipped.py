@@ -1,19 +1,19 @@
-"""Answers that come with pucore, since they are costly to derive and small to store."""
+"""Answers that come with pucore, since they are costly to derive and small to store.
+
+A file is named for its function and the content of the arguments, and not for any code.
+tests/cache/test_shipped.py derives every answer again, and fails if one has changed.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from pucore.cache.keys import DERIVING_DIGEST
 from pucore.installation import BUNDLED_FOLDER
 
 FOLDER = BUNDLED_FOLDER / "derived"
-#: Holds the digest of the code that they were derived with. Under any other they are not used.
-CODE_FILE = "code.txt"
 
 #: For the whole process, since some answers are derived on other threads.
 _collections: list[dict[str, Any]] = []
@@ -21,20 +21,21 @@ _collections: list[dict[str, Any]] = []
 
 def read_or_compute(name: str, compute: Callable[[], Any]) -> Any:
     if _collections:
-        return _collections[-1].setdefault(name, compute())
-    if not (path := FOLDER / f"{name}.npz").is_file() or not is_current():
-        return compute()
-    with np.load(path, allow_pickle=False) as stored:
+        _collections[-1][name] = compute()
+    return read(name) if (FOLDER / f"{name}.npz").is_file() else compute()
+
+
+def read(name: str) -> Any:
+    with np.load(FOLDER / f"{name}.npz", allow_pickle=False) as stored:
         return _decoded(dict(stored))
-
-
-def is_current() -> bool:
-    return (FOLDER / CODE_FILE).read_text(encoding="utf-8").strip() == DERIVING_DIGEST
 
 
 @contextmanager
 def collecting() -> Iterator[dict[str, Any]]:
-    """Inside the block such answers are derived anew, and gathered by name."""
+    """Derive such answers anew inside the block, and gather them by name.
+
+    Later stages still go on from a shipped answer, so that each is checked on its own.
+    """
     _collections.append({})
     try:
         yield _collections[-1]
@@ -42,17 +43,8 @@ def collecting() -> Iterator[dict[str, Any]]:
         _collections.pop()
 
 
-def write(folder: Path, name: str, value: np.ndarray | Mapping[str, Any]) -> None:
-    np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, **_encoded(value))
-
-
-def rounded(matrix: sparse.csr_array, step: float) -> sparse.csr_array:
-    """To whole multiples of `step`, a power of two, which is what makes a matrix small to store."""
-    steps = (matrix.data / np.float32(step)).round().clip(-(2**11), 2**11)
-    matrix = matrix.copy()
-    matrix.data = steps * np.float32(step)
-    matrix.eliminate_zeros()
-    return matrix.sorted_indices()
+def write(name: str, value: np.ndarray | Mapping[str, Any]) -> None:
+    np.savez_compressed(FOLDER / f"{name}.npz", allow_pickle=False, **_encoded(value))
 
 
 def _encoded(value: np.ndarray | Mapping[str, Any]) -> dict[str, np.ndarray]:
@@ -62,8 +54,9 @@ def _encoded(value: np.ndarray | Mapping[str, Any]) -> dict[str, np.ndarray]:
     for label, item in items.items():
         parts = {"dense": item}
         if sparse.issparse(item):
-            gaps = np.diff(np.ravel_multi_index(item.tocoo().coords, item.shape), prepend=0)
-            parts = {"gaps": gaps.astype(np.uint32), "data": item.data.astype(np.float16)}
+            # A gap that wraps round at a row's end still adds up to the right column.
+            gaps = np.diff(item.indices, prepend=0).astype(np.uint16)
+            parts = {"gaps": gaps, "data": item.data, "starts": item.indptr}
             parts["shape"] = np.array(item.shape)
         for part, numbers in parts.items():
             by_byte = np.moveaxis(numbers[..., None].copy().view(np.uint8), -1, 0)
@@ -80,6 +73,8 @@ def _decoded(arrays: dict[str, np.ndarray]) -> Any:
     return value.get("", value)
 
 
-def _sparse(shape: np.ndarray, gaps: np.ndarray, data: np.ndarray) -> sparse.csr_array:
-    at = np.array(np.unravel_index(gaps.cumsum(dtype=np.int64), tuple(shape)), np.int32)
-    return sparse.csr_array((data.astype(np.float32), tuple(at)), tuple(shape))
+def _sparse(
+    shape: np.ndarray, gaps: np.ndarray, data: np.ndarray, starts: np.ndarray
+) -> sparse.csr_array:
+    columns = gaps.cumsum(dtype=np.uint16).astype(np.int32)
+    return sparse.csr_array((data, columns, starts), tuple(shape))

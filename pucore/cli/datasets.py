@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from pucore.auto.scorers import prepare
+from pucore.api.preparing import prepare
 from pucore.cli.options import check_output, output_option, scheduler_option, write_table
 from pucore.cli.progress_bars import say
 from pucore.datasets.addresses import ORGANISMS, addresses

@@ -15,7 +15,7 @@ from pucore.errors import InputError
 from pucore.formats.endings import TABLE, Output, format_of
 from pucore.formats.export import check_writable, table_bytes, write_table_file
 from pucore.methods.table import DEFAULT_METHOD, methods_for, settings_for
-from pucore.sources.registry import SOURCE_TYPES
+from pucore.sources.registry import source_types
 from pucore.tasks.leads import LEADS
 from pucore.tasks.method import ANNOTATIONS, Settings
 from pucore.tasks.parameters import Parameter
@@ -94,7 +94,7 @@ top_option = click.option(
 
 
 def source_option(*kinds: str) -> Callable[[Command], Command]:
-    sources = [name for name, source in SOURCE_TYPES.items() if not source.regulation_only]
+    sources = [name for name, source in source_types().items() if not source.regulation_only]
     sources += [] if kinds == ("regulator",) else [ANNOTATIONS]
     return click.option(
         "--source",

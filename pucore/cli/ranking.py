@@ -2,12 +2,13 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
+import pandas as pd
 
 from pucore.analysis.assignments import USUAL_MATCH, USUAL_PROBABILITY, as_cafa, assign_terms
 from pucore.analysis.comparison import moves_in_words
@@ -34,12 +35,12 @@ from pucore.evaluation.track_record import track_record
 from pucore.formats.endings import CAFA, TABLE
 from pucore.formats.export import write_output
 from pucore.formats.terms import read_terms
+from pucore.records.track_record import TOP
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
 from pucore.tasks.parameters import KNOWN_SHARE
 from pucore.tasks.ranking import EXPLAINED, Filters
 from pucore.tasks.terms import FEWEST_GENES, term_task, usable_terms
-from pucore.tasks.track_record import TOP
 from pucore.wording import examples
 
 _release_option = click.option(
@@ -86,7 +87,7 @@ def function_command(
         raise InputError(f"There is no term with {FEWEST_GENES} or more genes to rank for.")
     tasks = {task.key: task for task in (term_task(dataset, labels, query) for query in queries)}
     listing.check_questions(len(tasks))
-    listing.write(rank_all(list(tasks.values()), settings), named)
+    listing.write(rank_all(list(tasks.values()), settings), named, terms=list(tasks))
 
 
 @click.command("targets")
@@ -122,7 +123,7 @@ def targets_command(
         return
     kept = keep_share(labels, known_share, settings.seed, groups=dataset.operon_groups)
     network = rank_network(dataset, kept, settings)
-    listing.write(network.results.values(), named=False, remarks=network.notes.values())
+    listing.write(network.each_result(), named=False, remarks=network.notes.values())
 
 
 @dataclass(frozen=True)
@@ -155,10 +156,17 @@ class Listing:
             say(moves_in_words(result, result.moved(), TOP))
         return result
 
-    def write(self, results: Iterable[Result], named: bool, remarks: Iterable[str] = ()) -> None:
+    def write(
+        self,
+        results: Iterable[Result],
+        named: bool,
+        remarks: Iterable[str] = (),
+        terms: Sequence[str] = (),
+    ) -> None:
         """The table, and on standard error each track record, held-out test and note.
 
         Unless the classes were `named` there may be thousands, so none is fitted again for a test.
+        The table takes the order of `terms`, whichever order their results come in.
         """
         about: dict[str, list[str]] = defaultdict(list)
 
@@ -176,6 +184,8 @@ class Listing:
 
         explained = 0 if self.brief else EXPLAINED
         table = results_table(heard(), self.top, include_known=not self.top, explained=explained)
+        if terms:
+            table = table.iloc[pd.Index(terms).get_indexer(table["term"]).argsort(kind="stable")]
         for note, keys in about.items():
             subject = examples(keys, 3)
             say(note if note.startswith(subject) else f"{subject}: {note}")

@@ -166,6 +166,11 @@ class Dataset:
             "gene"
         )
 
+    @cached_property
+    def gene_names(self) -> np.ndarray:
+        """These are the genes' names in an array, where one is quicker to look up."""
+        return self.genes["name"].to_numpy(object)
+
     def rows(self, ids: Iterable[str]) -> np.ndarray:
         """The row of each exact gene id, or -1."""
         if isinstance(ids, pd.Series):

@@ -417,20 +417,21 @@ def encoding_rows(dataset: Dataset, regulators: list[str]) -> dict[str, np.ndarr
     """The rows of each regulator's genes: none for a metabolite, several for a complex."""
     table = dataset.table("regulators")
     listed = dict(zip(table["regulator"], table["genes"], strict=True))
-    found = {}
-    for name in regulators:
-        genes = listed[name] if name in listed else gene_matcher(dataset).match(name).gene
-        rows = dataset.rows(genes.split("|"))
-        found[name] = rows[rows >= 0]
-    return found
+    genes = [
+        (listed[name] if name in listed else gene_matcher(dataset).match(name).gene).split("|")
+        for name in regulators
+    ]
+    ends = np.cumsum(list(map(len, genes)), dtype=int)
+    rows = np.split(dataset.rows([gene for own in genes for gene in own]), ends)
+    return {name: own[own >= 0] for name, own in zip(regulators, rows, strict=False)}
 
 
 def regulator_genes(dataset: Dataset, regulators: list[str]) -> sparse.csr_array:
     """The same as a matrix of regulators by genes."""
-    encoding = sparse.lil_array((len(regulators), len(dataset)), dtype="float32")
-    for at, rows in enumerate(encoding_rows(dataset, regulators).values()):
-        encoding[at, rows] = 1
-    return sparse.csr_array(encoding)
+    rows = [np.unique(own) for own in encoding_rows(dataset, regulators).values()]
+    columns, starts = np.concatenate([[], *rows]).astype(int), np.cumsum([0, *map(len, rows)])
+    entries = np.ones(len(columns), np.float32), columns, starts
+    return sparse.csr_array(entries, shape=(len(regulators), len(dataset)))
 
 
 def _shorter_forms(text: str) -> Iterator[str]:

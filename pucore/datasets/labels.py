@@ -143,7 +143,8 @@ class Labels:
         """A class that these labels lack has no genes."""
         columns = self.classes.index.get_indexer(keys)
         masks = np.zeros((len(keys), len(self.hidden)), bool)
-        masks[columns >= 0] = matrix[:, columns[columns >= 0]].T.toarray()
+        genes, places = matrix[:, columns[columns >= 0]].nonzero()
+        masks[np.flatnonzero(columns >= 0)[places], genes] = True
         return masks
 
     def _mask(self, matrix: sparse.csc_array, key: str) -> np.ndarray:

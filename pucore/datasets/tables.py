@@ -6,14 +6,12 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import compute, csv
-from xopen import xopen
+from pyarrow import compute
 
 from pucore.errors import InputError
 
@@ -121,28 +119,8 @@ def read_file(folder: Path, file: str, checksum: str) -> bytes:
 
 
 def decode_table(table: str, content: bytes) -> pd.DataFrame:
-    if table in COLUMNS:
-        # xopen unpacks three times as fast as gzip.
-        with xopen(io.BytesIO(content), "rb", threads=0) as stream:
-            text = stream.read()
-        # Arrow is the quicker reader, but it ends a row at a carriage return and pads no short row.
-        with suppress(pa.ArrowInvalid):
-            if b"\r" not in text:
-                return _read_by_arrow(text, COLUMNS[table] | OPTIONAL_COLUMNS.get(table, {}))
     frame = pd.concat(decode_blocks(table, content))
     return frame.mask(np.isinf(frame)) if table in MATRICES else frame
-
-
-def _read_by_arrow(text: bytes, types: Mapping[str, str]) -> pd.DataFrame:
-    # pandas keeps text as large strings, and is quickest on a column that is one block.
-    aliases = {name: "large_string" if kind == "str" else kind for name, kind in types.items()}
-    table = csv.read_csv(
-        pa.BufferReader(text),
-        csv.ReadOptions(use_threads=False),
-        csv.ParseOptions(delimiter="\t", newlines_in_values=True),
-        csv.ConvertOptions(column_types=aliases, null_values=[]),
-    )
-    return table.combine_chunks().to_pandas(use_threads=False)
 
 
 def decode_blocks(table: str, content: bytes, rows: int = 2**31 - 1) -> Iterator[pd.DataFrame]:

@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from pucore.auto.discovery import family_record, record_donor
+from pucore.auto.fitting import family_record
 from pucore.auto.scoring import family_of
 from pucore.cache.decorator import cached
+from pucore.datasets.catalogue import load
 from pucore.datasets.releases import release_pair
 from pucore.errors import InputError
 from pucore.methods.run import method_scores
+from pucore.records.release_pair import labels_of_pair
+from pucore.records.track_record import TOP, Outcome, Tally, TrackRecord
 from pucore.tasks.leads import LEAD_NAMES, LEADS, lead_kinds
 from pucore.tasks.method import Settings
 from pucore.tasks.popularity import beside_popular
 from pucore.tasks.ranking import Ranking
 from pucore.tasks.task import Task
 from pucore.tasks.terms import FEWEST_GENES
-from pucore.tasks.track_record import TOP, Outcome, Tally, TrackRecord, hindsight
 from pucore.wording import count, percent
 
 LOWER_BOUND = "These are lower bounds: a candidate that is not confirmed may yet be right."
@@ -33,7 +35,7 @@ _FEWEST_GAINED = 3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Record:
-    """What a track record says about one task."""
+    """A record tells what the track record of a method says about one task."""
 
     task: Task
     #: None if there is none, and `why_none` then says why.
@@ -45,37 +47,26 @@ class Record:
 
     @property
     def own(self) -> Tally | None:
-        """Of the top 20 of then for this very class."""
-        at = self._place
-        return None if not self.measured or at is None else self.measured.tally([at])
+        """This tally is of the top 20 of then for this very class."""
+        return self.measured.tally(self._own) if self.measured and self._own.any() else None
 
     @property
     def alike(self) -> Tally | None:
-        """Of the top 20 for each class of about this size."""
-        if not self.measured or len(self.measured.keys) == 1:
-            return None
-        return self.measured.tally(self._alike)
+        """This tally is of the top 20 for each class of about this size."""
+        record, size = self.measured, self.task.positive.sum()
+        return record.tally(record.like(size)) if record and len(record.keys) > 1 else None
 
     @property
     def tallies(self) -> dict[str, Tally]:
-        """By title, those of `own` and `alike` that are worth showing."""
-        record = self.measured
-        return {title: record.tally(at) for title, at in self._shown.items()} if record else {}
-
-    @property
-    def baselines(self) -> dict[str, dict[str, float]]:
-        """For each of the `tallies`, the rates of ranking its own classes by popularity."""
-        record = self.measured
-        return (
-            {name: record.popular_rates(at) for name, at in self._shown.items()} if record else {}
-        )
+        """These are those of `own` and `alike` that are worth showing, by their titles."""
+        kind = self.task.kind
+        both = {f"This {kind}": self._telling, f"{kind.capitalize()}s like it": self.alike}
+        return {title: tally for title, tally in both.items() if tally}
 
     @property
     def popular(self) -> dict[str, float]:
-        """The rates of ranking by "partners" or "annotations", for `alike` or else `own`."""
-        if not self.measured:
-            return {}
-        return self.measured.popular_rates(self._alike if self.alike else [0])
+        """These are the rates of ranking by "partners" or "annotations", for `alike` or `own`."""
+        return tally.popular if (tally := self.alike or self.own) else {}
 
     @property
     def sentences(self) -> list[str]:
@@ -86,46 +77,35 @@ class Record:
         if not self.alike:
             return [f"{own} {beside}".strip(), alike]
         alike = f"{alike} {beside}".strip()
-        return [own, alike] if self.telling else [alike, own]
+        return [own, alike] if self._telling else [alike, own]
 
     @property
     def headline(self) -> str:
-        """The track record in one line. Empty without one."""
+        """This is the track record in one line, or empty without one."""
         if not self.measured:
             return ""
-        earlier, later = self.measured.releases
-        kind, own, alike = self.task.kind, self.own if self.telling else None, self.alike
-        top = f"top {TOP} of {earlier} were confirmed by {later}"
+        kind, own, alike = self.task.kind, self._telling, self.alike
+        top = "top {} of {} were confirmed by {}".format(TOP, *self.measured.releases)
         if own:
             beside = f", and {percent(alike.rate)} for {kind}s like it" if alike else ""
             return f"Track record: {percent(own.rate)} of this {kind}'s {top}{beside}."
-        return (
-            f"Track record: for {kind}s like it, {percent(alike.rate)} of the {top}."
-            if alike
-            else ""
-        )
-
-    @property
-    def telling(self) -> bool:
-        """Whether the class gained enough genes for its own count to say something."""
-        at = self._place
-        return bool(self.measured and at is not None and self.measured.gained[at] >= _FEWEST_GAINED)
+        rate = alike and percent(alike.rate)
+        return f"Track record: for {kind}s like it, {rate} of the {top}." if rate else ""
 
     @property
     def summary(self) -> str:
         return " ".join(self.sentences)
 
     def remarks(self, result: Ranking) -> str:
-        """What a reader of this result must know beside the record. It may be empty."""
+        """Return what a reader of this result must know beside the record, if anything."""
         return f"{self.scope(result)} {self._why_no_probability(result)}".strip()
 
     def scope(self, result: Ranking) -> str:
-        """Empty unless the list on show is not the kind that was measured."""
+        """Return how the list on show differs from the kind that was measured, if it does."""
         narrowed = self.measured and result.filters.chosen.keys() - {"fold_copies"}
         scope = "The record is of whole lists, without your filters." if narrowed else ""
-        may_be_borrowed = self.measured and self.task.kind == "regulator"
-        family = may_be_borrowed and family_of(self.task, result.settings)
-        if family and record_donor(family):
+        of_regulator = self.measured and self.task.kind == "regulator"
+        if of_regulator and self.task.dataset.digest != load("ecoli").digest:
             scope += (
                 " The record and the probabilities were measured on the bundled E. coli, without "
                 "your additions."
@@ -135,7 +115,7 @@ class Record:
         return scope.strip()
 
     def _why_no_probability(self, result: Ranking) -> str:
-        """Empty unless the result has a match that stands in for it."""
+        """Return why a match stands in for the result's probability, if one does."""
         if result.scores.match is None or result.scores.probability is not None:
             return ""
         why = ""
@@ -149,23 +129,17 @@ class Record:
         return f"There is no probability of being confirmed.{why} {MATCH}"
 
     def list_of_then(self) -> pd.DataFrame:
-        """The top candidates of the earlier release, and their `outcome`. Empty if not kept."""
-        record, at = self.measured, self._place
-        if not record or at is None or not record.rows.size:
-            return pd.DataFrame(columns=["rank", "gene", "name", "lead", "outcome", "description"])
-        genes = self.task.dataset.genes.iloc[record.rows[at]]
-        columns = {
-            "rank": np.arange(len(genes)) + 1,
-            "gene": genes.index.array,
-            "name": genes["name"].array,
-            "lead": LEAD_NAMES[record.leads[at]],
-            "outcome": [OUTCOMES[outcome] for outcome in record.outcomes[at]],
-            "description": genes["description"].array,
-        }
-        return pd.DataFrame(columns, record.rows[at])
+        """Return the earlier release's top candidates with their `outcome`, if they were kept."""
+        columns = ["rank", "gene", "name", "lead", "outcome", "description"]
+        if not (record := self.measured) or not (rows := record.rows[self._own].ravel()).size:
+            return pd.DataFrame(columns=columns)
+        table = self.task.dataset.genes.reset_index().iloc[rows]
+        outcomes = [OUTCOMES[outcome] for outcome in record.outcomes[self._own][0]]
+        leads, ranks = LEAD_NAMES[record.leads[self._own][0]], np.arange(len(rows)) + 1
+        return table.assign(rank=ranks, lead=leads, outcome=outcomes)[columns]
 
     def by_lead(self) -> dict[str, Tally]:
-        """Over the top 20 of all classes of the aspect, for each kind of lead that was in them."""
+        """Return a tally for each kind of lead among the top 20 of all the aspect's classes."""
         if not self.measured or not self.alike:
             return {}
         every = np.ones(len(self.measured.keys), bool)
@@ -176,21 +150,21 @@ class Record:
         kind, (earlier, later) = self.task.kind, record.releases
         if not (own := self.own):
             return f"This {kind} had too few known genes to be ranked in {earlier}."
-        if not (gained := int(record.gained[self._place])):
+        if not (gained := int(record.gained[self._own][0])):
             return f"This {kind} gained no gene from {earlier} to {later}."
         confirmed = f"{own.confirmed or 'none'} {'were' if own.confirmed > 1 else 'was'} confirmed"
         chance = f"so chance would give {own.chance * TOP:.2f} of {TOP}"
         return (
             f"Of this {kind}'s top {TOP} candidates of {earlier}, {confirmed} by {later}"
             f"{_split(own, as_shares=False)}. It gained {count(gained, 'gene')} in all, "
-            f"{chance if self.telling else 'too few to judge by'}."
+            f"{chance if self._telling else 'too few to judge by'}."
         )
 
     def _about_alike(self, record: TrackRecord) -> str:
         kind, (earlier, later) = self.task.kind, record.releases
         if not (alike := self.alike):
             return f"A record for {kind}s like it takes Auto, and many {kind}s."
-        sizes = record.known[self._alike]
+        sizes = record.known[record.like(self.task.positive.sum())]
         gain = f" That is {alike.rate / alike.chance:,.0f} times chance." if alike.confirmed else ""
         return (
             f"For the {count(alike.lists, kind)} nearest in size ({sizes.min():,} to "
@@ -199,27 +173,18 @@ class Record:
         )
 
     @property
-    def _shown(self) -> dict[str, np.ndarray]:
-        """By title, the classes of each tally that is worth showing."""
-        kind, shown = self.task.kind, {}
-        if self.telling:
-            shown[f"This {kind}"] = np.array([self._place])
-        if self.alike:
-            shown[f"{kind.capitalize()}s like it"] = self._alike
-        return shown
+    def _own(self) -> np.ndarray:
+        return self.measured.keys == self.task.key if self.measured else np.zeros(0, bool)
 
     @property
-    def _place(self) -> int | None:
-        return self.measured.places.get(self.task.key) if self.measured else None
-
-    @property
-    def _alike(self) -> np.ndarray:
-        assert self.measured
-        return self.measured.like(self.task.positive.sum())
+    def _telling(self) -> Tally | None:
+        """This is `own`, if the class gained enough genes for its own count to say something."""
+        enough = self.measured and self.measured.gained[self._own].sum() >= _FEWEST_GAINED
+        return self.own if enough else None
 
 
 def _split(tally: Tally, as_shares: bool) -> str:
-    """Nothing where the labels have no evidence codes."""
+    """Return the confirmations by kind of evidence, in brackets, where the labels have codes."""
     if not tally.outcomes[[Outcome.EXPERIMENT, Outcome.HOMOLOGY]].any():
         return ""
     told = [one for one in OUTCOMES if one == Outcome.EXPERIMENT or (one and tally.outcomes[one])]
@@ -228,19 +193,35 @@ def _split(tally: Tally, as_shares: bool) -> str:
 
 
 def track_record(result: Ranking) -> Record:
-    """How the result's method and settings fared on the dataset's earlier release.
+    """Tell how the result's method and settings fared on the dataset's earlier release.
 
     `auto` is judged on every class, and any other method on this one alone.
+
+    Parameters
+    ----------
+    result : Result
+        Its filters and your own outcomes play no part.
+
+    Returns
+    -------
+    Record
+        Its `summary` is in plain words. `own` and `alike` count the confirmed candidates of this
+        class and of classes of about its size, and are None where there is no such record.
+
+    Examples
+    --------
+    >>> record = pucore.track_record(pucore.predict_function("yeast", "helicase activity"))
+    >>> record.alike.rate > record.alike.chance
+    True
     """
-    return record_of(result.task.stated, result.settings)
+    return record_of(result.task.without_outcomes, result.settings)
 
 
 @cached(keep=128)
 def record_of(task: Task, settings: Settings) -> Record:
-    family = family_of(task, settings) if settings.method.learns_weights else None
-    if family and (record := family_record(family)[0]):
+    if settings.method.learns_weights and (record := family_record(family_of(task, settings))):
         return Record(task, record)
-    if not (pair := hindsight(task.dataset, task.labels, task.aspect)):
+    if not (pair := labels_of_pair(task.dataset, task.labels, task.aspect)):
         return Record(task, None, f"There is no track record: {_lacking(task)}.")
     keys = pd.Index([task.key])
     if not pair.judged(keys)[0] or pair.earlier.sizes[task.key] < FEWEST_GENES:

@@ -5,8 +5,8 @@ import plotly.graph_objects as go
 from pucore.evaluation.track_record import OUTCOMES, Record
 from pucore.figures import style
 from pucore.figures.style import styled
+from pucore.records.track_record import Outcome, Tally
 from pucore.tasks.leads import LEADS
-from pucore.tasks.track_record import Outcome, Tally
 from pucore.wording import percent
 
 _COLOURS = {
@@ -25,7 +25,7 @@ def record_figure(record: Record) -> go.Figure:
     """Draw each tally above the baselines that were measured on the same classes."""
     groups: list[list[_Bar]] = []
     for title, tally in record.tallies.items():
-        popular = [(f"vs most {name}", rate) for name, rate in record.baselines[title].items()]
+        popular = [(f"vs most {name}", rate) for name, rate in tally.popular.items()]
         groups.append([(f"<b>{title}</b>", tally), *popular, ("vs any gene", tally.chance)])
     return _confirmed(groups)
 

@@ -40,3 +40,10 @@ def average_precision(truth: np.ndarray, score: np.ndarray) -> float:
     reached = len(score) - np.searchsorted(np.sort(score), positives)
     right = len(positives) - np.searchsorted(positives, positives)
     return float(np.mean(right / reached))
+
+
+def best_cut(truth: np.ndarray, scores: np.ndarray) -> float:
+    """Return the score at which F1 peaks. `truth` is a mask, or the chance of being positive."""
+    order = np.argsort(-scores)
+    found = np.cumsum(truth[order])
+    return float(scores[order[np.argmax(found / (found[-1] + np.arange(1, len(found) + 1)))]])

@@ -4,17 +4,18 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import cg
 
-from pucore.auto.model import best_cut
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.learners.validation import assign_folds
+from pucore.learners.validation import assign_folds, best_cut
+from pucore.parallel import serial_blas
 from pucore.sources.base import DataSource
-from pucore.sources.neighbours import nearest_genes, strongest
+from pucore.sources.neighbours import strongest
 from pucore.sources.registry import chosen_sources
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.task import Task
 
 NEIGHBOURS = 50
+_NEIGHBOURS_IF_LARGE = 40
 _CUT_FOLDS = 5
 
 
@@ -53,12 +54,20 @@ def _system(dataset: Dataset, weights: dict[str, float]) -> sparse.csr_array:
 
 @cached(keep=8)
 def _network(source: DataSource) -> sparse.csr_array:
-    if source.dataset.is_large:
-        nearest = nearest_genes(source.dataset, source)
-    else:
-        itself = sparse.eye_array(len(source.dataset), format="csr")
-        nearest = strongest(source.kernel().__getitem__, NEIGHBOURS, itself)
+    nearest = _nearest(source)["links"]
     return _normalised(nearest.maximum(nearest.T))
+
+
+@cached(keep=1, on_disk=True)
+@serial_blas()
+def _nearest(source: DataSource) -> dict[str, sparse.csr_array]:
+    """A large genome has no kernel of all genes, so its genes are compared by their vectors."""
+    itself = sparse.eye_array(len(source.dataset), format="csr")
+    if source.dataset.is_large:
+        panel = source.views()[0].against(np.arange(len(source.dataset)))
+        return {"links": strongest(panel.cosines, _NEIGHBOURS_IF_LARGE, itself)}
+    kernel = source.kernel()
+    return {"links": strongest(lambda block: kernel[block].copy(), NEIGHBOURS, itself)}
 
 
 def _normalised(links: sparse.csr_array) -> sparse.csr_array:

@@ -1,5 +1,9 @@
 """Running a method on a task, and which method stands in for a regulator that it cannot serve."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+
 import numpy as np
 
 from pucore.errors import InputError
@@ -12,19 +16,39 @@ from pucore.wording import count
 
 WITHOUT_TARGETS = "clr"
 WITHOUT_PROFILE = "sirene"
+_BATCH = 64
 
 
 def method_scores(settings: Settings, task: Task) -> Scores:
-    method = settings.method
-    check_kind(method, task.kind)
-    if method.expression_only:
+    _check_data(settings, task)
+    return _finite(settings.method.score(task, settings), settings, task)
+
+
+def scores_together(settings: Settings, tasks: Sequence[Task]) -> Iterator[tuple[Task, Scores]]:
+    """Yield each task with its scores, by a method that fits all classes, in the method's order."""
+    assert settings.method.score_many
+    for task in {task.aspect: task for task in tasks}.values():
+        _check_data(settings, task)
+    for _, scored in groupby(settings.method.score_many(tasks, settings), lambda of: of[0].aspect):
+        while batch := list(islice(scored, _BATCH)):
+            keys = tuple(task.key for task, _ in batch)
+            for task, scores in batch:
+                yield task, replace(_finite(scores, settings, task), batch=keys)
+
+
+def _check_data(settings: Settings, task: Task) -> None:
+    check_kind(settings.method, task.kind)
+    if settings.method.expression_only:
         gene_profiles(task.dataset)  # Refuses a dataset without expression, and says what to add.
     check_variation(task.dataset, settings.source_weights(task))
-    scores = method.score(task, settings)
+
+
+def _finite(scores: Scores, settings: Settings, task: Task) -> Scores:
     if not np.isfinite(scores.score).all():
         raise InputError(
-            f"{method.title} cannot score {task.title} on the data of {task.dataset.name}: some "
-            "scores came out as no number. Try another method, or other sources."
+            f"{settings.method.title} cannot score {task.title} on the data of "
+            f"{task.dataset.name}: some scores came out as no number. Try another method, or other "
+            "sources."
         )
     return scores
 

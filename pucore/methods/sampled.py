@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pucore.auto.weights import prior_weights
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.learners.svm.machine import Machine
@@ -17,6 +16,7 @@ from pucore.parallel import serial_blas
 from pucore.regulation.profiles import gene_profiles, profile_view
 from pucore.sources.kernel_rows import KernelRows
 from pucore.sources.registry import chosen_sources, views_of
+from pucore.sources.vectors import prior_weights
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
 

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.interpolate import BSpline
 
 from pucore import progress
+from pucore.parallel import blocks, each, serial_blas
 
 #: CLR's own settings for the estimator. Under 200 samples there are fewer bins.
 MOST_BINS, SPLINE_ORDER = 10, 3
@@ -19,13 +20,16 @@ def mutual_information(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     information = np.empty((len(first), len(second)), np.float32)
     left = _memberships(first)
     own, (_, bins, samples) = _entropy(left)[:, None], left.shape
-    for start in range(0, len(second), _BLOCK):
-        progress.report("Measuring mutual information", start, len(second))
-        right = _memberships(second[start : start + _BLOCK])
+
+    def measure(block: slice) -> None:
+        right = _memberships(second[block])
         joint = left.reshape(-1, samples) @ (right.reshape(-1, samples).T / samples)
         by_bin = _surprises(joint).reshape(len(left), bins, -1).sum(axis=1, dtype=np.float64)
         joint_entropy = by_bin.reshape(len(left), -1, bins).sum(axis=2)
-        information[:, start : start + _BLOCK] = own + _entropy(right) - joint_entropy
+        information[:, block] = own + _entropy(right) - joint_entropy
+
+    with serial_blas():
+        each(measure, blocks(len(second), _BLOCK), "Measuring mutual information")
     information[np.ptp(first, axis=1) == 0] = information[:, np.ptp(second, axis=1) == 0] = 0
     return information.clip(min=0, out=information)
 

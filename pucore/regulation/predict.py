@@ -40,12 +40,12 @@ def target_table(
     return gene_table([result], top, include_known, explained, more)
 
 
-def likely_signs(task: Task) -> np.ndarray:
-    """For each gene 1 (activated), -1 (repressed) or 0 (cannot tell). Known signs stand.
+def likely_signs(task: Task, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """Return 1 (activated), -1 (repressed) or 0 (cannot tell) for all genes, or those in `rows`.
 
-    The known targets with a sign vote, those most correlated with the gene counting most. Most
-    regulators are switched by a ligand and not by their own transcript, so the regulator's profile
-    decides only where no sign is known.
+    Known signs stand. The known targets with a sign vote, those most correlated with the gene
+    counting most. Most regulators are switched by a ligand and not by their own transcript, so the
+    regulator's profile decides only where no sign is known.
 
     Links whose source tells only repression would tilt the vote. They take part only if most of
     them repress, which then holds whatever the others do.
@@ -54,15 +54,16 @@ def likely_signs(task: Task) -> np.ndarray:
     column = task.column
     known = known_signs(dataset, task.labels)[:, [column]].toarray().ravel()
     if not dataset.has("expression"):
-        return known
+        return known[rows]
     profiles = gene_profiles(dataset)
     one_sided = one_sided_links(dataset, task.labels)[:, [column]].toarray().ravel()
     mostly_repress = 2 * (known[one_sided] < 0).sum() > one_sided.sum()
     voters = np.flatnonzero((known != 0) & (~one_sided | mostly_repress))
     if len(voters) or one_sided.any():
-        votes = np.exp(_SHARPNESS * profiles @ profiles[voters].T) @ known[voters]
+        votes = np.exp(_SHARPNESS * profiles[rows] @ profiles[voters].T) @ known[voters]
     else:
         votes = profiles @ regulator_profiles(dataset)[column]
         votes[np.abs(votes) < _WEAKEST_CORRELATION] = 0
         votes[regulator_rows(dataset)[task.key]] = 0
-    return np.where(task.positive, known, np.sign(votes)).astype(np.int8)
+        votes = votes[rows]
+    return np.where(task.positive[rows], known[rows], np.sign(votes)).astype(np.int8)

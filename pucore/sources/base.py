@@ -11,7 +11,7 @@ from scipy import sparse
 from pucore import progress
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.manifest import SEQUENCE, Source
+from pucore.datasets.manifest import Source
 from pucore.errors import InputError
 from pucore.parallel import serial_blas
 from pucore.sources.vectors import Vectors, View, dense, standardise
@@ -29,7 +29,7 @@ class DataSource(ABC):
     kind: ClassVar[str]
     #: The only tables that it can read, beside the genes. A dataset without the first lacks it.
     tables: ClassVar[tuple[str, ...]]
-    #: For each of `vectors`: the sharpness of its `View`, and its weight before `auto` learns one.
+    #: For each of `vectors`: the sharpness of its `View`, and its share of the source's kernel.
     shapes: ClassVar[tuple[tuple[float, float], ...]] = ((2.0, 0.2),)
     #: How its links are named and drawn in a network.
     legend: ClassVar[str] = ""
@@ -70,10 +70,6 @@ class DataSource(ABC):
         """The date of its newest input, such as "2024-04". It is empty if any is unknown."""
         dates = [source.date for source in self.inputs]
         return max(dates) if all(dates) else ""
-
-    @property
-    def from_sequence(self) -> bool:
-        return self.group == SEQUENCE
 
     @classmethod
     def names(cls, dataset: Dataset) -> Sequence[str]:
@@ -117,7 +113,10 @@ class DataSource(ABC):
         return type(self), self.name, self.dataset
 
     def cosine(self, row: int, other: int) -> float:
-        return float(np.vdot(*dense(self.profiles[[row, other]])))
+        profiles = self.profiles
+        if isinstance(profiles, np.ndarray):
+            return float(profiles[row].dot(profiles[other]))
+        return float(np.vdot(*dense(profiles[[row, other]])))
 
     def neighbours(self, rows: np.ndarray) -> np.ndarray:
         """`closeness`, with no gene its own neighbour."""

@@ -1,11 +1,8 @@
 """The sources that a dataset has, alone and combined."""
 
-import pkgutil
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
-from importlib import import_module
-from pathlib import Path
+from functools import cache, partial
 from typing import cast
 
 import numpy as np
@@ -14,35 +11,28 @@ from pucore.cache.decorator import cached, is_ready
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
+from pucore.installation import subclasses_in
 from pucore.parallel import blocks, each
 from pucore.sources.base import DataSource
 from pucore.sources.positions import operon_means
 from pucore.sources.sequence import SequenceHits
 from pucore.sources.vectors import View
 
-
-def _defined_here() -> dict[str, type[DataSource]]:
-    folder = str(Path(__file__).parent)
-    modules = [import_module(f"{__package__}.{one.name}") for one in pkgutil.iter_modules([folder])]
-    found = [value for module in modules for value in vars(module).values()]
-    types = [
-        t
-        for t in found
-        if isinstance(t, type) and issubclass(t, DataSource) and t is not DataSource
-    ]
-    return {one.kind: one for one in sorted(types, key=lambda one: (one.order, one.kind))}
-
-
 _DESCRIBING = "Describing all genes (first time only)"
-#: By kind, every `DataSource` that a file of this folder defines.
-SOURCE_TYPES = _defined_here()
+
+
+@cache
+def source_types() -> dict[str, type[DataSource]]:
+    """Return, by kind, every `DataSource` that a file of this folder defines."""
+    found = sorted(subclasses_in(__package__, DataSource), key=lambda one: one.order)
+    return {one.kind: one for one in found}
 
 
 @cached(keep=8)
 def sources_of(dataset: Dataset) -> dict[str, DataSource]:
     return {
         name: source_type(dataset, name)
-        for source_type in SOURCE_TYPES.values()
+        for source_type in source_types().values()
         if dataset.has(source_type.tables[0])
         for name in source_type.names(dataset)
     }
@@ -66,6 +56,11 @@ def chosen_sources(dataset: Dataset, names: Iterable[str]) -> list[DataSource]:
                 f"The dataset {dataset.name} has no source {name!r}; it has {', '.join(available)}."
             )
     return [sources_of(dataset)[name] for name in names]
+
+
+def varies(dataset: Dataset, name: str) -> bool:
+    """Return whether a source tells any gene from another. Any other name counts as doing so."""
+    return name not in sources_of(dataset) or bool(_varies(sources_of(dataset)[name])[0])
 
 
 def check_variation(dataset: Dataset, names: Collection[str]) -> None:

@@ -1,5 +1,6 @@
 """Genes as vectors of length 1, or of zeros where data is missing, and kernels made from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
@@ -62,6 +63,12 @@ class Panel:
 
     def similarity(self, rows: np.ndarray | slice) -> np.ndarray:
         return self.view.similarity(self.cosines(rows))
+
+
+def prior_weights(views: Sequence[View]) -> np.ndarray:
+    """Return each view's share of a kernel whose weights are not learned."""
+    priors = np.array([view.prior for view in views])
+    return priors / priors.sum()
 
 
 def dense(values: Vectors) -> np.ndarray:

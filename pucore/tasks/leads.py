@@ -16,14 +16,14 @@ from pucore.datasets.manifest import SEQUENCE
 from pucore.errors import InputError
 from pucore.parallel import each, row_blocks
 from pucore.sources.copies import PARALOGUE_EVALUE, copy_groups
-from pucore.sources.neighbours import nearest_genes
+from pucore.sources.neighbours import neighbours_of
+from pucore.sources.own_terms import own_terms
 from pucore.sources.positions import genome_neighbours, membership, operon_numbers, same_group
 from pucore.sources.promoters.sites import sites_of
 from pucore.sources.promoters.words import PROMOTERS
 from pucore.sources.registry import available_sources, sequence_hits, sources_of
 from pucore.sources.sequence import SequenceHits
 from pucore.tasks.method import ANNOTATIONS
-from pucore.tasks.own_terms import own_terms
 
 
 class Lead(NamedTuple):
@@ -116,7 +116,7 @@ def _kinds(
     refines = np.zeros(known.shape, bool)
     if labels.kind == "term":
         terms = own_terms(dataset, labels)
-        broader, related = terms.shares(columns)
+        broader, related = terms.shares(known, terms.selecting(columns))
         refines = (terms.narrowest @ (broader >= LEAST_SHARE).T).T > 0
         if ANNOTATIONS in sources:
             telling = related >= np.maximum(_TELLING_SHARE, _TELLING_GAIN * prevalence)
@@ -152,9 +152,8 @@ def _links(dataset: Dataset, sources: list[str]) -> dict[str, sparse.csr_array]:
     links = {"operon": operon, "beside": beside, "copies": copies, "paralogues": paralogues}
     for source in sources:
         # Twins and neighbours look alike in every source, which makes none of them independent.
-        nearest = nearest_genes(dataset, sources_of(dataset)[source])
-        apart = (nearest > 0) > (beside > 0)
-        speaking = (copies.T @ apart.T > 0) > paralogues
+        apart = (neighbours_of(dataset, [source])[0].closeness > 0) > (beside > 0)
+        speaking = (copies.T @ apart > 0) > paralogues
         links[f"nearest {source}"] = sparse.csr_array(speaking, dtype=np.float32)
         links[f"count {source}"] = speaking.sum(axis=0).astype(np.float32)
     return links

@@ -1,7 +1,7 @@
 """What a method is, the settings that it is run with, and the scores that it gives."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -55,6 +55,8 @@ class Scores:
     notes: tuple[str, ...] = ()
     #: The fitted estimator, or whatever else the method learned.
     model: Any = None
+    #: The keys of the classes that were scored along with it, whose leads are quicker told at once.
+    batch: tuple[str, ...] = ()
 
     def shares(self) -> dict[str, np.ndarray]:
         """`probability`, its `gain` over chance, and `match`, for a method that gives a match.
@@ -94,14 +96,18 @@ class Method:
     expression_only: bool = False
     #: It takes every source by default, and no weights.
     learns_weights: bool = False
-    #: It keeps one model for all classes, from which each answer is immediate.
-    fits_all_classes: bool = False
+    #: With one model for all classes, this scores many tasks at once, in an order of its own.
+    score_many: Callable[[Iterable[Task], "Settings"], Iterator[tuple[Task, Scores]]] | None = None
     #: False if it ranks without using the known genes.
     supervised: bool = True
     #: For a regulator with fewer known targets, an unsupervised method stands in.
     fewest_targets: int = 3
     #: A first answer can take minutes, so a server must not let it block others.
     slow: bool = False
+
+    @property
+    def fits_all_classes(self) -> bool:
+        return self.score_many is not None
 
     @cached_property
     def estimator(self) -> "BaseEstimator | None":

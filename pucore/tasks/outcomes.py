@@ -116,7 +116,7 @@ def _other_question(task: Task, rows: pd.DataFrame) -> str:
 
 def with_outcomes(task: Task, outcomes: Outcomes) -> tuple[Task, list[str]]:
     """Return the task as it was stated with these outcomes added, and what to tell the user."""
-    stated, names = task.stated, task.dataset.genes["name"]
+    stated, names = task.without_outcomes, task.dataset.genes["name"]
     confirmed = names.index.isin(candidates_with(outcomes, True))
     refuted = names.index.isin(candidates_with(outcomes, False))
     if (both := confirmed & refuted).any():

@@ -1,6 +1,7 @@
 """How well studied each gene is. Such genes win many tests, whatever the class."""
 
 import numpy as np
+import pandas as pd
 
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
@@ -70,7 +71,7 @@ def _annotations(
 @cached(keep=6, on_disk=True)
 def _partners(dataset: Dataset) -> np.ndarray:
     links = dataset.table("interactions")
-    ends = np.sort([dataset.rows(links[end]) for end in ("gene_a", "gene_b")], axis=0)
-    pairs = np.unique(ends[0] * len(dataset) + ends[1])
-    genes = np.concatenate(np.divmod(pairs, len(dataset)))
+    ends = [dataset.rows(links[end]).astype(np.int64) for end in ("gene_a", "gene_b")]
+    ends = [np.minimum(*ends), np.maximum(*ends)]
+    genes = np.concatenate(np.divmod(pd.unique(ends[0] * len(dataset) + ends[1]), len(dataset)))
     return np.bincount(genes, minlength=len(dataset)).astype(np.float32)

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from pucore.cache.decorator import cached
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.sources.copies import copy_groups
@@ -28,6 +29,8 @@ TITLES = {
     "hide_operon_mates": "No operon mate of a known target",
     "fold_copies": "Copies as one row",
 }
+
+_batch_leads = cached(keep=1)(lead_kinds)
 
 
 def titles_for(task: Task) -> dict[str, str]:
@@ -130,10 +133,13 @@ class Ranking:
     @cached_property
     def leads(self) -> np.ndarray:
         """Each candidate's kind of lead, and empty text for any other gene."""
-        task = self.task
-        kinds = lead_kinds(task.dataset, task.labels, [task.key], self.settings.all_sources(task))
+        task, keys = self.task, self.scores.batch or (self.task.key,)
+        kinds_of = _batch_leads if self.scores.batch else lead_kinds
+        kinds = kinds_of(task.dataset, task.labels, keys, self.settings.all_sources(task))
         # A lead points to known genes, and a regulator may have none.
-        return np.where(self._settled | ~task.positive.any(), "", LEAD_NAMES[kinds[0]])
+        return np.where(
+            self._settled | ~task.positive.any(), "", LEAD_NAMES[kinds[keys.index(task.key)]]
+        )
 
     @cached_property
     def copies(self) -> dict[int, list[int]]:
@@ -164,7 +170,7 @@ class Ranking:
     @cached_property
     def ranks(self) -> np.ndarray:
         """Each candidate's place from 1, whatever the filters, and 0 for any other gene."""
-        candidates = replace(self, filters=Filters()).candidates
+        candidates = (replace(self, filters=Filters()) if self.filters.chosen else self).candidates
         ranks = np.zeros(len(self.task.dataset), int)
         ranks[candidates] = np.arange(len(candidates)) + 1
         return ranks
@@ -296,7 +302,7 @@ def _columns(
         "rank": ranking.ranks[rows],
     }
     if explained:
-        names = task.dataset.genes["name"].array
+        names = task.dataset.gene_names
         columns["lead"], columns["copies"] = ranking.leads[rows], np.full(len(rows), "", object)
         for at in np.flatnonzero(np.isin(rows, list(ranking.copies))):
             columns["copies"][at] = ", ".join(names[row] for row in ranking.copies[rows[at]])

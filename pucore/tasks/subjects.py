@@ -32,7 +32,9 @@ class Subject(NamedTuple):
 
     @classmethod
     def of(cls, task: Task) -> Self:
-        listed = task.dataset.genes.index[task.stated.positive] if task.kind == "list" else ()
+        listed = (
+            task.dataset.genes.index[task.without_outcomes.positive] if task.kind == "list" else ()
+        )
         return cls(task.kind, task.key, task.title, tuple(listed))
 
     @classmethod

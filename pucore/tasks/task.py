@@ -25,16 +25,16 @@ class Task:
     before: "Task | None" = None
 
     @property
-    def stated(self) -> "Task":
+    def without_outcomes(self) -> "Task":
         return self.before or self
 
     @property
     def confirmed(self) -> np.ndarray:
-        return self.positive & ~self.stated.positive
+        return self.positive & ~self.without_outcomes.positive
 
     @property
     def refuted(self) -> np.ndarray:
-        return self.known_negative & ~self.stated.known_negative
+        return self.known_negative & ~self.without_outcomes.known_negative
 
     @property
     def kind(self) -> Kind:

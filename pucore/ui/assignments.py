@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -13,10 +12,8 @@ from pucore.analysis.assignments import (
     AssignmentFilters,
     as_cafa,
     assignments,
-    with_probability,
 )
 from pucore.api.result import rank
-from pucore.auto.scoring import likely_pairs
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
@@ -28,7 +25,7 @@ from pucore.ui.answer.results import fit_all_classes
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.runtime.queues import compute
-from pucore.ui.runtime.shell import link_to
+from pucore.ui.runtime.shell import link_to_answer
 from pucore.ui.widgets import url
 from pucore.ui.widgets.controls import lead_control, least_control
 from pucore.ui.widgets.display import (
@@ -91,15 +88,13 @@ def show_assignments(dataset: Dataset, labels: Labels, settings: Settings) -> No
     )
     st.caption("Tick a row for its evidence.")
     gene_details(rank(Task(dataset, labels, row["term"]), settings), dataset.rows([row["gene"]])[0])
-    link_to("gene_function", f"All candidates for {row['term_name']}", term=row["term"])
+    link_to_answer(f"All candidates for {row['term_name']}", "term", row["term"])
     prepare_in_background(dataset)
 
 
 def aspects_with_probability(dataset: Dataset, labels: Labels, settings: Settings) -> pd.Series:
     """Fit all classes, and return for each aspect whether its candidates have a probability."""
-    recorded = np.zeros(len(labels.classes), bool)
-    if fit_all_classes(dataset, labels, settings):
-        recorded = with_probability(labels, likely_pairs(dataset, labels, settings))
+    recorded = fit_all_classes(dataset, labels, settings)
     return pd.Series(recorded).groupby(labels.classes["aspect"].to_numpy()).any()
 
 

@@ -31,7 +31,7 @@ from pucore.ui.assignments import aspects_with_probability
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.queues import compute
-from pucore.ui.runtime.shell import link_to
+from pucore.ui.runtime.shell import link_to, link_to_answer
 from pucore.ui.widgets import url
 from pucore.ui.widgets.controls import auto_controls, least_control
 from pucore.ui.widgets.display import (
@@ -104,7 +104,7 @@ def _introduce(dataset: Dataset, row: int, note: str) -> None:
             if dataset.has("regulators"):
                 for regulator, rows in regulator_rows(dataset).items():
                     if row in rows:
-                        link_to("regulation", f"Targets of {regulator}", regulator=regulator)
+                        link_to_answer(f"Targets of {regulator}", "regulator", regulator)
 
 
 def show_terms(dataset: Dataset, row: int) -> None:
@@ -278,6 +278,6 @@ def _how_known(task: Task, row: int, learnable: bool) -> None:
 
 def _link_to_class(task: Task) -> None:
     if task.kind == "term":
-        link_to("gene_function", "All candidates, and how far to trust them", term=task.key)
+        link_to_answer("All candidates, and how far to trust them", "term", task.key)
     else:
-        link_to("regulation", "All targets, and how far to trust them", regulator=task.key)
+        link_to_answer("All targets, and how far to trust them", "regulator", task.key)

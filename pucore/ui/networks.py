@@ -1,7 +1,7 @@
 """The Networks page: which predicted links count, and the views of the regulatory network."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -19,7 +19,7 @@ from pucore.analysis.regulatory_network import (
 )
 from pucore.analysis.regulatory_structure import completed_loops, degrees, hierarchy, loop_graph
 from pucore.api.network import rank_network
-from pucore.api.result import Result
+from pucore.api.result import Result, rank
 from pucore.cache.decorator import cached, is_ready
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import gene_matcher
@@ -29,6 +29,7 @@ from pucore.figures.plots import degree_figure
 from pucore.regulation.links import regulator_labels
 from pucore.regulation.regulators import regulator_task, sigma_factors
 from pucore.tasks.method import Settings
+from pucore.tasks.task import Task
 from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, compute
 from pucore.ui.widgets import url
@@ -43,8 +44,11 @@ _OPENING_REGULATORS = ("fur", "oxyr", "iscr", "srebf1", "srebf2", "nr1h3")
 _LOOPS_DRAWN = 6
 
 
-def chosen_links(dataset: Dataset, whole: bool) -> pd.DataFrame:
-    """The links that pass the controls. Views of the `whole` network may drop sigma factors."""
+def _chosen_links(dataset: Dataset, whole: bool, only: Sequence[str] = ()) -> pd.DataFrame:
+    """Return the links that pass the controls. Views of the `whole` network may drop sigma factors.
+
+    Where `only` some regulators' predictions are drawn, the others need not be waited for.
+    """
     labels = regulator_labels(dataset)
     cut_controls = st.sidebar.container()
     settings = method_controls(
@@ -56,6 +60,10 @@ def chosen_links(dataset: Dataset, whole: bool) -> pd.DataFrame:
     queue = ANSWERS if settings.method.fits_all_classes else LONG_JOBS
     ready = is_ready(_all_links, dataset, labels, settings)
     predict = partial(_all_links, dataset, labels, settings)
+    # A method that stands in for a regulator with few targets is scaled to all the others.
+    by_auto = settings.method.fits_all_classes and len(only) and not ready
+    if by_auto and labels.sizes[list(only)].min() >= settings.method.fewest_targets:
+        predict = partial(_links_of, dataset, labels, settings, tuple(only))
     links = compute("Predicting all regulators' targets", predict, queue, ready)
     if settings.method.supervised and not dataset.has("regulations"):
         st.caption(
@@ -83,17 +91,26 @@ def chosen_links(dataset: Dataset, whole: bool) -> pd.DataFrame:
 
 @cached(keep=4)
 def _all_links(dataset: Dataset, labels: Labels, settings: Settings) -> pd.DataFrame:
-    results = rank_network(dataset, labels, settings).results
+    network = rank_network(dataset, labels, settings)
 
     def listed() -> Iterator[tuple[Result, np.ndarray]]:
-        for done, result in enumerate(results.values()):
-            progress.report("Ranking each regulator's genes", done, len(results))
+        for done, result in enumerate(network.each_result()):
+            progress.report("Ranking each regulator's genes", done, len(network.results))
             yield result, result.candidates[:_CANDIDATES_KEPT].copy()
 
     return link_table(dataset, labels, listed())
 
 
-def show_regulators(dataset: Dataset, links: pd.DataFrame) -> None:
+@cached(keep=16)
+def _links_of(
+    dataset: Dataset, labels: Labels, settings: Settings, regulators: tuple[str, ...]
+) -> pd.DataFrame:
+    keys = labels.classes.index[labels.classes.index.isin(regulators)]
+    results = (rank(Task(dataset, labels, key), settings) for key in keys)
+    return link_table(dataset, labels, ((r, r.candidates[:_CANDIDATES_KEPT]) for r in results))
+
+
+def show_regulators(dataset: Dataset) -> None:
     menu, search, size = st.columns([4, 2, 2])
     with menu:
         regulators = _pick_regulators(dataset)
@@ -109,10 +126,11 @@ def show_regulators(dataset: Dataset, links: pd.DataFrame) -> None:
             genes.append(matcher.gene(text))
         except InputError as error:
             st.warning(message(error))
+    expansions = Expansions()
+    links = _chosen_links(dataset, False, () if genes or expansions.nodes else regulators)
     if not regulators and not genes:
         st.info("Choose a regulator, or add genes to see what regulates them.")
         return
-    expansions = Expansions()
     build = partial(regulatory_graph, dataset, links, regulators, genes=list(dict.fromkeys(genes)))
     expanded, opening = expansions.nodes, genes[0] if len(genes) == 1 else None
     show_network(build(cap, expanded), lambda: build(None, expanded), expansions, opening)
@@ -121,7 +139,8 @@ def show_regulators(dataset: Dataset, links: pd.DataFrame) -> None:
         st.caption(plain(f"No prediction for {', '.join(silent)} passes the cut in the sidebar."))
 
 
-def show_hierarchy(dataset: Dataset, links: pd.DataFrame) -> None:
+def show_hierarchy(dataset: Dataset) -> None:
+    links = _chosen_links(dataset, whole=True)
     about, size = st.columns([3, 1], vertical_alignment="center")
     with size:
         cap = url.parameter(replace(CAP, default=30))
@@ -135,7 +154,8 @@ def show_hierarchy(dataset: Dataset, links: pd.DataFrame) -> None:
         st.info("None of these regulators controls another, so there is no hierarchy to draw.")
 
 
-def show_degrees(dataset: Dataset, links: pd.DataFrame) -> None:
+def show_degrees(dataset: Dataset) -> None:
+    links = _chosen_links(dataset, whole=True)
     sides = (("regulator", "targets", "regulators"), ("target", "regulators", "genes"))
     for column, (end, counted, nodes) in zip(st.columns(2, gap="large"), sides, strict=True):
         counts = degrees(links, end)
@@ -147,7 +167,8 @@ def show_degrees(dataset: Dataset, links: pd.DataFrame) -> None:
             st.dataframe(top.rename_axis(nodes[:-1].capitalize()), height=212)
 
 
-def show_loops(dataset: Dataset, links: pd.DataFrame) -> None:
+def show_loops(dataset: Dataset) -> None:
+    links = _chosen_links(dataset, whole=True)
     loops = completed_loops(dataset, links)
     st.caption(
         "In a feed-forward loop one regulator controls a second, and both control a target. "

@@ -7,7 +7,6 @@ from scipy import special
 
 import pucore
 from pucore.analysis.gene import evidence_codes, gene_regulators, gene_terms, term_graph
-from pucore.auto.survey import Likely
 from pucore.errors import InputError
 from pucore.regulation.links import regulator_labels
 from tests.simulated import GENES, ROOT, curated, module_term
@@ -97,8 +96,9 @@ def test_a_known_gene_shows_its_terms_their_evidence_and_its_regulator(toy):
 def test_a_long_shot_does_not_hide_its_likely_parent(toy, monkeypatch):
     chances = {"GO:2000000": 0.9, module_term(0): 0.12, "GO:2000001": 0.8, module_term(3): 0.75}
     odds = special.logit(list(chances.values()))
-    pairs = {"row": np.full(4, 72), "place": np.arange(4), "score": odds, "match": odds}
-    found = [Likely(pd.Index(chances), None, pairs)]
-    monkeypatch.setattr("pucore.analysis.gene.likely_pairs", lambda *_: found)
+    columns = toy.term_labels().classes.index.get_indexer(list(chances))
+    pairs = {"column": columns, "score": odds, "match": list(chances.values())}
+    found = pd.DataFrame(pairs).assign(probability=np.nan, gain=np.nan)
+    monkeypatch.setattr("pucore.analysis.gene.likely_for_gene", lambda *_: found)
     terms = gene_terms(toy, toy.term_labels(), 72, 0.1)
     assert terms.index[terms["specific"]].tolist() == ["GO:2000000", module_term(3), module_term(0)]

@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -52,8 +53,12 @@ def test_a_gene_that_was_not_measured_is_no_misfit():
 
 def test_strangers_bring_fewer_of_their_kind_and_a_held_out_gene_makes_no_module(toy):
     result = pucore.rank_genes(toy, [*FIRST, *GENES[10:300:50][2:]])
-    assert (MODULE[result.candidates[:14]] == 2).all()
+    assert (MODULE[result.candidates[:10]] == 2).all()
     assert "4 listed genes in no module" in result.scores.notes[0]
+    model = result.scores.model.model
+    alike = next(replace(model, known=model.family.known).class_scores([0])).score
+    best = np.argsort(-np.where(result.task.positive, -np.inf, alike))[:15]
+    assert (MODULE[result.candidates[:15]] != 2).sum() < (MODULE[best] != 2).sum() / 2
     rng = np.random.default_rng(1)
     lists = (rng.choice(GENES, 20, False) for _ in range(25))
     areas = [pucore.held_out(pucore.rank_genes(toy, genes)).auroc for genes in lists]

@@ -8,15 +8,15 @@ from sklearn.metrics import roc_auc_score
 
 import pucore
 from pucore.api.result import rank
-from pucore.auto import all_classes
-from pucore.auto.model import best_cut, expected_cut
-from pucore.auto.scoring import family_of, score_all, score_gene, source_weights, suggested_cut
-from pucore.auto.survey import class_model
+from pucore.auto import fitting
+from pucore.auto.model import expected_cut
+from pucore.auto.scoring import score_all, score_gene, source_weights, suggested_cut
 from pucore.cache.decorator import forget
 from pucore.cache.owner import owned_by
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
+from pucore.learners.validation import best_cut
 from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
 from pucore.tasks.task import Task
@@ -37,12 +37,6 @@ def test_finds_the_unannotated_members_with_any_sources(plain, sources):
     assert roc_auc_score(MODULE[UNKNOWN] == 0, result.scores.score[UNKNOWN]) > 0.85
     assert len(set(result.scores.score)) == len(plain)
     assert sum(source_weights(result).values()) == pytest.approx(1)
-
-
-def test_the_compact_form_finds_them_too(plain):
-    family = family_of(Task(plain, plain.term_labels(), TERM), settings_for(sources=["sequence"]))
-    model = class_model(family._replace(exact=False), TERM)
-    assert roc_auc_score(MODULE[UNKNOWN] == 0, model.score[0, UNKNOWN]) > 0.85
 
 
 def test_a_source_of_noise_loses_its_weight(simulate):
@@ -130,9 +124,9 @@ def test_a_fit_is_read_back_from_its_owners_folder(plain, tmp_path, monkeypatch)
     with owned_by(tmp_path):
         first = rank(task, settings)
         forget(tmp_path)
-        monkeypatch.delattr(all_classes, "learn_weights")
+        monkeypatch.delattr(fitting, "fit_data_head")
         np.testing.assert_array_equal(rank(task, settings).scores.score, first.scores.score)
-    assert list(tmp_path.glob("arrays/survey-*.npy"))
+    assert list(tmp_path.glob("arrays/data_head-*.npy"))
 
 
 def test_too_few_classes_give_scores_without_probability(plain):
@@ -155,7 +149,9 @@ def test_an_operon_mate_is_raised_in_the_answer_but_not_in_the_test(toy):
         Task(toy, labels.with_positive(sparse.csc_array(known)), labels.classes.index[7]), AUTO
     ).scores
     assert scores.match[151] > 5 * scores.tested.match[151]
-    assert scores.score[2] == scores.tested.score[2]
+    candidates = ~known[:, 7]
+    beaten = [np.sum(own.score[2] > own.score[candidates]) for own in (scores, scores.tested)]
+    assert beaten[0] == beaten[1]
 
 
 def test_unannotated_genes_that_no_source_knows_sink(simulate):
@@ -177,8 +173,8 @@ def test_a_missing_source_is_named(simulate):
 def test_cuts():
     assert best_cut(np.array([1, 1, 0, 1, 0, 0, 0], bool), -np.arange(7.0)) == -3
     log_odds = special.logit([0.9, 0.8, 0.6, 0.05, 0.05])
-    assert expected_cut(log_odds) == log_odds[2]
-    assert special.expit(expected_cut(np.full(50, -5.0))) == pytest.approx(0.1)
+    assert expected_cut(log_odds, 0.1) == log_odds[2]
+    assert special.expit(expected_cut(np.full(50, -5.0), 0.1)) == pytest.approx(0.1)
 
 
 def test_a_stored_ontology_with_a_circle_still_ranks_and_assigns(simulate):

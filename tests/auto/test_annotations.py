@@ -1,15 +1,19 @@
 """A candidate's own annotations as a source."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import average_precision_score
 
 import pucore
 from pucore.auto.evidence import evidence
-from pucore.auto.model import place_known
+from pucore.auto.model import with_known_placed
 from pucore.auto.scoring import score_all
 from pucore.errors import InputError
+from pucore.features.annotations import _name_vectors
 from tests.simulated import (
     BROADER,
     ELECTRONIC,
@@ -88,8 +92,7 @@ def test_a_known_gene_keeps_the_rank_that_the_data_gave_it():
     rng = np.random.default_rng(0)
     tested, scores = rng.normal(size=(2, 30, 50))
     known = rng.random(scores.shape) < 0.3
-    placed = scores.copy()
-    place_known(placed, tested, known)
+    placed = np.array(list(map(with_known_placed, scores, tested, known)))
     np.testing.assert_array_equal(placed[~known], scores[~known])
     for now, blind, own in zip(placed, tested, known, strict=True):
         np.testing.assert_array_equal(now.argsort().argsort()[own], blind.argsort().argsort()[own])
@@ -122,3 +125,27 @@ def test_a_ranking_never_learns_from_a_later_release(one_release):
 def test_where_they_cannot_be_used_the_reason_is_given(one_release, method, sources, why):
     with pytest.raises(InputError, match=why):
         pucore.predict_function(one_release, TERM, method, sources=sources)
+
+
+def test_a_list_reads_them_as_a_term_does(one_release):
+    listed = GENES[:20]
+    with_them, without = (
+        pucore.rank_genes(one_release, listed, sources=sources)
+        for sources in (None, ["expression"])
+    )
+    assert set(with_them.candidates[:5]) == {20, 21, 22, 23, 24} != set(without.candidates[:5])
+    assert 'has "pathway0", like 20 known genes' in with_them.table().loc[22, "evidence"]
+    # The listed genes share those terms too, which must not flatter their own test.
+    first, second = (pucore.held_out(result).score for result in (with_them, without))
+    np.testing.assert_array_equal(first, second)
+
+
+def test_the_words_of_names_are_weighted_as_scikit_learn_does(one_release):
+    labels = one_release.term_labels()
+
+    def stems(name):
+        return [word[:6] if word.isalpha() else word for word in re.findall(r"\w+", name)]
+
+    theirs = TfidfVectorizer(analyzer=stems, binary=True).fit_transform(labels.classes["name"])
+    ours = _name_vectors(labels)
+    np.testing.assert_allclose((ours @ ours.T).toarray(), (theirs @ theirs.T).toarray(), atol=1e-6)

@@ -9,29 +9,30 @@ from scipy import sparse
 import pucore
 from pucore.api.result import rank
 from pucore.auto.evidence import evidence, evidence_lines
-from pucore.auto.ridge import Ridge, Training, fit_ridge
-from pucore.auto.weights import prior_weights
+from pucore.features.base import Pairs
+from pucore.features.neighbours import KnownNeighbours
 from pucore.methods.table import settings_for
 from pucore.regulation.links import regulator_labels
 from pucore.sources.promoters.words import Promoters
-from pucore.sources.registry import views_of
 from pucore.tasks.task import Task
-from tests.simulated import GENES, MODULE, module_term, simulated_tables
+from tests.simulated import GENES, module_term, simulated_tables
 
 AUTO = settings_for("auto")
 SITE = "CTGTACGTTGCAACCG"
 
 
-@pytest.mark.parametrize("exact", [True, False])
-def test_a_pull_is_what_the_score_loses_without_that_label(plain, exact):
-    views, training = views_of(plain, ["sequence", "expression"]), Training.of(MODULE >= 0, None)
-    known = np.tile(np.arange(len(plain)) < 20, (21, 1)) & ~np.eye(21, len(plain), dtype=bool)
-    known = sparse.csr_array(known, dtype=np.float32)
-    fitted = fit_ridge(views, prior_weights(views), known, training, exact)
-    scores = Ridge.stored(fitted, known).of(np.arange(21))
-    losses, pulls = scores[20, 22] - scores[:20, 22], fitted["pulls"].toarray()[22, :20]
-    np.testing.assert_allclose(pulls[pulls != 0], losses[pulls != 0], atol=1e-5)
-    assert pulls.sum() == pytest.approx(scores[20, 22], rel=0.15)
+def test_a_contribution_is_what_the_ridge_score_loses_without_that_label(plain):
+    result = rank(Task(plain, plain.term_labels(), module_term(0)), AUTO)
+    model, row = result.scores.model.model, result.candidates[0]
+    reasons = evidence(result, row, top=100).dropna()
+    known = np.tile(result.task.positive, (len(reasons) + 1, 1))
+    known[np.arange(len(reasons)), reasons["row"]] = False
+    pairs = Pairs(np.arange(len(known)), sparse.csr_array(known, dtype=np.float32))
+    values = KnownNeighbours(model.family).values(pairs)
+    ridges = [of[:, row] for name, of in values.items() if name.startswith("ridge:")]
+    scores = model.data_head.view_shares @ ridges
+    assert len(reasons) > 10
+    np.testing.assert_allclose(reasons["contribution"], scores[-1] - scores[:-1], atol=1e-6)
 
 
 def test_reasons_are_known_genes_with_their_real_evalues(simulate):

@@ -11,21 +11,15 @@ import pucore
 from pucore.analysis.gene import gene_terms
 from pucore.analysis.rounds import steps_of
 from pucore.api.preparing import prepare_all
-from pucore.auto import survey
 from pucore.auto.hierarchy import Hierarchy
-from pucore.auto.ridge import RIDGE, Training, compact_influence
-from pucore.auto.scoring import AUTO, family_of, score_all, score_gene
-from pucore.auto.weights import prior_weights
+from pucore.auto.scoring import score_all, score_gene
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.manifest import Manifest
 from pucore.errors import InputError
 from pucore.methods.sampled import sample_of
 from pucore.methods.table import methods_for
-from pucore.sources.kernel_rows import KernelRows
-from pucore.sources.registry import available_sources, views_of
 from pucore.sources.vectors import product
-from pucore.tasks.method import Settings, strength_of
-from pucore.tasks.task import Task
+from pucore.tasks.method import strength_of
 from tests.simulated import MODULE, UNKNOWN, curated, curated_tables, module_term, simulated_tables
 
 TERM = module_term(0)
@@ -35,10 +29,9 @@ TERM = module_term(0)
 def limits(monkeypatch):
     for name, value in {
         "datasets.dataset.MOST_COMPARED": 100,
-        "auto.ridge.MOST_COMPARED": 100,
-        "auto.family.MOST_PAIRS": 3600,
-        "auto.discovery._PAIRS_AT_ONCE": 900,
-        "auto.survey._QUICK_DESCENDANTS": 2,
+        "auto.fitting._CALIBRATED_PAIRS": 3600,
+        "auto.model._PAIRS_IN_BATCH": 1800,
+        "auto.model.PAIRS_AT_ONCE": 600,
         "methods.sampled.MOST_UNLABELED": 90,
         "regulation.pairs._MOST_PAIRS": 100,
     }.items():
@@ -62,12 +55,11 @@ def test_a_walk_in_batches_lifts_each_class_to_its_highest_descendant(seed):
     for wanted in (None, [int(links.sum(axis=0).argmax())]):
         classes = hierarchy.under(wanted)
         assert len(classes) == (60 if wanted is None else 1 + len(nx.ancestors(graph, wanted[0])))
-        for batch in hierarchy.walk(classes, 1 + 2 * seed):
-            rows = scores[batch.classes]
-            batch.lift("step", rows)
-            highest = [scores[[c, *nx.ancestors(graph, c)]].max(axis=0) for c in batch.classes]
+        lift = hierarchy.lifting(classes)
+        for batch in np.array_split(classes, min(1 + 9 * seed, len(classes))):
+            lift(batch, rows := scores[batch])
+            highest = [scores[[c, *nx.ancestors(graph, c)]].max(axis=0) for c in batch]
             np.testing.assert_array_equal(rows, highest)
-        assert not batch.below
 
 
 @pytest.mark.parametrize("density", [0, 0.01, 0.5])
@@ -82,42 +74,21 @@ def test_the_quick_product_equals_the_plain_one(density, monkeypatch):
         )
 
 
-def test_a_kernel_made_row_by_row_gives_the_same_regression_as_a_whole_one(plain):
-    views, training = views_of(plain, available_sources(plain)), Training.of(~UNKNOWN, None)
-    rows = KernelRows(views, prior_weights(views), training.rows)
-    every = sparse.eye_array(len(training.rows), format="csr", dtype=np.float32)
-    made, whole = (
-        compact_influence(k, RIDGE, training).scores(every) for k in (rows, rows.whole())
-    )
-    np.testing.assert_allclose(made, whole, atol=1e-4)
-
-
-def test_one_term_the_survey_a_gene_and_all_terms_agree(limits):
+def test_one_term_one_gene_and_all_terms_agree(limits):
     dataset = curated(expression=curated_tables()["expression"] * 3)
     labels = dataset.term_labels()
-    terms = (TERM, "GO:2000000")
-    assert family_of(Task(dataset, labels, TERM), Settings(AUTO)).is_large
-    before = [pucore.predict_function(dataset, term).scores for term in terms]
-    prepare_all(dataset)
     every = score_all(dataset, labels)
-    for term, first in zip(terms, before, strict=True):
-        for scores in (first, pucore.predict_function(dataset, term).scores):
-            at = every.keys.get_loc(term)
-            np.testing.assert_allclose(scores.probability, every.probability[at], atol=1e-4)
-            np.testing.assert_allclose(scores.match, every.match[at], atol=1e-4)
+    for term in (TERM, "GO:2000000"):
+        scores, at = pucore.predict_function(dataset, term).scores, every.keys.get_loc(term)
+        np.testing.assert_allclose(scores.probability, every.probability[at], atol=1e-6)
+        np.testing.assert_allclose(scores.match, every.match[at], atol=1e-6)
     column = score_gene(dataset, labels, 22).query("not known")
-    column = column[strength_of(column) >= 0.01]
-    listed = gene_terms(dataset, labels, 22, 0.01).query("not known")
-    assert len(listed)
-    assert strength_of(listed).to_dict() == pytest.approx(strength_of(column).to_dict())
-
-
-def test_an_answer_before_the_survey_equals_one_after_it():
-    dataset = curated(expression=curated_tables()["expression"] * 5)
-    with survey.answering_first():
-        first = pucore.predict_function(dataset, "GO:2000000").scores.score
-    later = pucore.predict_function(dataset, "GO:2000000").scores.score
-    np.testing.assert_allclose(first, later, atol=1e-4)
+    expected = strength_of(column)[strength_of(column) >= 0.01].to_dict()
+    alone = gene_terms(dataset, labels, 22, 0.01)
+    prepare_all(dataset)
+    assert len(expected)
+    for listed in (alone, gene_terms(dataset, labels, 22, 0.01)):
+        assert strength_of(listed.query("not known")).to_dict() == pytest.approx(expected, rel=1e-4)
 
 
 @pytest.mark.parametrize("method", [*(m.name for m in methods_for("term")), LogisticRegression()])

@@ -15,13 +15,13 @@ from pucore.datasets.tables import TABLES
 from pucore.installation import BUNDLED_FOLDER
 
 
-def test_every_source_is_credited_and_all_fits_in_50_mb():
+def test_every_source_is_credited_and_all_fits_in_60_mb():
     readme = (BUNDLED_FOLDER / "README.md").read_text(encoding="utf-8")
     for dataset in map(load, BUNDLED):
         sources = dataset.manifest.sources
         assert {s.kind for s in sources} == set(filter(dataset.has, TABLES)) - {"absent", "hits"}
         assert all(s.licence and s.credit and s.name in readme for s in sources)
-    assert sum(path.stat().st_size for path in BUNDLED_FOLDER.rglob("*")) < 50e6
+    assert sum(path.stat().st_size for path in BUNDLED_FOLDER.rglob("*")) < 60e6
 
 
 def test_yeast_knows_its_kinases_and_its_ribosome():

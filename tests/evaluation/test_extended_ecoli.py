@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import pucore
-from pucore.auto.discovery import correction, record_donor
+from pucore.auto.fitting import family_record, model_of
 from pucore.auto.scoring import family_of
 from pucore.methods.table import settings_for
 from pucore.regulation.links import keep_share, regulator_labels
@@ -27,11 +27,9 @@ def extended():
 
 
 def test_additions_keep_the_probabilities(extended):
-    (record, calibration), (_, bundled) = (
-        correction(family(one)) for one in (extended, pucore.load("ecoli"))
-    )
-    assert "Fur" in record.places
-    assert (calibration.knots == bundled.knots).all()
+    model, bundled = (model_of(family(one)) for one in (extended, pucore.load("ecoli")))
+    assert "Fur" in model.record.keys
+    assert (model.calibrations[1].knots == bundled.calibrations[1].knots).all()
 
 
 def test_the_borrowed_record_says_where_it_was_measured():
@@ -44,6 +42,6 @@ def test_the_borrowed_record_says_where_it_was_measured():
 
 
 def test_other_links_or_sources_do_not_get_them(extended, toy):
-    assert not record_donor(family(extended, keep_share(regulator_labels(extended), 0.5)))
-    assert not record_donor(family(extended, sources=["expression"]))
-    assert not record_donor(family_of(Task(toy, regulator_labels(toy), "Reg2"), settings_for()))
+    assert not family_record(family(extended, keep_share(regulator_labels(extended), 0.5)))
+    assert not family_record(family(extended, sources=["expression"]))
+    assert not family_record(family_of(Task(toy, regulator_labels(toy), "Reg2"), settings_for()))

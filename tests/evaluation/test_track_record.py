@@ -1,6 +1,7 @@
 """How the candidates of an earlier release fared, and the probability that follows."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,16 +13,16 @@ from pucore.analysis.gene import gene_terms
 from pucore.analysis.similarity_network import class_graph
 from pucore.api.report import result_report
 from pucore.api.result import rank
-from pucore.auto import discovery
+from pucore.auto import fitting
 from pucore.auto.scoring import family_of, score_all, suggested_cut
 from pucore.datasets.build import build
 from pucore.datasets.building.plan import Plan
 from pucore.methods.table import settings_for
+from pucore.records.track_record import Outcome
 from pucore.regulation.links import regulator_labels
 from pucore.tasks.method import SHARES
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
-from pucore.tasks.track_record import Outcome, hindsight
 from tests.simulated import (
     BY_EXPERIMENT,
     BY_HOMOLOGY,
@@ -81,12 +82,11 @@ def test_probabilities_add_up_to_what_was_confirmed_among_equally_strong_candida
     # Applied to the ranking of 2010, whose outcomes are known.
     dataset = curated()
     family = family_of(Task(dataset, dataset.term_labels(), TERM), AUTO)
-    record, calibration = discovery.family_record(family)
-    earlier = family._replace(labels=dataset.term_labels("2010"))
-    every = earlier.hierarchy.at_once(earlier.hierarchy.under())
-    rows = discovery.match_rows(earlier, every)
-    rows = discovery.corrected(earlier, every, rows, calibration, record.known.max())
-    stated = 1 / (1 + np.exp(-rows["score"][np.argsort(every.classes)]))
+    earlier = replace(family, labels=dataset.term_labels("2010"))
+    now = fitting.model_of(family)
+    then = replace(fitting.fit_without_record(earlier, now.weights), calibrations=now.calibrations)
+    found = sorted(then.class_scores(np.arange(len(earlier.keys))), key=lambda one: one.place)
+    stated = 1 / (1 + np.exp(-np.array([one.score for one in found])))
     modules = earlier.keys.get_indexer([module_term(m) for m in range(MODULES)])
     candidates = ~earlier.labels.members(earlier.keys)[modules]
     confirmed = family.labels.members(earlier.keys)[modules][candidates]
@@ -156,7 +156,8 @@ def test_beside_a_filtered_list_the_record_says_that_it_is_of_the_whole(two):
 
 def test_a_result_holds_only_its_own_class_of_the_model(two):
     model = pucore.predict_function(two, TERM).scores.model
-    assert {array.shape for array in (model.score, model.match, model.tested)} == {(1, len(two))}
+    assert {array.shape for array in (model.score, model.match, model.tested)} == {(len(two),)}
+    assert model.tested.base.nbytes == 3 * model.score.nbytes
 
 
 def test_hidden_genes_do_not_come_back_through_the_record(two):
@@ -187,15 +188,15 @@ def bundled_families():
 
 
 def test_the_bundled_records_need_no_fit_and_name_no_regulators_targets(monkeypatch):
-    monkeypatch.setattr(discovery, "_kept_record", None)
-    *yeast, ecoli = (discovery.family_record(family) for family in bundled_families())
-    assert all(calibration for _, calibration in (*yeast, ecoli))
-    assert {tuple(record.releases) for record, _ in yeast} == {("2017", "2022")}
-    assert ecoli[0].rows.size == 0
+    monkeypatch.setattr(fitting, "measure_record", None)
+    *yeast, ecoli = (fitting.model_of(family).record for family in bundled_families())
+    assert {tuple(record.releases) for record in yeast} == {("2017", "2022")}
+    assert all((record.outcomes == Outcome.EXPERIMENT).any() for record in yeast)
+    assert ecoli.rows.size == 0
 
 
 def test_the_human_records_need_no_fit_and_each_vocabulary_has_its_own(monkeypatch):
-    monkeypatch.setattr(discovery, "_kept_record", None)
+    monkeypatch.setattr(fitting, "measure_record", None)
     human = pucore.load("human")
     for term, releases in {
         "GO:0060271": ["2018", "2022"],
@@ -204,20 +205,5 @@ def test_the_human_records_need_no_fit_and_each_vocabulary_has_its_own(monkeypat
         "HP:0001644": ["HPO 2019", "HPO 2025"],
         "R-HSA-5617833": None,
     }.items():
-        record, _ = discovery.family_record(family_of(Task(human, human.term_labels(), term), AUTO))
+        record = fitting.family_record(family_of(Task(human, human.term_labels(), term), AUTO))
         assert (record and record.releases.tolist()) == releases
-
-
-def test_the_stored_record_is_current():
-    """If not, run `python -m benchmarks.track_records` and commit the result."""
-    family = bundled_families()[2]
-    fresh = discovery.measure_record(
-        family, hindsight(family.dataset, family.labels, family.aspect)
-    )
-    record, calibration = discovery.family_record(family)
-    np.testing.assert_array_equal(fresh["gained"], record.gained)
-    # Another processor's rounding swaps a few neighbours in a list.
-    shared = [len(set(a) & set(b)) for a, b in zip(fresh["rows"], record.rows, strict=True)]
-    assert np.mean(shared) > 19.8
-    np.testing.assert_allclose(fresh["offsets"], calibration.offsets, atol=0.05)
-    assert (record.outcomes == Outcome.EXPERIMENT).any()

@@ -13,7 +13,7 @@ def test_each_rate_stands_above_the_baselines_of_its_own_terms():
     # The simulated terms all fare alike, so each gets baselines of its own.
     steps = np.arange(len(record.measured.keys))
     popular, gained = record.measured.popular + steps[:, None], record.measured.gained + steps
-    measured = replace(record.measured, popular=popular, gained=gained)
+    measured = record.measured._replace(popular=popular, gained=gained)
     layout = record_figure(replace(record, measured=measured)).layout
     rates = {note.y: note.x for note in layout.annotations}
     expected = []

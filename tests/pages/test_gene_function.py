@@ -129,7 +129,8 @@ def test_the_search_knows_aliases_and_says_why_a_gene_is_no_candidate():
     assert "ATG1 (APG1) is already known" in words(
         open_page("gene_function", **link, search="APG1").info
     )
-    assert "sim290 (G290) is candidate 172, but a filter" in words(
+    place = pucore.predict_function("toy", TERM).ranks[290]
+    assert f"sim290 (G290) is candidate {place}, but a filter" in words(
         page(search="G290", only="predicted").info
     )
 

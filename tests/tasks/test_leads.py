@@ -11,8 +11,8 @@ import pucore
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.manifest import ESM_SOURCE, Manifest, Source
 from pucore.errors import InputError
+from pucore.sources.own_terms import own_terms
 from pucore.tasks.leads import LEADS, lead_kinds
-from pucore.tasks.own_terms import own_terms
 from tests.simulated import BROADER, ELECTRONIC, GENES, curated, module_term, simulated_tables
 
 TERM = module_term(0)
@@ -124,7 +124,8 @@ def test_shares_against_a_slow_count():
     dataset = curated(("2010",))
     labels, ontology = dataset.term_labels(), dataset.ontology
     keys, held = labels.classes.index, (labels.positive + labels.electronic).toarray()
-    broader, related = own_terms(dataset, labels).shares(np.arange(len(keys)))
+    terms = own_terms(dataset, labels)
+    broader, related = terms.shares(labels.positive.T, terms.selecting(np.arange(len(keys))))
     for at, term in enumerate(keys):
         for place, other in enumerate(keys):
             share = labels.positives(term)[held[:, place]].sum() / (held[:, place].sum() + 3)

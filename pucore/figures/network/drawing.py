@@ -17,7 +17,7 @@ from pucore.cache.decorator import cached
 from pucore.cache.keys import digest
 from pucore.figures import style
 from pucore.figures.network.layout import label, places
-from pucore.sources.registry import SOURCE_TYPES
+from pucore.sources.registry import source_types
 from pucore.wording import count, strength_in_words
 
 _INK, _BELOW_CUT = style.INK, "below the cut"
@@ -37,7 +37,7 @@ _LINK_STYLES = {
     "regulates": ("Unknown or dual", style.UNLABELED, "circle"),
     **{
         kind: (one.legend or f"Similar {kind}", one.colour, None)
-        for kind, one in SOURCE_TYPES.items()
+        for kind, one in source_types().items()
     },
     "member": ("Belongs to the module", "#E8B48F", None),
     "includes": ("Leads to a narrower term", style.UNLABELED, "arrow"),

@@ -13,7 +13,7 @@ from pucore.api.result import Result
 from pucore.auto.evidence import brief_evidence
 from pucore.figures import style
 from pucore.regulation.predict import SIGN_WORDS
-from pucore.sources.registry import SOURCE_TYPES
+from pucore.sources.registry import source_types
 from pucore.tasks.leads import backing_sources
 from pucore.ui.widgets.display import (
     LEAD_TITLES,
@@ -33,7 +33,7 @@ _IN_SIGHT = 50
 _MARK_WIDTH = 23
 _BACKED_BY = (
     "The sources that each point to known genes more than chance would, as the lead counts them. "
-    "All networks count as one, and so do sequence and its embeddings."
+    "All networks count as one, and so do alignments and protein embeddings."
 )
 _columns = st.column_config
 
@@ -111,7 +111,7 @@ def _marks(kinds: str) -> str:
     """The address of an image."""
     marks = []
     for at, kind in enumerate(kinds.split()):
-        colour = SOURCE_TYPES[kind].colour if kind in SOURCE_TYPES else style.PREDICTED
+        colour = source_types()[kind].colour if kind in source_types() else style.PREDICTED
         box = f'x="{at * _MARK_WIDTH + 1}" y="4" width="{_MARK_WIDTH - 3}" height="16" rx="4"'
         marks.append(
             f'<rect {box} fill="#fff"/><rect {box} fill="{colour}" fill-opacity=".35" '

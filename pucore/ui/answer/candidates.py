@@ -13,11 +13,11 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import database_name, gene_addresses, gene_matcher
 from pucore.evaluation.track_record import track_record
 from pucore.installation import imported
+from pucore.records.track_record import TOP
 from pucore.tasks.leads import LEADS
 from pucore.tasks.method import ANNOTATIONS
 from pucore.tasks.popularity import tells_little_studied
 from pucore.tasks.ranking import titles_for
-from pucore.tasks.track_record import TOP
 from pucore.ui.answer.candidate_table import MOST_EXPLAINED, candidate_table, marks_legend
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import link_to

@@ -12,7 +12,7 @@ from pucore.api.result import Result
 from pucore.errors import InputError
 from pucore.evaluation.held_out import HeldOut
 from pucore.figures.plots import pr_figure
-from pucore.tasks.track_record import TOP
+from pucore.records.track_record import TOP
 from pucore.ui.answer.results import held_out_of, track_record_of
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.widgets.display import chart, save_table

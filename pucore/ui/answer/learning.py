@@ -68,11 +68,11 @@ def _show_what_auto_learned(result: Result) -> None:
         "genes themselves, hiding one at a time, and so learns how much each source is worth."
     )
     chart(weights_figure(result), "source-weights", width=620)
-    if result.scores.model.data_score is not None:
-        st.markdown(
-            "It then reads each candidate's **own annotations**: whether it has this term "
-            "electronically, a broader term, or terms that go with this one."
-        )
+    if result.scores.model.model.family.annotations:
+        what = "this term electronically, a broader term, or terms that go with this one"
+        if result.task.kind == "list":
+            what = "the listed genes' terms. They count only as far as some term explains the list"
+        st.markdown(f"It then reads each candidate's **own annotations**: whether it has {what}.")
     if result.scores.probability is not None:
         st.markdown("Last, the **track record** turns each score into a probability.")
     cut = suggested_cut(result)

@@ -11,11 +11,11 @@ from pucore.api.result import Result, read_sheet
 from pucore.cache.decorator import cached
 from pucore.errors import InputError
 from pucore.formats.outcomes import CANDIDATE
+from pucore.records.track_record import TOP
 from pucore.tasks.method import Settings
 from pucore.tasks.outcomes import FATES, Outcomes, corrected, count_outcomes, with_outcomes
 from pucore.tasks.subjects import Subject
 from pucore.tasks.task import Task
-from pucore.tasks.track_record import TOP
 from pucore.ui.answer import notebook
 from pucore.ui.answer.results import result_of
 from pucore.ui.runtime import shell
@@ -111,7 +111,7 @@ def _forget(task: Task, outcomes: Outcomes) -> None:
 
 def outcome_uploader(task: Task, place: DeltaGenerator) -> None:
     """The box goes in `place`, and whatever there is to say of a file goes here."""
-    state, task = st.session_state, task.stated
+    state, task = st.session_state, task.without_outcomes
     key = f"outcomes_file {state.get('outcomes_given', 0)}"
 
     def read() -> None:
@@ -152,7 +152,7 @@ def _reversals(task: Task, given: Outcomes) -> list[str]:
 
 
 def show_moves(result: Result, settings: Settings) -> None:
-    before = result_of(result.task.stated, settings).filtered(**vars(result.filters))
+    before = result_of(result.task.without_outcomes, settings).filtered(**vars(result.filters))
     moved = moved_by_outcomes(before, result, TOP)
     st.markdown(f"**What your outcomes moved.** {plain(moves_in_words(result, moved, TOP))}")
     titles = {"name": "Gene", "before": "Was", "after": "Now", "description": "Description"}

@@ -2,10 +2,11 @@
 
 from functools import partial
 
+import numpy as np
+
+from pucore.analysis.assignments import with_probability
 from pucore.api.result import Result, rank
-from pucore.auto.discovery import correction
-from pucore.auto.scoring import family_of, gives_probabilities, likely_pairs
-from pucore.auto.survey import answering_first
+from pucore.auto.scoring import is_fitted
 from pucore.cache.decorator import cached, is_ready
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
@@ -17,26 +18,26 @@ from pucore.tasks.task import Task
 from pucore.ui.runtime.queues import ANSWERS, FITS, FOLLOW_UPS, SLOW_ANSWERS, compute
 
 _ranked = cached(keep=64)(rank)
+_with_probability = cached(keep=16)(with_probability)
 
 
 def result_of(task: Task, settings: Settings) -> Result:
     queue = SLOW_ANSWERS if settings.method.slow else ANSWERS
-    if settings.method.learns_weights and (family := family_of(task, settings)):
-        queue = ANSWERS if is_ready(correction, family) else FITS
+    if settings.method.fits_all_classes and not is_fitted(task, settings):
+        queue = FITS
     label, ready = f"Running {settings.method.title}", is_ready(_ranked, task, settings)
-    with answering_first():
-        return compute(label, lambda: _ranked(task, settings), queue, ready)
+    return compute(label, lambda: _ranked(task, settings), queue, ready)
 
 
-def fit_all_classes(dataset: Dataset, labels: Labels, settings: Settings) -> bool:
-    """Whether any of them has probabilities."""
-    fit = partial(gives_probabilities, dataset, labels, settings)
-    ready = is_ready(likely_pairs, dataset, labels, settings)
-    return compute(f"Scoring all {labels.kind}s", fit, FITS, ready)
+def fit_all_classes(dataset: Dataset, labels: Labels, settings: Settings) -> np.ndarray:
+    """Return the mask of the classes whose candidates have a probability."""
+    ready = is_ready(_with_probability, dataset, labels, settings)
+    fit = partial(_with_probability, dataset, labels, settings)
+    return compute(f"Learning all {labels.kind}s", fit, FITS, ready)
 
 
 def track_record_of(result: Result) -> Record:
-    ready = is_ready(record_of, result.task.stated, result.settings)
+    ready = is_ready(record_of, result.task.without_outcomes, result.settings)
     queue = ANSWERS if result.settings.method.fits_all_classes else FOLLOW_UPS
     with spreading_with(one_by_one):
         return compute("Ranking the earlier release", lambda: track_record(result), queue, ready)
@@ -44,6 +45,8 @@ def track_record_of(result: Result) -> Record:
 
 def held_out_of(result: Result) -> HeldOut:
     """Its folds take turns, which leaves the other cores to answers."""
-    ready = result.scores.held_out or is_ready(cross_validated, result.task.stated, result.settings)
+    ready = result.scores.held_out or is_ready(
+        cross_validated, result.task.without_outcomes, result.settings
+    )
     with spreading_with(one_by_one):
         return compute("Checking", lambda: held_out(result), FOLLOW_UPS, ready)

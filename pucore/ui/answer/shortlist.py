@@ -93,7 +93,7 @@ def _mark_menu(result: Result, mark: str, ids: tuple[str, ...], hint: str) -> No
 
 def _still_candidates(result: Result) -> list[str]:
     """An edited list or another release may know a pinned gene, which must not block the rest."""
-    task = result.task.stated
+    task = result.task.without_outcomes
     known = task.dataset.genes.index[task.positive | task.known_negative]
     if settled := [notebook.unique_name(task, gene) for gene in result.pins if gene in known]:
         st.info(plain(f"Pinned, but already known and so not picked: {examples(settled)}."))

@@ -110,7 +110,11 @@ def _last_change(result: Result) -> str:
 
 
 def _question(task: Task) -> tuple[object, ...]:
-    return task.dataset, task.kind, task.stated.digest if task.kind == "list" else task.key
+    return (
+        task.dataset,
+        task.kind,
+        task.without_outcomes.digest if task.kind == "list" else task.key,
+    )
 
 
 def _candidates(

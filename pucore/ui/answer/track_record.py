@@ -5,7 +5,7 @@ import streamlit as st
 from pucore.api.result import Result
 from pucore.evaluation.track_record import LOWER_BOUND, Record
 from pucore.figures.track_record import leads_figure, record_figure
-from pucore.tasks.track_record import TOP
+from pucore.records.track_record import TOP
 from pucore.ui.answer.results import track_record_of
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain

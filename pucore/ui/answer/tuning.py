@@ -146,7 +146,7 @@ def _show(tests: _Tests, key: str, markup: str, unfinished: bool) -> None:
 
 
 def _tests_of(result: Result) -> _Tests:
-    task, tests = result.task.stated, st.session_state.get("tuning")
+    task, tests = result.task.without_outcomes, st.session_state.get("tuning")
     if tests is None or tests.task.digest != task.digest:
         if tests:
             tests.wanted = {}

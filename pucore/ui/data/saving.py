@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 import pandas as pd
 import streamlit as st
 
-from pucore.auto.scorers import prepare
+from pucore.api.preparing import prepare
 from pucore.datasets.addresses import ORGANISMS, addresses
 from pucore.datasets.archive import import_zip
 from pucore.datasets.catalogue import BUNDLED, load, named_folders
