@@ -31,26 +31,28 @@ STARTS = {
     "Human, MYC": "regulation?dataset=human",
     "Human, the Gene page": "gene?dataset=human",
     "Human, the Networks page": "networks?dataset=human",
-    "Human, without IntAct": "gene_function?dataset=human&term=GO:0060271"
-    "&sources=expression|interactions:BioGRID|annotations",
 }
+#: This is added to the link once the first answer is there, and timed from then.
+OTHER_SOURCES = "&sources=expression|interactions:BioGRID|annotations"
 ALL_TERMS = "pucore function yeast"
 
 
-def start(browser: Browser, cache: str, link: str) -> dict[str, float]:
+def start(browser: Browser, cache: str, link: str, change: str = "") -> dict[str, float]:
     page = browser.new_page()
     page.set_default_timeout(5 * PATIENCE_MS)
     began = time.perf_counter()
     Path(cache).mkdir(exist_ok=True)
     started = running_server(command=[command_of(sys.argv)], cwd=cache, PUCORE_CACHE=cache)
     with started as (address, server), watching_memory(server.pid) as gb:
-        page.goto(f"{address}/{link}")
-        page.get_by_role("heading").first.wait_for()
-        painted = time.perf_counter()
-        if link:
-            # Tables and networks are both drawn on a canvas.
-            page.locator("canvas").filter(visible=True).first.wait_for()
-        answered = time.perf_counter()
+        for more in dict.fromkeys(("", change)):
+            began = time.perf_counter() if more else began
+            page.goto(f"{address}/{link}{more}")
+            page.get_by_role("heading").first.wait_for()
+            painted = time.perf_counter()
+            if link:
+                # Tables and networks are both drawn on a canvas.
+                page.locator("canvas").filter(visible=True).first.wait_for()
+            answered = time.perf_counter()
     page.close()
     return {"First paint (s)": painted - began, "Answer (s)": answered - began, "Peak GB": max(gb)}
 
@@ -71,6 +73,8 @@ def main() -> None:
         for at, (name, link) in enumerate(STARTS.items()):
             for when in ("first ever", "later"):
                 rows.append({"Start": f"{name}, {when}", **start(browser, f"{folder}/{at}", link)})
+        changed = start(browser, f"{folder}/change", STARTS["Human, a process"], OTHER_SOURCES)
+        rows.append({"Start": "Human, a change of sources", **changed})
         rows.append({"Start": "Home page alone (baseline)", **start(browser, folder, "")})
         commands = [(f"`{line}`", command_seconds(line, f"{folder}/0")) for line in COMMANDS]
         every = command_seconds(ALL_TERMS, f"{folder}/empty", later_runs=0)

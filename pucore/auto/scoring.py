@@ -59,8 +59,11 @@ class SuggestedCut(NamedTuple):
 def scores_of_many(tasks: Iterable[Task], settings: Settings) -> Iterator[tuple[Task, Scores]]:
     """Yield each task with its scores. A family's classes come together, with descendants first."""
     by_family: dict[Family, dict[int, Task]] = defaultdict(dict)
+    last: dict[tuple[Labels, str], Family] = {}
     for task in tasks:
-        family = family_of(task, settings)
+        # To find the family of each of thousands of terms anew would take seconds.
+        if not (family := last.get((task.labels, task.aspect))) or task.key not in family.keys:
+            family = last[task.labels, task.aspect] = family_of(task, settings)
         if not family.can_calibrate and not task.positive.any():
             raise InputError(f"{task.title} has no known gene to learn from.")
         by_family[family][family.keys.get_loc(task.key)] = task

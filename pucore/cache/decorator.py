@@ -1,5 +1,7 @@
 """`@cached`, and the bounded store in memory behind it."""
 
+import math
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial, wraps
@@ -90,8 +92,15 @@ def forget(owner: Path | None) -> None:
                 del store.owners[key], store.entries[key]
 
 
+def is_waited_for() -> bool:
+    """Return whether a thread is waiting for an answer that another is computing."""
+    return time.monotonic() - _Turn.last_wait < 1
+
+
 class _Turn:
     """The right to compute one answer. Those who wait for it hear how the work is going."""
+
+    last_wait = -math.inf
 
     def __init__(self) -> None:
         self._lock = Lock()
@@ -100,6 +109,7 @@ class _Turn:
     @contextmanager
     def taken(self) -> Iterator[None]:
         while not self._lock.acquire(timeout=0.2):
+            _Turn.last_wait = time.monotonic()
             progress.report(*self._latest)
         try:
             with progress.overheard(self._note):

@@ -1,5 +1,6 @@
 """The `pucore` command: finds the subcommand, and turns bad input into one message."""
 
+import gc
 import sys
 
 import click
@@ -55,6 +56,8 @@ def pucore(context: click.Context, port: int | None, no_browser: bool, host: str
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # At its usual pace, the collector takes a tenth of the time of a table of all terms.
+    gc.set_threshold(50_000)
     try:
         with progress_bars():
             sys.exit(pucore(arguments, prog_name="pucore", standalone_mode=False) or 0)

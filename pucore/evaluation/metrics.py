@@ -69,7 +69,10 @@ class Metrics:
     @cached_property
     def _ranked_truth(self) -> np.ndarray:
         # Positives lose ties, so that a constant score cannot look good by the order of genes.
-        return self.truth[np.lexsort((self.truth, -self.score))]
+        positives, others = (np.sort(-self.score[mask]) for mask in (self.truth, ~self.truth))
+        ranked = np.zeros(len(self.truth), bool)
+        ranked[np.searchsorted(others, positives, "right") + np.arange(len(positives))] = True
+        return ranked
 
     def right_in_top(self, count: int) -> int:
         return int(self._ranked_truth[:count].sum())

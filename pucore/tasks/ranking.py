@@ -156,7 +156,10 @@ class Ranking:
         kept = self.filters.passing(self.task, self.scores.predicted)
         if self.filters.lead:
             kept &= np.isin(self.leads, self.filters.lead)
-        order = np.argsort(-self.scores.score, kind="stable")
+        # A stable sort takes five times as long, and is needed only where scores tie.
+        order = np.argsort(-self.scores.score)
+        if not np.diff(self.scores.score[order]).all():
+            order = np.argsort(-self.scores.score, kind="stable")
         return order[kept[order]]
 
     @cached_property

@@ -6,9 +6,11 @@ from threading import Lock, Thread
 
 from pucore import progress
 from pucore.api.preparing import prepare_all
+from pucore.cache.decorator import is_waited_for
 from pucore.datasets.catalogue import named_folders
 from pucore.datasets.dataset import Dataset
 from pucore.parallel import on_threads, spreading_with
+from pucore.ui.runtime.queues import FITS
 from pucore.ui.runtime.shell import ACTIVITY
 
 #: The browser needs the processor first, to draw the answer.
@@ -34,8 +36,10 @@ def _prepare(dataset: Dataset) -> None:
     paused_until = time.monotonic() + _DRAWING_SECONDS
 
     def give_way(*_: object) -> None:
-        """To each new page, but at most half of the time: that page may be waiting for this."""
+        """Pause for a visitor's fit, and briefly for each new page, which may wait for this."""
         nonlocal paused_until
+        while FITS.is_busy and not is_waited_for():
+            time.sleep(_PAUSE_SECONDS / 4)
         now = time.monotonic()
         if now > paused_until + _PAUSE_SECONDS and now < ACTIVITY.last_page + _PAUSE_SECONDS:
             paused_until = ACTIVITY.last_page + _PAUSE_SECONDS

@@ -29,6 +29,10 @@ class Queue:
         self._tickets: list[object] = []
         self._changed = Condition()
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._tickets)
+
     @contextmanager
     def turn(self, waiting: Callable[[int], object]) -> Iterator[None]:
         """`waiting` hears how many jobs are ahead, a few times a second. It may raise to leave."""
