@@ -40,3 +40,15 @@ def test_a_page_that_starts_a_fit_does_not_give_way_to_itself():
     with answering():
         assert compute("Answering", is_answering)
         assert not compute("Fitting", is_answering, FITS)
+
+
+def test_a_job_that_is_stuck_or_waits_for_other_work_holds_nothing_up(monkeypatch):
+    queue, waiting = Queue(1), [False]
+    monkeypatch.setattr("pucore.ui.runtime.queues.is_waited_for", waiting.pop)
+    with queue.turn(print):
+        assert not queue.is_advancing
+        queue.last_step = time.monotonic()
+        assert queue.is_advancing
+        waiting.append(True)
+        assert not queue.is_advancing
+    assert not queue.is_advancing

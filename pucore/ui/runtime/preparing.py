@@ -6,7 +6,6 @@ from threading import Lock, Thread
 
 from pucore import progress
 from pucore.api.preparing import prepare_all
-from pucore.cache.decorator import is_waited_for
 from pucore.datasets.catalogue import named_folders
 from pucore.datasets.dataset import Dataset
 from pucore.parallel import on_threads, spreading_with
@@ -38,7 +37,7 @@ def _prepare(dataset: Dataset) -> None:
     def give_way(*_: object) -> None:
         """Pause for a visitor's fit, and briefly for each new page, which may wait for this."""
         nonlocal paused_until
-        while FITS.is_busy and not is_waited_for():
+        while FITS.is_advancing:
             time.sleep(_PAUSE_SECONDS / 4)
         now = time.monotonic()
         if now > paused_until + _PAUSE_SECONDS and now < ACTIVITY.last_page + _PAUSE_SECONDS:

@@ -11,6 +11,7 @@ from typing import TypeVar
 import streamlit as st
 
 from pucore import progress
+from pucore.cache.decorator import is_waited_for
 from pucore.parallel import on_threads, spreading_with
 from pucore.ui.runtime.markdown import plain
 from pucore.wording import count
@@ -28,10 +29,12 @@ class Queue:
         self._width = width
         self._tickets: list[object] = []
         self._changed = Condition()
+        self.last_step = 0.0
 
     @property
-    def is_busy(self) -> bool:
-        return bool(self._tickets)
+    def is_advancing(self) -> bool:
+        """This is whether a job is running and getting on, and so waits for no other work."""
+        return bool(self._tickets) and time.monotonic() - self.last_step < 1 and not is_waited_for()
 
     @contextmanager
     def turn(self, waiting: Callable[[int], object]) -> Iterator[None]:
@@ -115,6 +118,7 @@ def compute(label: str, work: Callable[[], T], queue: Queue = ANSWERS, ready: bo
 
     def show(step: str, done: int, total: int) -> None:
         nonlocal shown_at, shown_step
+        queue.last_step = time.monotonic()
         # A new step of unknown length may report nothing more for seconds.
         if time.monotonic() - shown_at > _TICK_SECONDS or (not total and step != shown_step):
             slot.progress(min(done / total, 1.0) if total else 0.0, plain(f"{label}. {step}"))
