@@ -25,7 +25,7 @@ from pucore.tasks.method import ANNOTATIONS
 from pucore.tasks.task import Task
 from pucore.wording import count
 
-#: A term with more than this share of the genes makes no two of them alike.
+#: A term with more than this share of the genes makes no two of them alike, and is no reason.
 _BROAD = 0.1
 #: Ridge scores this near 0 are on a linear scale, and larger ones on a logarithmic one.
 _FAINT = 0.05
@@ -85,6 +85,7 @@ class OwnAnnotations(Evidence):
         at, terms, names = [self.family.keys.get_loc(task.key)], self._terms, self._term_names
         electronic, held = self._electronic[at].toarray()[0], terms.narrowest[rows]
         (broader,), (related,) = terms.shares(self.family.known[at], self._own[at])
+        related *= terms.sizes <= _BROAD * len(self.dataset)
         clues: list[Clue | None] = []
         for row, gain, own in zip(
             rows, gains.tolist(), np.split(held.indices, held.indptr[1:-1]), strict=False

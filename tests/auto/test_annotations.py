@@ -23,6 +23,7 @@ from tests.simulated import (
     curated,
     curated_tables,
     module_term,
+    process_term,
 )
 
 TERM = module_term(0)
@@ -149,3 +150,13 @@ def test_the_words_of_names_are_weighted_as_scikit_learn_does(one_release):
     theirs = TfidfVectorizer(analyzer=stems, binary=True).fit_transform(labels.classes["name"])
     ours = _name_vectors(labels)
     np.testing.assert_allclose((ours @ ours.T).toarray(), (theirs @ theirs.T).toarray(), atol=1e-6)
+
+
+def test_a_term_that_most_genes_have_is_no_reason():
+    rows = curated_tables()["annotations"]
+    is_process = rows["aspect"] == "biological_process"
+    rows = rows.assign(
+        term=rows["term"].mask(is_process & (rows.index < len(rows) // 2), process_term(0))
+    )
+    result = pucore.predict_function(curated(("2010",), annotations=rows), TERM)
+    assert not result.table()["evidence"].str.contains("pathway0").any()
