@@ -14,7 +14,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from filelock import FileLock
-from scipy import sparse
 
 from pucore.cache.owner import current_owner
 from pucore.errors import InputError
@@ -140,6 +139,8 @@ def _save(file: BinaryIO, value: np.ndarray | Mapping[str, Any]) -> None:
     if isinstance(value, np.ndarray):
         np.save(file, np.ascontiguousarray(value), allow_pickle=False)
         return
+    from scipy import sparse
+
     arrays: dict[str, np.ndarray] = {}
     for label, item in value.items():
         if sparse.issparse(item):
@@ -161,6 +162,9 @@ def _save(file: BinaryIO, value: np.ndarray | Mapping[str, Any]) -> None:
 
 
 def _unpacked(array: np.ndarray) -> Any:
+    # The first paint of a page imports this module, and must not wait for SciPy.
+    from scipy import sparse
+
     value = {}
     for field in array.dtype.names or ():
         label, _, part = field.partition("/")

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from pucore.installation import BUNDLED_FOLDER
 
@@ -49,6 +48,8 @@ def write(name: str, value: np.ndarray | Mapping[str, Any]) -> None:
 
 def _encoded(value: np.ndarray | Mapping[str, Any]) -> dict[str, np.ndarray]:
     """Gaps between entries are small, and the high and low bytes of a number unlike each other."""
+    from scipy import sparse
+
     arrays = {}
     items: Mapping[str, Any] = {"": value} if isinstance(value, np.ndarray) else value
     for label, item in items.items():
@@ -73,8 +74,8 @@ def _decoded(arrays: dict[str, np.ndarray]) -> Any:
     return value.get("", value)
 
 
-def _sparse(
-    shape: np.ndarray, gaps: np.ndarray, data: np.ndarray, starts: np.ndarray
-) -> sparse.csr_array:
+def _sparse(shape: np.ndarray, gaps: np.ndarray, data: np.ndarray, starts: np.ndarray) -> Any:
+    from scipy import sparse
+
     columns = gaps.cumsum(dtype=np.uint16).astype(np.int32)
     return sparse.csr_array((data, columns, starts), tuple(shape))

@@ -1,6 +1,7 @@
 """What a candidate's own annotations say about a class that it is not known to be in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -45,7 +46,9 @@ class OwnAnnotations(Evidence):
         self._labels, self._terms = labels, own_terms(family.dataset, labels)
         self._own = self._terms.selecting(np.where(labels is family.labels, family.columns, -1))
         self._electronic = sparse.csr_array(self._own @ labels.electronic.T, dtype=np.float32)
-        self._alike = _annotated_neighbours(family.data, labels, family.data_sources)["influence"]
+        # The name of their release must not be in the key, since adding a file can change it.
+        unnamed = replace(labels, origin={})
+        self._alike = _annotated_neighbours(family.data, unnamed, family.data_sources)["influence"]
         self._names, self._term_names = _name_vectors(labels), labels.classes["name"].to_numpy()
         self._words, self._by_terms = _gene_words(family.dataset, labels)
 

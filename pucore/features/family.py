@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 #: Calibration takes so many classes with two or more known genes, and so many known genes in all.
 _FEWEST_CLASSES, _FEWEST_KNOWN = 10, 30
+#: This is about the largest share of the genes that a practice list has.
+_LONGEST_PRACTICE_LIST = 0.02
 #: A family reads these tables only through its labels and their hierarchy.
 _OF_LABELS = ("annotations", "ontology", "regulations", "absent")
 
@@ -102,9 +104,14 @@ class Family:
 
     @cached_property
     def shares(self) -> np.ndarray:
-        """Each class's share of the genes is counted in operons, so a long one cannot swing it."""
+        """Each class's share of the genes is counted in operons, so a long one cannot swing it.
+
+        Too few classes lean on weights that were learned from short lists. Those would turn a far
+        larger class upside down, so it counts as one of the longest.
+        """
         operons = np.diff((self.known @ membership(operon_numbers(self.dataset))).indptr)
-        return ((operons + 0.5) / self.learned_from.sum()).astype(np.float32)
+        shares = ((operons + 0.5) / self.learned_from.sum()).astype(np.float32)
+        return shares if self.can_calibrate else shares.clip(max=_LONGEST_PRACTICE_LIST)
 
     @cached_property
     def parents(self) -> sparse.csr_array:

@@ -83,11 +83,12 @@ def test_new_fur_targets_outside_known_operons_go_to_cytoscape(page, server):
     assert (len(sif), set(sif["source"])) == (graph.size(), {"Fur"})
 
 
-#: For each link of a saved picture, the number of nodes that its line enters.
+#: For each link of a saved picture, the number of nodes that its line enters. The legend's
+#: samples are in pictures of their own, with other coordinates.
 ENTERED = """() => {
   const all = selector => [...document.querySelectorAll(selector)];
-  const boxes = all("svg > g:not([transform]) > rect").map(rect => rect.getBBox());
-  return all("svg > g:not([transform]) > path[fill=none], svg > path").map(line => {
+  const boxes = all(":root > g:not([transform]) > rect").map(rect => rect.getBBox());
+  return all(":root > g:not([transform]) > path[fill=none], :root > path").map(line => {
     const points = Array.from({ length: 200 }, (_, at) =>
       line.getPointAtLength(line.getTotalLength() * (0.01 + 0.0049 * at)));
     return boxes.filter(({ x, y, width, height }) => points.some(p =>

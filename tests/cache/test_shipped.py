@@ -114,8 +114,10 @@ def test_a_fit_from_nothing_agrees_with_the_shipped_one(empty_cache, monkeypatch
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_new_annotation_file_refits_only_what_reads_its_labels(toy, monkeypatch):
-    before = pucore.predict_function(toy, module_term(0)), pucore.predict_targets(toy, "Reg1")
-    more = pucore.make_dataset(base=toy, annotations={"mine": GENES[:9]})
+    # A build sorts the regulators, and the simulated ones are written without one.
+    built = pucore.make_dataset(base=toy)
+    before = pucore.predict_function(built, module_term(0)), pucore.predict_targets(built, "Reg1")
+    more = pucore.make_dataset(base=built, annotations={"mine": GENES[:9]})
     monkeypatch.setattr(neighbours, "local_ridge", None)
     assert pucore.predict_function(more, "mine").candidates[0] < 25
     monkeypatch.setattr(annotations, "local_ridge", None)
