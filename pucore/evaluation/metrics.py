@@ -85,8 +85,8 @@ class Metrics:
         """
         total, positives = len(self.truth), int(self.truth.sum())
         depths = list({min(depth, total // 2) for depth in (*_DEPTHS, positives)})
-        tails = [_luck(self.right_in_top(depth), depth, positives, total) for depth in depths]
-        return bool(min(tails) * len(depths) < _SIGNIFICANCE)
+        tails = (_luck(self.right_in_top(depth), depth, positives, total) for depth in depths)
+        return any(tail * len(depths) < _SIGNIFICANCE for tail in tails)
 
 
 def _luck(right: int, drawn: int, positives: int, total: int) -> float:

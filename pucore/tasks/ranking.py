@@ -144,8 +144,13 @@ class Ranking:
     @cached_property
     def copies(self) -> dict[int, list[int]]:
         """By row, the other candidates that are near-identical to a candidate, best first."""
-        rows = self._unfolded[~self._settled[self._unfolded]]
+        return self.copies_among(self._unfolded)
+
+    def copies_among(self, wanted: np.ndarray) -> dict[int, list[int]]:
+        """Return the part of `copies` that holds the genes in the `wanted` rows."""
         groups, together = self._copy_groups, defaultdict(list)
+        kept = ~self._settled & np.isin(groups, groups[wanted], kind="table")
+        rows = self._unfolded[kept[self._unfolded]]
         sizes = np.bincount(groups[rows], minlength=len(groups))
         for row in rows[sizes[groups[rows]] > 1].tolist():
             together[groups[row]].append(row)
@@ -305,10 +310,9 @@ def _columns(
         "rank": ranking.ranks[rows],
     }
     if explained:
-        names = task.dataset.gene_names
-        columns["lead"], columns["copies"] = ranking.leads[rows], np.full(len(rows), "", object)
-        for at in np.flatnonzero(np.isin(rows, list(ranking.copies))):
-            columns["copies"][at] = ", ".join(names[row] for row in ranking.copies[rows[at]])
+        names, copies = task.dataset.gene_names, ranking.copies_among(rows)
+        others = (", ".join(names[at] for at in copies.get(row, ())) for row in rows.tolist())
+        columns["lead"], columns["copies"] = ranking.leads[rows], np.fromiter(others, object)
     if explained and (evidence := ranking.settings.method.evidence):
         columns["evidence"] = np.full(len(rows), "", object)
         columns["evidence"][:explained] = evidence(task, scores, rows[:explained])
