@@ -22,9 +22,10 @@ from pucore.sources.positions import operon_numbers
 _FOLDS = 8
 #: Size and strength are counted from these values, so that `a` is a typical pair's weight.
 _TYPICAL_SHARE, _TYPICAL_STRENGTH = 0.01, 2
-#: So many unlabeled pairs are drawn for each known one, and so firmly are a, b and c held back.
-#: Regulators have more features than terms, and far fewer examples.
-_FOR_TERMS, _FOR_REGULATORS = (3, 30, 30, 30), (8, 50, 2000, 2000)
+#: These are the most known pairs that are drawn with the unlabeled ones for each, and how firmly
+#: a, b and c are held back. Regulators have more features, and most of their links are of a few
+#: large regulons, which a small quota would leave all but unseen.
+_FOR_TERMS, _FOR_REGULATORS = ((10_000, 3), (30, 30, 30)), ((40_000, 4), (20, 2000, 2000))
 #: A prior holds them so firmly.
 _WITH_PRIOR = (600, 10_000, 10_000)
 #: Known genes are no independent tests of a prior, so each counts as this much, up to that in all.
@@ -76,8 +77,8 @@ def fit_data_head(family: Family, priors: list[Weights]) -> dict[str, np.ndarray
         hits = pairs.known.toarray() > 0
         return values, hits, ~hits & family.learned_from, _mean_ridge(values).clip(0, 1) ** 1.5
 
-    unlabeled, *firmness = _FOR_REGULATORS if family.labels.kind == "regulator" else _FOR_TERMS
-    sample = draw_pairs(np.flatnonzero(family.sizes), describe, len(operons), unlabeled, rng)
+    wanted, firmness = _FOR_REGULATORS if family.labels.kind == "regulator" else _FOR_TERMS
+    sample = draw_pairs(np.flatnonzero(family.sizes), describe, len(operons), wanted, rng)
     values, is_hit, genes = sample.values, sample.is_hit, sample.genes
     columns, shares = np.column_stack(list(values.values())), family.shares[sample.classes]
     design = np.hstack([columns, *(columns * gate[:, None] for gate in _gates(values, shares))])

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pucore.auto.model import ClassScores
 from pucore.features.base import LEAST_GAIN, Clue
-from pucore.features.neighbours import KnownNeighbours, Neighbourhood
+from pucore.features.neighbours import KnownNeighbours
 from pucore.sources.promoters.words import PROMOTERS
 from pucore.sources.registry import sources_of
 from pucore.tasks.method import ANNOTATIONS, Scores
@@ -72,8 +72,10 @@ def brief_evidence(result: Ranking, rows: Iterable[int]) -> list[str]:
     """Return a few words for each gene on what counts most for it."""
     briefs = []
     for reasons in _reasons(result.task, result.scores.model, list(rows), 3):
-        told = reasons[:1]
-        for reason in reasons[1:]:
+        # A term's name can fill the cell, so the nearest known gene goes before it.
+        of_own_term = reasons and reasons[0].clues[0].source == ANNOTATIONS
+        told = reasons[:2][::-1] if of_own_term else reasons[:1]
+        for reason in reasons[len(told) :]:
             if len(_in_brief([*told, reason])) <= _BRIEF and reason.share >= _WORTH_NAMING:
                 told.append(reason)
         briefs.append(_in_brief(told))
@@ -91,16 +93,19 @@ def _reasons(task: Task, found: ClassScores, rows: list[int], top: int) -> list[
     family, names = found.model.family, task.dataset.gene_names
     task, gains = task.without_outcomes if family.can_calibrate else task, found.gains[:, rows]
     clues: list[dict[int, list[Clue]]] = [defaultdict(list) for _ in rows]
-    totals = np.zeros(len(rows))
+    totals, gain = np.zeros((2, len(rows)))
     for one, own in zip(family.evidence, gains, strict=True):
+        # A known gene is not scored by what only candidates have.
+        counts = ~(task.positive[rows] & one.candidates_only)
+        if one.by_known_genes:
+            gain += own * counts
+            continue
         for at, clue in enumerate(one.clues(task, rows, own)):
-            # A known gene is not scored by what only candidates have.
-            if clue and not (one.candidates_only and task.positive[rows[at]]):
+            if clue and counts[at]:
                 clues[at][clue.row].append(clue)
                 totals[at] += clue.gain
     neighbours = next(one for one in family.evidence if isinstance(one, KnownNeighbours))
-    of_known = [isinstance(one, KnownNeighbours | Neighbourhood) for one in family.evidence]
-    gain, helped = gains[of_known].sum(axis=0).clip(min=LEAST_GAIN), np.zeros(len(rows), bool)
+    gain, helped = gain.clip(min=LEAST_GAIN), np.zeros(len(rows), bool)
     weights = found.model.known[[found.place]], found.model.data_head.view_shares
     for at, clue in neighbours.strongest(*weights, rows, top):
         clues[at][clue.row].append(clue._replace(gain=clue.gain * gain[at]))

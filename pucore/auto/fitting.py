@@ -36,8 +36,8 @@ ECOLI_RECORD = "ecoli-record"
 _FEWEST_CONFIRMED, _FEWEST_LISTS = 50, 10
 #: A calibration is fitted on as many random classes as make so many pairs with the genes.
 _CALIBRATED_PAIRS = 8_000_000
-#: The discovery head sees so many unconfirmed pairs for each confirmed one.
-_UNCONFIRMED = 8
+#: The discovery head sees up to so many confirmed pairs, and so many unconfirmed ones for each.
+_DRAWN = 10_000, 8
 
 
 @cached(keep=64)
@@ -141,7 +141,7 @@ def confirmation_sample(model: Model, pair: ReleasePair, classes: np.ndarray) ->
         return values, candidates & later, candidates & ~later, likeness
 
     rng = np.random.default_rng(family.seed)
-    return draw_pairs(classes, describe, len(family.dataset), _UNCONFIRMED, rng)
+    return draw_pairs(classes, describe, len(family.dataset), _DRAWN, rng)
 
 
 def _calibration(

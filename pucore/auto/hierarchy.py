@@ -1,7 +1,6 @@
 """Scoring terms from the narrowest up, so that no gene scores lower for a term's parent."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +10,7 @@ class Hierarchy:
     """A hierarchy is made from a matrix of classes by their parents."""
 
     def __init__(self, links: sparse.csr_array) -> None:
-        self._parents, self._children = _lists(links), _lists(sparse.csr_array(links.T))
+        self._parents, self._children = links.tolil().rows, links.T.tolil().rows
 
     def under(self, classes: Iterable[int] | None = None) -> np.ndarray:
         """Return these classes, or all, with their descendants. Each comes after its own."""
@@ -42,8 +41,3 @@ class Hierarchy:
                     highest[parent] = np.maximum(highest.get(parent, row), row)
 
         return lift
-
-
-def _lists(links: sparse.csr_array) -> list[list[int]]:
-    ends = links.indices.tolist()
-    return [ends[start:stop] for start, stop in pairwise(links.indptr.tolist())]

@@ -10,8 +10,8 @@ from pucore.parallel import each, row_blocks
 
 #: So many pairs are scored at once, which keeps their features in the processor's cache.
 PAIRS_AT_ONCE = 400_000
-#: So many hits are drawn in all, and each class may give a number within these bounds.
-_HITS, _QUOTA, _MOST_CLASSES = 10_000, (25, 400), 500
+#: Each class's quota of hits lies within these bounds, and so many classes are drawn at most.
+_QUOTA, _MOST_CLASSES = (25, 400), 500
 #: Newton's steps move no log odds further than this, and end when one gains less than that.
 _MOST_STEPS, _LONGEST_STEP, _CLOSE_ENOUGH = 60, 8, 0.5
 
@@ -45,15 +45,15 @@ def draw_pairs(
     classes: np.ndarray,
     describe: Callable[[np.ndarray], Described],
     genes: int,
-    others: float,
+    wanted: tuple[int, int],
     rng: np.random.Generator,
 ) -> Sample:
-    """Draw the hits of up to `_MOST_CLASSES` classes, and about `others` times as many other pairs.
+    """Draw pairs of these classes. `wanted` is the most hits, and the other pairs for each hit.
 
     Most pairs are plainly no hit, so half of the others are drawn by how like one they look.
     """
     classes, seed = np.sort(rng.permutation(classes)[:_MOST_CLASSES]), rng.integers(2**63)
-    quota = np.clip(_HITS / len(classes), *_QUOTA)
+    quota, others = np.clip(wanted[0] / len(classes), *_QUOTA), wanted[1]
 
     def draw(block: slice) -> Sample:
         values, hits, rest, likeness = describe(classes[block])

@@ -61,8 +61,6 @@ class OwnAnnotations(Evidence):
         own, electronic = self._own[pairs.classes], self._electronic[pairs.classes]
         alike = pairs._replace(known=pairs.known.maximum(electronic)).summed(self._alike)
         yield "alike", np.arcsinh(alike * (INFLUENCE_STEP / _FAINT))
-        if SequenceHits.kind in self.family.sources:
-            yield "homologues", np.sqrt(pairs.summed(_homologues(self.dataset.only("hits"))))
         yield "electronic", electronic[:, genes].toarray()
         narrowest, names, among = terms.narrowest, self._names, None
         if genes == ALL_GENES:
@@ -109,6 +107,19 @@ class OwnAnnotations(Evidence):
         known = self.family.known
         sums = (product(known[block], self._words) for block in blocks(known.shape[0]))
         return np.concatenate([np.linalg.norm(part, axis=1) for part in sums]).clip(min=1e-6)
+
+
+class Homologues(Evidence):
+    """Curators copy terms between homologues, so these count for more than the data head says."""
+
+    candidates_only = by_known_genes = True
+
+    @classmethod
+    def of(cls, family: Family) -> list[Self]:
+        return [cls(family)] if family.annotations and SequenceHits.kind in family.sources else []
+
+    def features(self, pairs: Pairs) -> Features:
+        yield "homologues", np.sqrt(pairs.summed(_homologues(self.dataset.only("hits"))))
 
 
 def _about_largest(narrowest: sparse.csr_array, values: np.ndarray, squarings: int) -> np.ndarray:

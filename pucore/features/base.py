@@ -60,6 +60,8 @@ class Evidence(ABC):
     #: Set this if a known gene's features would show its own label, or its operon's. Such evidence
     #: is weighed by what later releases confirmed, and plays no part in held-out tests.
     candidates_only: ClassVar[bool] = False
+    #: Set this if it has no clue of its own, and the nearest known genes are to have its gain.
+    by_known_genes: ClassVar[bool] = False
 
     def __init__(self, family: Family) -> None:
         self.family, self.dataset = family, family.dataset

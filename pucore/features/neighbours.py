@@ -32,6 +32,8 @@ def named_views(family: Family) -> dict[str, Neighbours]:
 class KnownNeighbours(Evidence):
     """Each view gives a ridge score, the nearness of the known neighbours, and their share."""
 
+    by_known_genes = True
+
     def __init__(self, family: Family) -> None:
         super().__init__(family)
         self._sources = sources_of(self.dataset)
@@ -104,6 +106,8 @@ class KnownNeighbours(Evidence):
 
 class Neighbourhood(Evidence):
     """These features are of the gene alone. They tell what its scores are to be compared with."""
+
+    by_known_genes = True
 
     def __init__(self, family: Family) -> None:
         super().__init__(family)

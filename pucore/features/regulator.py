@@ -66,7 +66,9 @@ class RegulatorLink(Evidence):
         own, source = regulator_rows(self.dataset)[task.key], self._source
         if row in own:
             return Clue(row, gain, source.name, (_OWN_GENE,), _OWN_GENE)
-        seen, names = ("the regulator", source.describe(row, own[0])), self.dataset.gene_names
+        # A view of operons makes the regulator's mates like it, whatever their own data say.
+        link = "same operon" if self._operon[row, own[0]] else source.describe(row, own[0])
+        seen, names = ("the regulator", link), self.dataset.gene_names
         return Clue(own[0], gain, source.name, seen, f"{names[own[0]]}: {', '.join(seen)}")
 
 

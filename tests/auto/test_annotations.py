@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import average_precision_score
 
 import pucore
-from pucore.auto.evidence import evidence
+from pucore.auto.evidence import brief_evidence, evidence
 from pucore.auto.model import with_known_placed
 from pucore.auto.scoring import score_all
 from pucore.errors import InputError
@@ -160,3 +160,20 @@ def test_a_term_that_most_genes_have_is_no_reason():
     )
     result = pucore.predict_function(curated(("2010",), annotations=rows), TERM)
     assert not result.table()["evidence"].str.contains("pathway0").any()
+
+
+def test_a_candidates_own_term_leaves_room_for_a_known_gene_in_brief(one_release):
+    result = pucore.predict_function(one_release, TERM)
+    known = evidence(result, ELECTRONIC).query("source != 'annotations'")["name"].iloc[0]
+    (brief,) = brief_evidence(result, [ELECTRONIC])
+    assert brief == f"like {known}; has this term by an electronic annotation"
+
+
+def test_what_homologues_add_is_credited_to_known_genes_and_not_to_the_candidates_term():
+    result = pucore.predict_function("yeast", "macroautophagy")
+    found, (row,) = result.scores.model, result.task.dataset.rows(["YHR033W"])
+    kinds = [type(one).__name__ for one in found.model.family.evidence]
+    gains = dict(zip(kinds, found.gains[:, row], strict=True))
+    own = evidence(result, row, top=100).set_index("row").at[row, "share"]
+    assert gains["Homologues"] > 1
+    assert own == pytest.approx(gains["OwnAnnotations"] / sum(gains.values()), rel=1e-4)

@@ -8,7 +8,7 @@ from scipy import sparse
 
 import pucore
 from pucore.api.result import rank
-from pucore.auto.evidence import evidence, evidence_lines
+from pucore.auto.evidence import brief_evidence, evidence, evidence_lines
 from pucore.features.base import Pairs
 from pucore.features.neighbours import KnownNeighbours
 from pucore.methods.table import settings_for
@@ -95,3 +95,12 @@ def test_no_gene_and_no_observation_is_given_twice(regulator):
         assert reasons["share"].is_monotonic_decreasing
         assert reasons.empty or reasons["share"].sum() == pytest.approx(1)
         assert all(len(seen) == len(set(seen)) for seen in reasons["detail"].str.split(", "))
+
+
+def test_the_regulators_operon_mate_is_told_so_and_not_a_faint_correlation():
+    result = pucore.predict_targets("ecoli", "Fur")
+    (row,) = np.flatnonzero(result.task.dataset.genes["name"] == "fldA")
+    assert (
+        evidence(result, row).set_index("name").at["fur", "detail"] == "the regulator, same operon"
+    )
+    assert brief_evidence(result, [row])[0].startswith("fur: the regulator, same operon")

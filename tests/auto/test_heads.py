@@ -37,7 +37,7 @@ def test_drawn_pairs_stand_for_all():
     def describe(at):
         return {"value": value[at]}, hits[at], ~hits[at] & counted, value[at] ** 3
 
-    sample = draw_pairs(np.arange(200), describe, 2000, 3, rng)
+    sample = draw_pairs(np.arange(200), describe, 2000, (10_000, 3), rng)
     assert len(sample.genes) < value.size / 4
     for drawn, every in ((sample.is_hit, hits), (~sample.is_hit, ~hits & counted)):
         total = sample.stands_for[drawn] @ sample.values["value"][drawn]

@@ -78,7 +78,8 @@ def _with_reasons(result: Result, table: pd.DataFrame) -> dict[str, Any]:
     words = pd.Series(brief_evidence(result, rows), rows, "str")
     table["evidence"] = words.reindex(table.index, fill_value="")
     width = fitted(table["evidence"].head(_IN_SIGHT // 2))
-    return {"evidence": _columns.TextColumn("Why", width=width, help="What counts most for it.")}
+    told = "The known genes that it is most like, and what else counts most for it."
+    return {"evidence": _columns.TextColumn("Why", width=width, help=told)}
 
 
 def _with_marks(result: Result, table: pd.DataFrame) -> dict[str, Any]:
