@@ -27,7 +27,7 @@ _holders: list[None] = []
 
 
 class _Abandoned(Exception):
-    """Ends a job whose answer nobody waits for any more."""
+    """This ends a job whose answer nobody waits for any more."""
 
 
 def parallel_map(
@@ -38,7 +38,7 @@ def parallel_map(
     here: int = 0,
     finished: int = 0,
 ) -> Iterator[Answer]:
-    """`work` on each item, in order, with progress reported as `step`.
+    """Yield the answer of `work` for each item in order, and report the progress as `step`.
 
     The first `here` items run one by one in this thread, showing their own progress. They build
     the kernels that the others share, and that a cluster is sent. The progress also counts the
@@ -73,7 +73,7 @@ def spreading_with(spreader: Spreader) -> Iterator[None]:
 def one_by_one(
     work: Callable[[Item], Answer], items: Sequence[Item]
 ) -> Generator[Answer, None, None]:
-    """A spreader that keeps to the calling thread."""
+    """Do the work on each item in the calling thread."""
     yield from map(work, items)
 
 
@@ -82,7 +82,9 @@ def on_threads(
     items: Sequence[Item],
     between_steps: Callable[[], object] = lambda: None,
 ) -> Generator[Answer, None, None]:
-    """The usual spreader: the solvers release the GIL, and threads share the kernels.
+    """Spread the work over threads, as is usual.
+
+    The solvers release the GIL, and threads share the kernels.
 
     Each job calls `between_steps` whenever it reports progress. That may pause it, or raise.
     """
@@ -112,12 +114,12 @@ def blocks(count: int, size: int = 256) -> list[slice]:
 
 
 def row_blocks(rows: int, columns: int, cells: int) -> list[slice]:
-    """Blocks of a matrix's rows, each of about so many `cells`."""
+    """Split a matrix's rows into blocks, each of about so many `cells`."""
     return blocks(rows, max(1, cells // max(columns, 1)))
 
 
 def each(work: Callable[[Item], Answer], items: Sequence[Item], step: str) -> list[Answer]:
-    """`work` on each item, on this machine's cores."""
+    """Return the answer of `work` for each item, using this machine's cores."""
     if len(items) < 2:
         return list(map(work, items))
     # The caller's own way of using this machine's cores stands; a cluster is not used.
@@ -128,7 +130,7 @@ def each(work: Callable[[Item], Answer], items: Sequence[Item], step: str) -> li
 
 
 def on_idle_cores(work: Callable[[Item], Answer], items: Sequence[Item]) -> list[Answer]:
-    """For parts of one fit that take milliseconds, less than `each` needs to hand them out.
+    """Do the parts of one fit that are done sooner than `each` could hand them out.
 
     Where whole fits are being spread, or are to keep to one core, they run one by one.
     """
@@ -140,7 +142,7 @@ def on_idle_cores(work: Callable[[Item], Answer], items: Sequence[Item]) -> list
 
 @lru_cache(maxsize=1)
 def _pools(modules: int) -> ThreadpoolController:
-    """Finding the libraries takes 10 ms, and only an import brings a new one."""
+    """Find the linear algebra libraries. That takes 10 ms, and only an import brings a new one."""
     return ThreadpoolController()
 
 

@@ -266,7 +266,10 @@ class Result(Ranking):
 
 
 def rank(task: Task, settings: Settings) -> Result:
-    """If another method stands in, the result's settings name it and its first note says why."""
+    """Rank a task's genes.
+
+    If another method stands in, the result's settings name it and its first note says why.
+    """
     used, note = usable_settings(task, settings)
     scores = method_scores(used, task)
     notes = (note, *scores.notes) if note else scores.notes
@@ -337,7 +340,7 @@ def rank_all(tasks: Sequence[Task], settings: Settings) -> Iterator[Result]:
 def results_table(
     results: Iterable[Result], top: int | None, *, include_known: bool, explained: int
 ) -> pd.DataFrame:
-    """The tables of results of one kind on one dataset, one under another."""
+    """Return the tables of results of one kind on one dataset, one under another."""
     # They may be made as they are read, so that thousands are never in memory at once.
     rest = iter(results)
     first = next(rest)

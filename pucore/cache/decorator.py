@@ -63,7 +63,7 @@ def cached(
 
 
 def entry_name(function: Callable[..., object], *arguments: object) -> str:
-    """What the answer to a call is stored as on disk. Raises `NoKey` if it must not be."""
+    """Return the name that a call's answer has on disk, or raise `NoKey` if it may have none."""
     return _name(
         function, (keys.CODE_DIGEST, keys.LIBRARY_VERSIONS, function.__module__, arguments)
     )
@@ -74,13 +74,13 @@ def _name(function: Callable[..., object], call: object) -> str:
 
 
 def is_ready(function: Callable[..., object], *arguments: object) -> bool:
-    """Whether a cached function would answer from memory. Give it all of its arguments."""
+    """Return whether a cached function would answer from memory. Give it all of its arguments."""
     named = signature(function).bind(*arguments).arguments
     return keys.key_of(named, in_memory=True) in _stores[function].entries
 
 
 def is_stored(function: Callable[..., object], *arguments: object) -> bool:
-    """Whether its answer has a file on disk."""
+    """Return whether a cached function's answer to these arguments has a file on disk."""
     return disk.has(entry_name(function, *arguments))
 
 
@@ -98,7 +98,10 @@ def is_waited_for() -> bool:
 
 
 class _Turn:
-    """The right to compute one answer. Those who wait for it hear how the work is going."""
+    """A turn is the right to compute one answer.
+
+    Those who wait for it hear how the work is going.
+    """
 
     last_wait = -math.inf
 
@@ -122,7 +125,7 @@ class _Turn:
 
 
 class _Store:
-    """Threads asking for one key compute it once."""
+    """A store keeps one function's answers. Threads that ask for one key compute it once."""
 
     def __init__(self, size: int) -> None:
         self.entries: LRUCache[str, Any] = LRUCache(size)

@@ -32,7 +32,9 @@ _untrimmed: dict[Path, float] = {}
 
 
 def read_or_compute(name: str, compute: Callable[[], Any]) -> Any:
-    """An array, or a dict of dense and sparse arrays, read-only.
+    """Return the stored value, or compute and store it.
+
+    It is a read-only array, or a dict of dense and sparse arrays.
 
     Of several processes that ask at once, one computes and the others wait for it.
     """
@@ -55,7 +57,7 @@ def has(name: str) -> bool:
 
 
 def read(name: str) -> Any:
-    """The stored value, or None."""
+    """Return the value that is stored under this name, or None."""
     for path in dict.fromkeys([_shared_path(name), _own_path(name)]):
         # numpy raises many kinds of error on a damaged header, and each means the same here.
         with suppress(Exception), path.open("rb") as file:
@@ -92,7 +94,7 @@ def write(name: str, value: np.ndarray | Mapping[str, Any]) -> Any:
 
 
 def size_limit() -> float:
-    """`PUCORE_CACHE_GB`, in bytes."""
+    """Return the cache's limit in bytes, from `PUCORE_CACHE_GB`."""
     text = os.environ.get("PUCORE_CACHE_GB", "").strip() or str(DEFAULT_LIMIT_GB)
     with suppress(ValueError):
         if (gigabytes := float(re.sub("(?i)GB?$", "", text))) >= 0:
@@ -101,12 +103,15 @@ def size_limit() -> float:
 
 
 def files_in_use() -> list[Path]:
-    """The files that this process has computed with, apart from visitors' own."""
+    """Return the files that this process has computed with, apart from visitors' own."""
     return sorted(p for p in _used.copy() if p.is_relative_to(cache_folder()) and p.is_file())
 
 
 def give_back_memory() -> None:
-    """glibc keeps what each thread of a fit has freed, which comes to over half a gigabyte."""
+    """Hand freed memory back to the system.
+
+    glibc keeps what each thread of a fit has freed, which comes to over half a gigabyte.
+    """
     if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
         library.malloc_trim(0)
 
@@ -126,7 +131,7 @@ def _load(path: Path) -> np.ndarray:
 
 
 def _checksum(file: BinaryIO, size: int) -> bytes:
-    """Of the file's first bytes. Read through a mapping, they would all stay in memory."""
+    """Return the checksum of a file's first bytes, which a mapping would keep in memory."""
     file.seek(0)
     checksum = 0
     for start in range(0, size, _MAPPED_BYTES):
@@ -135,7 +140,10 @@ def _checksum(file: BinaryIO, size: int) -> bytes:
 
 
 def _save(file: BinaryIO, value: np.ndarray | Mapping[str, Any]) -> None:
-    """A dict becomes one record, with a field "label/part" for each part of each array."""
+    """Write a value.
+
+    A dict becomes one record, with a field "label/part" for each array's parts.
+    """
     if isinstance(value, np.ndarray):
         np.save(file, np.ascontiguousarray(value), allow_pickle=False)
         return

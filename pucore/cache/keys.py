@@ -19,7 +19,7 @@ class NoKey(Exception):
 
 
 def digest(*parts: object) -> str:
-    """A short hash of arrays, read whole, and of plain values with a stable `repr`."""
+    """Return a short hash of arrays, read whole, and of plain values with a stable `repr`."""
     hasher = hashlib.sha256()
     for part in parts:
         if isinstance(part, np.ndarray) and part.dtype != object:
@@ -32,7 +32,7 @@ def digest(*parts: object) -> str:
 
 
 def key_of(value: object, *, in_memory: bool) -> str:
-    """A digest of all that `value` holds. An object may say what that is in its `cache_key`.
+    """Return a digest of all that `value` holds. An object may name that in its `cache_key`.
 
     Only numbers go to disk. A value in memory may hold the very objects that it was made from, so
     there an object's `memory_key` counts too.

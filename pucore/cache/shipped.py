@@ -47,7 +47,10 @@ def write(name: str, value: np.ndarray | Mapping[str, Any]) -> None:
 
 
 def _encoded(value: np.ndarray | Mapping[str, Any]) -> dict[str, np.ndarray]:
-    """Gaps between entries are small, and the high and low bytes of a number unlike each other."""
+    """Return a value's arrays in a form that compresses well.
+
+    Gaps between entries are small, and the high and low bytes of a number are unlike each other.
+    """
     from scipy import sparse
 
     arrays = {}

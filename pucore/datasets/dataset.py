@@ -44,7 +44,7 @@ _MATRICES = ("positive", "negative", "electronic")
 
 
 class Dataset:
-    """The tables about one organism's genes. Get one from `load` or `make_dataset`.
+    """A dataset holds the tables about one organism's genes. Get one from `load` or `make_dataset`.
 
     Every array about genes, anywhere in pucore, follows the row order of `genes`. The tables are
     shared between callers, so treat them as read-only.
@@ -75,7 +75,7 @@ class Dataset:
 
     @classmethod
     def in_memory(cls, manifest: Manifest, tables: Mapping[str, pd.DataFrame]) -> "Dataset":
-        """The same dataset, with the same digest, as these tables would give in a folder."""
+        """Return the dataset, with the same digest, that these tables would give in a folder."""
         files = {file_name(table): encode_table(table, frame) for table, frame in tables.items()}
         checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
         return cls(replace(manifest, files=checksums), None, files)
@@ -84,7 +84,10 @@ class Dataset:
         return f"<Dataset {self.name}: {len(self):,} genes>"
 
     def __eq__(self, other: object) -> bool:
-        """The same folder, as it was at one time. `digest` says only that the tables agree."""
+        """Datasets are equal if they are one folder at one time.
+
+        `digest` compares only the tables.
+        """
         if not isinstance(other, Dataset):
             return NotImplemented
         return (self.folder, self.manifest) == (other.folder, other.manifest)
@@ -111,12 +114,15 @@ class Dataset:
 
     @property
     def reference(self) -> str:
-        """What menus, links and commands call it. It gives away no path of a server."""
+        """This is what menus, links and commands call the dataset.
+
+        It gives away no server's path.
+        """
         return reference_of(self.folder) if self.folder else self.name
 
     @cached_property
     def digest(self) -> str:
-        """Of all that results follow from. The absent genes only explain an id."""
+        """This digest covers all that results follow from. The absent genes only explain an id."""
         files = [item for item in self.manifest.files.items() if item[0] != file_name("absent")]
         collections = self.manifest.versions if self.manifest.collections else []
         # Only a user's own tables of features can be in one group or another.
@@ -133,7 +139,10 @@ class Dataset:
         return digest(self.folder, self.manifest)
 
     def only(self, *tables: str) -> "Dataset":
-        """Just the genes and these tables. What is cached for it survives edits to the others."""
+        """Return a dataset of just the genes and these tables.
+
+        What is cached for it survives edits to the others.
+        """
         wanted = {file_name(table) for table in ("genes", *tables)}
         files = {name: check for name, check in self.manifest.files.items() if name in wanted}
         part = Dataset(Manifest(self.name, files=files), self.folder, self._files)
@@ -144,7 +153,7 @@ class Dataset:
         return file_name(table) in self.manifest.files
 
     def file(self, name: str) -> bytes:
-        """The content of one of the manifest's files."""
+        """Return the content of one of the manifest's files."""
         if self._files or self.folder is None:
             return (self._files or {})[name]
         return read_file(self.folder, name, self.manifest.files[name])
@@ -153,12 +162,15 @@ class Dataset:
         return {name: self.file(name) for name in self.manifest.files}
 
     def table(self, name: str) -> pd.DataFrame:
-        """A table as `pucore.datasets.tables` describes it; empty if the dataset lacks it."""
+        """Return a table as `pucore.datasets.tables` describes it. It is empty if there is none."""
         return _decoded(self._whole, name) if self.has(name) else empty_table(name)
 
     @cached_property
     def genes(self) -> pd.DataFrame:
-        """`name`, `aliases` and `description` by gene id. A gene without a name goes by its id."""
+        """This table has `name`, `aliases` and `description` by gene id.
+
+        A gene without a name goes by its id.
+        """
         if self._whole is not self:
             return self._whole.genes
         genes = self.table("genes")
@@ -172,14 +184,14 @@ class Dataset:
         return self.genes["name"].to_numpy(object)
 
     def rows(self, ids: Iterable[str]) -> np.ndarray:
-        """The row of each exact gene id, or -1."""
+        """Return the row of each exact gene id, or -1 for an id that the dataset lacks."""
         if isinstance(ids, pd.Series):
             return places_in(self.genes.index, ids)
         return self.genes.index.get_indexer(ids)
 
     @cached_property
     def operon_groups(self) -> np.ndarray | None:
-        """A number for each gene, shared within an operon. None if the dataset has no operons."""
+        """Each gene has a number here that its operon shares. It is None without operons."""
         if not self.has("operons"):
             return None
         operons = self.table("operons")
@@ -189,7 +201,7 @@ class Dataset:
 
     @cached_property
     def features(self) -> dict[str, pd.DataFrame]:
-        """The tables of embeddings or other features, by the name of the source that each is."""
+        """These are the tables of embeddings or other features, by the names of their sources."""
         tables = feature_tables(self.table("embeddings")).items()
         return {
             f"embeddings:{name}" if at else "embeddings": t for at, (name, t) in enumerate(tables)

@@ -15,7 +15,7 @@ Kind = Literal["term", "regulator", "list"]
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """A family of classes over a dataset's genes. Methods learn from nothing else.
+    """Labels say which of a dataset's genes are in which classes. Methods learn from nothing else.
 
     `classes` is indexed by term id or regulator name and has the columns `name` and `aspect`
     (empty outside an ontology). `positive` and `negative` are boolean, genes by classes;
@@ -42,7 +42,10 @@ class Labels:
         negative: sparse.sparray | np.ndarray | None = None,
         electronic: sparse.sparray | np.ndarray | None = None,
     ) -> "Labels":
-        """Labels with no gene hidden. Where a gene is stated both ways, the positive stands."""
+        """Return labels with no gene hidden.
+
+        Where a gene is stated both ways, the positive stands.
+        """
         known = _tidy(positive)
         denied, inferred = (_tidy(known * 0 if m is None else m) for m in (negative, electronic))
         nobody = np.zeros(known.shape[0], bool)
@@ -60,7 +63,7 @@ class Labels:
 
     @cached_property
     def sizes(self) -> pd.Series:
-        """The number of known genes in each class."""
+        """This is the number of known genes in each class."""
         return pd.Series(np.diff(self.positive.indptr), index=self.classes.index)
 
     @cached_property
@@ -79,7 +82,7 @@ class Labels:
         return frozenset(self.classes["aspect"][self.classes.index.str.startswith("GO:")].unique())
 
     def read_for(self, aspect: str) -> "Labels":
-        """What a ranking for a term of `aspect` may learn from: that aspect, and GO.
+        """Return the labels that a term of `aspect` may learn from: that aspect's, and GO's.
 
         Other vocabularies have dates of their own, and would bring later knowledge into a test.
         """
@@ -95,7 +98,7 @@ class Labels:
         return self._read[aspects]
 
     def annotated(self, aspect: str) -> np.ndarray:
-        """Mask of the genes with any known class in `aspect`."""
+        """Return the mask of the genes with any known class in `aspect`."""
         return self._annotated.get(aspect, np.zeros_like(self.hidden))
 
     def positives(self, key: str) -> np.ndarray:
@@ -109,7 +112,7 @@ class Labels:
         return self._masks(self.positive, keys)
 
     def settled(self, keys: pd.Index) -> np.ndarray:
-        """Likewise, of the genes that are no candidates: known to belong, or known not to."""
+        """Return each class's mask of the genes that are known to belong, or known not to."""
         return self.members(keys) | self._masks(self.negative, keys)
 
     def hide_genes(self, genes: np.ndarray) -> "Labels":
@@ -124,11 +127,11 @@ class Labels:
         )
 
     def with_positive(self, positive: sparse.sparray | np.ndarray) -> "Labels":
-        """The same classes with other known genes. Those left out become unlabeled."""
+        """Return the same classes with other known genes. Those left out become unlabeled."""
         return replace(self, positive=_tidy(positive))
 
     def with_class(self, key: str, positive: np.ndarray, negative: np.ndarray) -> "Labels":
-        """The same labels, but for one class that has the genes in these masks."""
+        """Return the same labels, but for one class that has the genes in these masks."""
         at = self.classes.index.get_loc(key)
 
         def put(matrix: sparse.csc_array, mask: np.ndarray) -> sparse.csc_array:
@@ -140,7 +143,10 @@ class Labels:
         )
 
     def _masks(self, matrix: sparse.csc_array, keys: pd.Index) -> np.ndarray:
-        """A class that these labels lack has no genes."""
+        """Return a matrix's masks for these classes.
+
+        A class that these labels lack has no genes.
+        """
         columns = self.classes.index.get_indexer(keys)
         masks = np.zeros((len(keys), len(self.hidden)), bool)
         genes, places = matrix[:, columns[columns >= 0]].nonzero()

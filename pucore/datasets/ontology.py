@@ -38,7 +38,7 @@ class Term(NamedTuple):
 
 
 class Ontology(Mapping[str, Term]):
-    """Terms linked by `is_a` and `part_of`, from a dataset's ontology table."""
+    """An ontology holds a dataset's terms, linked by `is_a` and `part_of`."""
 
     def __init__(self, table: pd.DataFrame) -> None:
         self.table = table.drop_duplicates("term", keep="last").set_index("term")
@@ -54,7 +54,10 @@ class Ontology(Mapping[str, Term]):
 
     @cached_property
     def _ids(self) -> tuple[np.ndarray, pd.Series]:
-        """The rows of `table` and the ids that lead to them. Of repeated ids, the first stands."""
+        """These are the rows of `table` and the ids that lead to them.
+
+        Of repeated ids, the first stands.
+        """
         rows, old = listed_values(self.table["old_ids"])
         ids = pd.concat([self.table.index.to_series(), old[::-1]], ignore_index=True)
         return np.concatenate([np.arange(len(self)), rows[::-1]]), ids
@@ -66,7 +69,7 @@ class Ontology(Mapping[str, Term]):
 
     @cached_property
     def upward(self) -> sparse.csr_array:
-        """The terms of `table` by their `parents`."""
+        """This matrix of the terms of `table` marks each one's `parents`."""
         rows, listed = listed_values(self.table["parents"])
         parents, aspects = places_in(self.table.index, listed), self.table["aspect"].factorize()[0]
         alike = aspects[rows] == aspects[parents]
@@ -92,16 +95,16 @@ class Ontology(Mapping[str, Term]):
         return len(self.table)
 
     def current_id(self, term: str) -> str | None:
-        """The id that `term` goes by in this release, or None if it has left it."""
+        """Return the id that `term` goes by in this release, or None if the term was removed."""
         return self._current.get(term)
 
     def parents(self, term: str) -> list[str]:
-        """Parents in the term's own aspect. A function is not also a kind of process."""
+        """Return a term's parents in its own aspect. A function is not also a kind of process."""
         aspect = self[term].aspect
         return [p for p in self[term].parents if p in self._terms and self[p].aspect == aspect]
 
     def ancestors(self, term: str) -> frozenset[str]:
-        """The term itself and everything above it."""
+        """Return the term itself and everything above it."""
         if term not in self._ancestors:
             found, waiting = {term}, [term]
             while waiting:
@@ -112,12 +115,12 @@ class Ontology(Mapping[str, Term]):
         return self._ancestors[term]
 
     def is_below(self, term: str, other: str) -> bool:
-        """False both ways for two terms of a circle, which a stored ontology may have."""
+        """Return whether `term` lies below `other`. Of two terms in a circle, neither does."""
         return other in self.ancestors(term) and term not in self.ancestors(other)
 
 
 def evidence_codes_in(option: str | None) -> set[str] | None:
-    """From a command's "IEA,IBA" or "none"."""
+    """Return the evidence codes that a command's option lists, as in "IEA,IBA" or "none"."""
     return None if option is None else set(option.replace(",", " ").split())
 
 
@@ -145,7 +148,7 @@ def as_predictions(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def check_evidence_codes(codes: Collection[str], rows: pd.DataFrame) -> None:
-    """A mistyped code would silently let in the annotations it was meant to keep out."""
+    """Refuse a mistyped code, which would silently let in what it was meant to keep out."""
     for code in sorted(set(codes) - {*_GO_EVIDENCE.split(), FROM_SEQUENCE}):
         if not (rows["evidence"] == code).any():
             raise InputError(f"{code!r} is not an evidence code. GO's are {_GO_EVIDENCE}.")
@@ -154,7 +157,7 @@ def check_evidence_codes(codes: Collection[str], rows: pd.DataFrame) -> None:
 def term_labels(
     rows: pd.DataFrame, genes: pd.Index, ontology: Ontology, excluded: Collection[str]
 ) -> Labels:
-    """Labels from one release of the annotations table, without the `excluded` evidence codes.
+    """Return the labels of one release of the annotations, without the `excluded` evidence codes.
 
     A positive holds for the term's ancestors, and a NOT for its descendants. With an empty
     ontology the terms are plain gene sets.
@@ -191,7 +194,7 @@ def term_labels(
 
 
 def vocabularies(terms: pd.Series) -> pd.Series:
-    """The start that each id shares with the others of its kind, such as "GO:" or "R-HSA-"."""
+    """Return the start that each id shares with the others of its kind, such as "GO:"."""
     # Many times faster than `extract`.
     return terms.str.rstrip("0123456789").where(terms.str.fullmatch(r"(\w+:|\w+-\w+-)\d+"))
 

@@ -19,7 +19,7 @@ _EXTRACT = 0.1
 def are_versions(
     files: dict[str, pd.DataFrame], *, named: bool = False, predicted: bool = False
 ) -> bool:
-    """Whether two files' annotations, by the files' names, are two states of one collection.
+    """Return whether two files' annotations, given by file name, are two states of one collection.
 
     If the user `named` them as releases, it is enough that they speak of the same terms. Two
     programs' `predicted` annotations agree as releases do, but neither confirms the other.
@@ -46,7 +46,7 @@ def _overlap(one: set[str], other: set[str]) -> float:
 
 @cached(keep=8)
 def releases_in_order(dataset: Dataset, releases: tuple[str, ...]) -> list[str]:
-    """Earliest first: by the dates in their names, and else by their number of annotations."""
+    """Return the releases from the earliest, by the dates in their names or else by their size."""
     if len(set(filter(None, map(date_in, releases)))) == len(releases):
         return sorted(releases, key=date_in)
     rows = dataset.table("annotations")
@@ -56,7 +56,7 @@ def releases_in_order(dataset: Dataset, releases: tuple[str, ...]) -> list[str]:
 
 
 def release_pair(dataset: Dataset, release: str, aspect: str) -> tuple[str, str] | None:
-    """For the terms of an aspect, the release before the one in use, and that one.
+    """Return the release before the one in use, and that one, for the terms of an aspect.
 
     For the earliest, itself and the next. `release` is the one that was chosen.
     """
@@ -100,7 +100,7 @@ def predicted_from_sequence(dataset: Dataset, labels: Labels, aspect: str | None
 
 
 def by_evidence(dataset: Dataset, labels: Labels, codes: str) -> Labels:
-    """Of a release's `labels`, those that rest on one of these codes, parted by spaces."""
+    """Return those of a release's `labels` that rest on one of these codes, parted by spaces."""
     others = set(dataset.table("annotations")["evidence"].unique()) - set(codes.split())
     origin = labels.origin
     return dataset.term_labels(origin["release"], others | set(origin["excluded_evidence"]))
@@ -108,6 +108,6 @@ def by_evidence(dataset: Dataset, labels: Labels, codes: str) -> Labels:
 
 @cached(keep=8, on_disk=True)
 def evidence_codes(dataset: Dataset) -> np.ndarray:
-    """Those of any release that could make a gene known."""
+    """Return the evidence codes, in any release, that could make a gene known."""
     codes = set(dataset.table("annotations")["evidence"].unique()) - {"", NO_DATA}
     return np.array(sorted(codes), str)

@@ -6,7 +6,7 @@ import numpy as np
 def assign_folds(
     is_positive: np.ndarray, groups: np.ndarray | None, count: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """A fold number below `count` for each row. Fold 0 always gets a positive, if there is one.
+    """Return a fold below `count` for each row. Fold 0 always gets a positive, if there is one.
 
     scikit-learn's StratifiedGroupKFold loops over all groups in Python, which takes longer than
     the fits that the folds are for. Only the few groups with a positive need that care.
@@ -27,12 +27,12 @@ def assign_folds(
 
 
 def f1(truth: np.ndarray, predicted: np.ndarray) -> float:
-    """2 TP / (2 TP + FP + FN), and 0 when nothing is true or predicted."""
+    """Return 2 TP / (2 TP + FP + FN), or 0 when nothing is true or predicted."""
     return float(2 * np.sum(truth & predicted) / max(truth.sum() + predicted.sum(), 1))
 
 
 def average_precision(truth: np.ndarray, score: np.ndarray) -> float:
-    """The mean, over the positives, of the precision among rows scoring at least as high.
+    """Return the mean, over the positives, of the precision among the rows that score as high.
 
     Equal to scikit-learn's, whose input checks cost more than a round of a small SVM.
     """

@@ -54,7 +54,7 @@ def _finite(scores: Scores, settings: Settings, task: Task) -> Scores:
 
 
 def usable_settings(task: Task, settings: Settings) -> tuple[Settings, str]:
-    """The settings that suit the task, and a note unless they plainly are those given."""
+    """Return the settings that suit the task, and a note unless they plainly are those given."""
     if task.kind != "regulator":
         return settings, ""
     known = int(task.positive.sum())

@@ -23,7 +23,7 @@ _ROUNDING = 1e-4
 
 
 class DataSource(ABC):
-    """One way to compare a dataset's genes. A subclass needs `kind`, `tables` and `vectors`."""
+    """A source is one way to compare genes. A subclass needs `kind`, `tables` and `vectors`."""
 
     #: Its name in menus, options and links.
     kind: ClassVar[str]
@@ -53,12 +53,14 @@ class DataSource(ABC):
 
     @property
     def inputs(self) -> list[Source]:
-        """The files that it was built from, as the dataset lists them."""
+        """These are the files that the source was built from, as the dataset lists them."""
         return self._manifest.inputs_of(self.tables[0])
 
     @property
     def group(self) -> str:
-        """Its group of evidence. The sources of one group back a candidate only once.
+        """This is the source's group of evidence.
+
+        The sources of one group back a candidate only once.
 
         The group "sequence" only repeats labels that were predicted from sequence, and says
         nothing on whether a regulator controls a gene.
@@ -67,41 +69,47 @@ class DataSource(ABC):
 
     @property
     def date(self) -> str:
-        """The date of its newest input, such as "2024-04". It is empty if any is unknown."""
+        """This is the date of the newest input, such as "2024-04".
+
+        It is empty if any is unknown.
+        """
         dates = [source.date for source in self.inputs]
         return max(dates) if all(dates) else ""
 
     @classmethod
     def names(cls, dataset: Dataset) -> Sequence[str]:
-        """The dataset's sources of this kind. Further ones are called "KIND:NAME"."""
+        """Return the names of the dataset's sources of this kind. Further ones are "KIND:NAME"."""
         return [cls.kind]
 
     @abstractmethod
     def vectors(self) -> Sequence[Vectors]:
-        """One or more matrices with a row for each gene: of length 1, or zeros if it has none."""
+        """Return one or more matrices with a row for each gene, of length 1 or else of zeros."""
 
     @cached_property
     def profiles(self) -> Vectors:
-        """The unit vectors whose cosines a user is shown."""
+        """These are the unit vectors whose cosines a user is shown."""
         return self.views()[0].vectors
 
     def similarity(self) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of the genes with data, and a positive semi-definite kernel among them."""
+        """Return the rows of the genes with data, and a positive semi-definite kernel of them."""
         view = self.views()[0]
         rows = np.flatnonzero(abs(view.vectors).sum(axis=1))
         return rows, view.against(rows).similarity(rows)
 
     def closeness(self, rows: np.ndarray) -> np.ndarray:
-        """The genes in `rows` by all genes. Higher is closer, and 0 is no link worth showing."""
+        """Return how close the genes in `rows` are to all genes.
+
+        A link of 0 is not worth showing.
+        """
         cosines = dense(self.profiles[rows] @ self.profiles.T)
         return np.where(cosines >= LEAST_CORRELATION, cosines, 0)
 
     def describe(self, row: int, other: int) -> str:
-        """What it says about two genes, as a short phrase in a biologist's terms."""
+        """Say what this source sees of two genes, as a short phrase in a biologist's terms."""
         return f"{self.name} similarity {self.cosine(row, other):.2f}"
 
     def papers(self, row: int, other: int) -> str:
-        """The PubMed ids of those that report a link between two genes, joined by "|"."""
+        """Return the PubMed ids of the papers on a link between two genes, joined by "|"."""
         return ""
 
     def varies(self) -> bool:
@@ -119,7 +127,7 @@ class DataSource(ABC):
         return float(np.vdot(*dense(profiles[[row, other]])))
 
     def neighbours(self, rows: np.ndarray) -> np.ndarray:
-        """`closeness`, with no gene its own neighbour."""
+        """Return `closeness`, but with no gene as its own neighbour."""
         values = self.closeness(rows)
         values[np.arange(len(rows)), rows] = 0
         return values
@@ -135,7 +143,7 @@ class DataSource(ABC):
             return {str(at): found for at, found in enumerate(self.vectors())}
 
     def kernel(self, laplacian: str = "normalised") -> np.ndarray:
-        """`similarity`, centred and over all genes, with ones on its diagonal.
+        """Return `similarity` as a centred kernel over all genes, with ones on its diagonal.
 
         Only a network has a `laplacian`.
         """
@@ -153,13 +161,13 @@ class DataSource(ABC):
 
 
 def nearest(values: np.ndarray, count: int) -> np.ndarray:
-    """The places of the `count` highest values above 0, highest first."""
+    """Return the places of the `count` highest values above 0, highest first."""
     linked = np.flatnonzero(values > 0)
     return linked[np.argsort(-values[linked], kind="stable")[:count]]
 
 
 def symmetric(a: np.ndarray, b: np.ndarray, values: np.ndarray, size: int) -> sparse.csr_array:
-    """The symmetric matrix of pairs that are each listed once."""
+    """Return the symmetric matrix of pairs that are each listed once."""
     listed = sparse.csr_array((values, (a, b)), shape=(size, size))
     return listed.maximum(listed.T).tocsr()
 

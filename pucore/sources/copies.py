@@ -15,13 +15,13 @@ PARALOGUE_EVALUE = 1e-10
 
 
 def copy_groups(dataset: Dataset) -> np.ndarray:
-    """A number for each gene, shared with its copies. A fragment counts as a copy."""
+    """Return a number for each gene, which its copies share. A fragment counts as a copy."""
     return _groups(dataset.only("hits")) if dataset.has("hits") else np.arange(len(dataset))
 
 
 @cached(keep=4)
 def paralogues(dataset: Dataset, least_share: float = 0) -> sparse.csr_array:
-    """Genes by genes: 1 for two that align surely. None are known without proteins."""
+    """Return genes by genes, with 1 for two that align surely. Without proteins there are none."""
     if not dataset.has("hits"):
         return sparse.csr_array((len(dataset), len(dataset)), dtype=np.float32)
     source = SequenceHits(dataset, SequenceHits.kind)

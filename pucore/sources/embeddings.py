@@ -57,7 +57,7 @@ class Embeddings(DataSource):
         return [whitened(self._for_all_genes(rows, features), _COMPONENTS, 0.5)]
 
     def similarity(self) -> tuple[np.ndarray, np.ndarray]:
-        """A Gaussian kernel as wide as the expression kernel is for unrelated genes."""
+        """Return a Gaussian kernel, as wide for unrelated genes as the expression kernel is."""
         rows, features = self._standardised()
         return rows, gaussian(features, 1 / max(features.shape[1], 1))
 
@@ -69,7 +69,7 @@ class Embeddings(DataSource):
         return bool(self._standardised()[1].any())
 
     def _standardised(self) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of the genes with features, and those features with mean 0 and variance 1."""
+        """Return the rows of the genes with features, and those with mean 0 and variance 1."""
         table = self.dataset.features[self.name]
         table = table.loc[:, table.max() > table.min()]
         # Single precision must hold their squares, in any unit. A power of two rounds nothing.

@@ -30,7 +30,7 @@ class Expression(DataSource):
 
     @cached_property
     def profiles(self) -> np.ndarray:
-        """Genes by samples: imputed, centred on each gene's mean and scaled to length 1.
+        """This matrix of genes by samples is imputed, and each row is centred and of length 1.
 
         The product of two rows is their Pearson correlation. A gene with no profile, or a constant
         one, is a row of zeros.
@@ -111,7 +111,7 @@ def knn_impute(values: np.ndarray, neighbours: int = NEIGHBOURS) -> np.ndarray:
 
 
 def _series(measured: np.ndarray) -> list[slice]:
-    """Runs of columns, in each of which every column has at least half of the run's rows."""
+    """Return runs of columns, in each of which every column has at least half of the run's rows."""
     starts, union, fewest = [0], measured[:, 0], measured[:, 0].sum()
     for at, column in enumerate(measured.T):
         union, fewest = union | column, min(fewest, column.sum())

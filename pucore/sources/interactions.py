@@ -45,7 +45,7 @@ class Interactions(DataSource):
 
     @cached_property
     def links(self) -> sparse.csr_array:
-        """Link weights between all of the dataset's genes."""
+        """This matrix holds the weights of the links between all of the dataset's genes."""
         return _links(self.dataset, self.network)["weights"]
 
     def papers(self, row: int, other: int) -> str:
@@ -77,7 +77,7 @@ class Interactions(DataSource):
         return self._stored_kernel(laplacian)
 
     def similarity(self, laplacian: str = "normalised") -> tuple[np.ndarray, np.ndarray]:
-        """The diffusion kernel exp(-BETA * Laplacian)."""
+        """Return the diffusion kernel exp(-BETA * Laplacian)."""
         degrees = self.links.sum(axis=1)
         rows = np.flatnonzero(degrees)
         links, degrees = self.links[rows][:, rows], degrees[rows]
@@ -116,7 +116,7 @@ def _networks(dataset: Dataset) -> np.ndarray:
 
 @cached(keep=12, on_disk=True)
 def _links(dataset: Dataset, network: str) -> dict[str, sparse.csr_array]:
-    """The `weights` and, where papers are `cited`, the link's place in the table from 1."""
+    """Return a network's `weights`. For papers, `cited` has each link's table row from 1."""
     links = dataset.table("interactions").reset_index(drop=True)
     links = links[(links["network"] == network) & (links["gene_a"] != links["gene_b"])]
     ends = dataset.rows(links["gene_a"]), dataset.rows(links["gene_b"])
@@ -127,7 +127,7 @@ def _links(dataset: Dataset, network: str) -> dict[str, sparse.csr_array]:
 
 
 def diffuse(walk: sparse.csr_array, beta: float) -> np.ndarray:
-    """exp(-beta * (I - walk)), for a symmetric `walk` with eigenvalues in [-1, 1].
+    """Return exp(-beta * (I - walk)), for a symmetric `walk` with eigenvalues in [-1, 1].
 
     A Chebyshev series needs about nine sparse products where a general routine needs dozens.
     """

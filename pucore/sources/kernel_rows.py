@@ -15,7 +15,7 @@ _STEP = "Comparing genes"
 
 
 class KernelRows:
-    """The kernel of all genes by those in `columns`. Weights that add up to 1 suit its diagonal."""
+    """This is the kernel of all genes by those in `columns`. Its weights should add up to 1."""
 
     def __init__(self, views: Sequence[View], weights: np.ndarray, columns: np.ndarray) -> None:
         self._panels = [view.against(columns) for view in views]
@@ -35,7 +35,7 @@ class KernelRows:
         return rows
 
     def whole(self, genes: np.ndarray | None = None) -> np.ndarray:
-        """The rows of these genes, or of all."""
+        """Return the kernel's rows for these genes, or for all."""
         rows = np.arange(self.shape[0]) if genes is None else genes
         kernel = np.empty((len(rows), self.shape[1]), np.float32)
         parts = blocks(len(rows), ROWS_AT_ONCE)
@@ -43,6 +43,6 @@ class KernelRows:
         return kernel
 
     def map(self, work: Callable[[np.ndarray], T]) -> list[T]:
-        """`work` on each block of rows, in order."""
+        """Return the answer of `work` for each block of the kernel's rows, in order."""
         parts = blocks(self.shape[0], 4 * ROWS_AT_ONCE)
         return each(lambda block: work(self[block]), parts, "Scoring every gene")

@@ -20,7 +20,7 @@ Terms = np.ndarray | None
 
 @dataclass(frozen=True, eq=False)
 class OwnTerms:
-    """Terms are given by their `columns` in the labels."""
+    """This holds each gene's own terms, which are given by their `columns` in the labels."""
 
     labels: Labels
     #: Terms by their proper ancestors.
@@ -28,17 +28,17 @@ class OwnTerms:
 
     @cached_property
     def held(self) -> sparse.csr_array:
-        """Genes by terms, with the electronic annotations."""
+        """This matrix of genes by terms marks every annotation, the electronic ones too."""
         return compressed((self.labels.positive + self.labels.electronic).astype(np.float32))
 
     @cached_property
     def narrowest(self) -> sparse.csr_array:
-        """Of `held`, those that follow from no other."""
+        """This matrix marks the terms of `held` that follow from no other term of the gene."""
         return self._narrowest_of(self.held)
 
     @cached_property
     def reviewed(self) -> sparse.csr_array:
-        """The same without the electronic annotations."""
+        """This matrix marks each gene's narrowest terms without the electronic annotations."""
         return self._narrowest_of(self.labels.positive)
 
     @cached_property
@@ -86,17 +86,17 @@ def own_terms(dataset: Dataset, labels: Labels) -> OwnTerms:
 
 
 def ancestry(dataset: Dataset, terms: pd.Index) -> sparse.csr_array:
-    """Terms by their proper ancestors."""
+    """Return a matrix of these terms that marks each one's ancestors, but not the term itself."""
     return _ancestry(dataset.only("ontology"), _as_one(terms))["above"]
 
 
 def parentage(dataset: Dataset, terms: pd.Index) -> sparse.csr_array:
-    """Terms by their parents."""
+    """Return a matrix of these terms that marks each one's parents."""
     return _ancestry(dataset.only("ontology"), _as_one(terms))["parents"]
 
 
 def _as_one(terms: pd.Index) -> np.ndarray:
-    """A key is made of an array many times faster than of a list."""
+    """Return the terms as an array, of which a key is made many times faster than of a list."""
     return terms.to_numpy(object)
 
 

@@ -26,7 +26,7 @@ class Positions(DataSource):
     regulation_only = True
 
     def vectors(self) -> tuple[Vectors, Vectors]:
-        """The stretch of genome around the start of each gene's operon, and around both ends."""
+        """Return the stretches of genome around each gene's operon: its start, and both ends."""
         places, genes = operon_places(self.dataset), len(self.dataset)
         return (
             _stretches(places, ["first"], SHARED_REGION, genes),
@@ -47,23 +47,23 @@ class Positions(DataSource):
 
 
 def operon_numbers(dataset: Dataset) -> np.ndarray:
-    """Where operons are unknown, each gene is its own."""
+    """Return a number for each gene's operon. Where operons are unknown, each gene is its own."""
     return np.arange(len(dataset)) if dataset.operon_groups is None else dataset.operon_groups
 
 
 def membership(groups: np.ndarray) -> sparse.csr_array:
-    """Genes by groups, from a group's number for each gene."""
+    """Return a matrix of genes by groups, from a group's number for each gene."""
     return sparse.csr_array((np.ones(len(groups), np.float32), (np.arange(len(groups)), groups)))
 
 
 def same_group(groups: np.ndarray) -> sparse.csr_array:
-    """Genes by genes: 1 where the two have the same number."""
+    """Return a matrix of genes by genes, with 1 where the two have the same number."""
     return sparse.csr_array(membership(groups) @ membership(groups).T)
 
 
 @cached(keep=6)
 def operon_names(dataset: Dataset) -> np.ndarray:
-    """By gene row; empty for a gene in no known operon."""
+    """Return the name of each gene's operon, or empty text for a gene in no known one."""
     operons = dataset.table("operons").set_index("gene")["operon"]
     return operons.reindex(dataset.genes.index, fill_value="").to_numpy(object)
 
@@ -75,7 +75,7 @@ def operon_means(dataset: Dataset, vectors: Vectors) -> Vectors:
 
 
 def operon_places(dataset: Dataset) -> pd.DataFrame:
-    """For each gene row whose operon has a position, that operon's place.
+    """Return the place of each gene's operon, by the rows of the genes whose operon has one.
 
     `low` and `high` are its ends, `first` is the end where transcription starts, `leader` the row
     of the gene there, and `upstream` the gap before it. `step` counts operons along the genome.
@@ -105,7 +105,10 @@ def operon_places(dataset: Dataset) -> pd.DataFrame:
 
 
 def genome_neighbours(dataset: Dataset) -> sparse.csr_array:
-    """Genes by genes: 1 where their operons lie close. Without operons, only for adjacent genes."""
+    """Return genes by genes, with 1 where their operons lie close.
+
+    Without operons, only adjacent genes do.
+    """
     groups, places = operon_numbers(dataset), operon_places(dataset)
     places = places.assign(group=groups[places.index]).drop_duplicates("step").sort_values("step")
     group, chromosome, low, high = places[["group", "chromosome", "low", "high"]].to_numpy().T

@@ -39,12 +39,12 @@ def sources_of(dataset: Dataset) -> dict[str, DataSource]:
 
 
 def sequence_hits(dataset: Dataset) -> SequenceHits:
-    """The dataset's own, which has read its alignments once."""
+    """Return the dataset's own source of alignments, which has read them once."""
     return cast(SequenceHits, sources_of(dataset)[SequenceHits.kind])
 
 
 def available_sources(dataset: Dataset) -> tuple[str, ...]:
-    """The names of those that a user may choose."""
+    """Return the names of the sources that a user may choose."""
     return tuple(name for name, one in sources_of(dataset).items() if not one.regulation_only)
 
 
@@ -72,7 +72,7 @@ def check_variation(dataset: Dataset, names: Collection[str]) -> None:
 
 
 def views_of(dataset: Dataset, names: Iterable[str]) -> list[View]:
-    """The similarities that `auto` weighs. Names that are no source are passed over."""
+    """Return the similarities that `auto` weighs. Names that are no source are passed over."""
     names = [name for name in names if name in sources_of(dataset)]
     each(
         partial(_views, dataset),
@@ -135,7 +135,7 @@ def _combined(sources: list[DataSource], shares: list[float], laplacian: str) ->
 
 @cached(keep=12)
 def _views(dataset: Dataset, name: str) -> list[View]:
-    """With operons, a source is also seen with each gene standing for its whole operon."""
+    """Return a source's views. With operons, in one more each gene stands for its whole operon."""
     source = sources_of(dataset)[name]
     views = source.views()
     if dataset.operon_groups is not None and "operons" not in source.tables:

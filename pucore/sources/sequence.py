@@ -28,7 +28,10 @@ class SequenceHits(DataSource):
 
     @cached_property
     def strengths(self) -> sparse.csr_array:
-        """ln(10 / E) for each pair: 0 at the weakest stored hit, and for pairs with none."""
+        """This is ln(10 / E) for each pair.
+
+        It is 0 at the weakest stored hit, and without a hit.
+        """
         return self._stored_strengths()["strengths"]
 
     @cached(keep=1, on_disk=True)
@@ -53,7 +56,7 @@ class SequenceHits(DataSource):
         return rows, (scaled @ scaled.T).toarray()
 
     def hits_within(self, evalue: float) -> sparse.csr_array:
-        """`strengths`, of the hits to other proteins that are at least so good."""
+        """Return the `strengths` of the hits to other proteins that have at most this E-value."""
         others = self.strengths - sparse.diags_array(self.strengths.diagonal())
         return sparse.csr_array(others * (others >= np.log(10 / evalue)))
 
@@ -75,7 +78,7 @@ class SequenceHits(DataSource):
         return links_vary(self.strengths)
 
     def _damped(self) -> sparse.csr_array:
-        """Or a protein's hit to itself would outweigh its relatives, and chance hits add noise."""
+        """Damp the strengths, lest a protein's hit to itself or chance hits drown its kin."""
         damped = self.strengths.copy()
         damped.data = (np.log1p(damped.data) - 1).clip(min=0)
         damped.eliminate_zeros()

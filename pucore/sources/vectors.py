@@ -22,9 +22,10 @@ _NO_DIRECTION = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A kernel: (exp(sharpness * cosine) - 1) / (exp(sharpness) - 1), or the plain cosine at 0.
+    """A view is the kernel (exp(sharpness * cosine) - 1) / (exp(sharpness) - 1).
 
     That is a Gaussian kernel shifted so that unrelated genes, and missing ones, have similarity 0.
+    At a sharpness of 0 it is the plain cosine.
     """
 
     source: str
@@ -34,7 +35,7 @@ class View:
     of_operons: bool = False
 
     def similarity(self, cosines: np.ndarray, weight: float = 1) -> np.ndarray:
-        """Times `weight`. Overwrites `cosines`."""
+        """Turn `cosines` into similarities in place, multiply them by `weight`, and return them."""
         if self.sharpness:
             cosines *= self.sharpness
             np.exp(cosines, out=cosines)
@@ -43,7 +44,7 @@ class View:
         return cosines
 
     def paired(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-        """The similarity of each of `rows` to the gene at the same place in `others`."""
+        """Return the similarity of each of `rows` to the gene at the same place in `others`."""
         return self.similarity((self.vectors[rows] * self.vectors[others]).sum(axis=1))
 
     def against(self, columns: np.ndarray) -> "Panel":
@@ -53,7 +54,7 @@ class View:
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """A view of any genes against a fixed set of them."""
+    """A panel compares any genes of a view with a fixed set of them."""
 
     view: View
     columns: Vectors
@@ -76,13 +77,13 @@ def dense(values: Vectors) -> np.ndarray:
 
 
 def compressed(matrix: sparse.sparray) -> sparse.csr_array:
-    """By rows, and with 32-bit indices, as `product` likes its right side."""
+    """Return a matrix stored by rows with 32-bit indices, as `product` likes its right side."""
     rows = sparse.csr_array(matrix)
     return sparse.csr_array((rows.data, *sparse.safely_cast_index_arrays(rows)), rows.shape)
 
 
 def product(left: Vectors, right: Vectors) -> np.ndarray:
-    """`left @ right`, dense.
+    """Return `left @ right` as a dense array.
 
     For sparse sides it lists the terms of a few rows and lets `toarray` add them up, which is four
     times as fast as a sparse product that turns out nearly full.
@@ -111,7 +112,7 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 def whitened(features: np.ndarray, components: int, degree: float) -> np.ndarray:
-    """Principal components, evened out by a `degree` from 0 (as they are) to 1 (all alike).
+    """Return principal components, evened out by a `degree` from 0 (not at all) to 1 (all alike).
 
     A few strong trends, such as the stress response, would otherwise drown the specific ones.
     """
@@ -137,7 +138,7 @@ def principal_components(features: Vectors, count: int, whitening: float) -> np.
 
 
 def gaussian(features: np.ndarray, gamma: float) -> np.ndarray:
-    """exp(-gamma * squared distance) between all rows, in float32 and without temporaries."""
+    """Return exp(-gamma * squared distance) between all rows, in float32 and with no copies."""
     features = features.astype(np.float32)
     kernel = features @ features.T
     halves = kernel.diagonal() / 2

@@ -141,7 +141,7 @@ def _kinds(
 
 @cached(keep=6, on_disk=True)
 def _links(dataset: Dataset, sources: list[str]) -> dict[str, sparse.csr_array]:
-    """Genes, or their groups of `copies`, by the genes that they speak for."""
+    """Return matrices of genes, or of their groups of `copies`, by the genes they speak for."""
     operon = same_group(operon_numbers(dataset))
     beside = genome_neighbours(dataset) if dataset.has("positions") else operon
     hits = sparse.csr_array(operon.shape, dtype=bool)

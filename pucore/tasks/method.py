@@ -30,13 +30,13 @@ SHARES = ("probability", "gain", "match")
 
 
 def strength_of(table: pd.DataFrame) -> pd.Series:
-    """What cuts and filters go by: the probability, and where there is none the match."""
+    """Return what cuts and filters go by: the probability, and where there is none the match."""
     return table["probability"].fillna(table["match"])
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """A method's output. Each array runs over all of the dataset's genes."""
+    """Scores are a method's output. Each array runs over all of the dataset's genes."""
 
     score: np.ndarray
     predicted: np.ndarray
@@ -59,7 +59,7 @@ class Scores:
     batch: tuple[str, ...] = ()
 
     def shares(self) -> dict[str, np.ndarray]:
-        """`probability`, its `gain` over chance, and `match`, for a method that gives a match.
+        """Return `probability`, its `gain` over chance, and `match`, if the method gives a match.
 
         Without a track record the first two are NaN.
         """
@@ -70,13 +70,13 @@ class Scores:
 
     @property
     def learner(self) -> "PULearner | None":
-        """The model, if it is one of the PU learners, whose rounds can be drawn."""
+        """This is the model, if it is one of the PU learners, whose rounds can be drawn."""
         return self.model if hasattr(self.model, "trace_") else None
 
 
 @dataclass(frozen=True)
 class Method:
-    """One way to rank genes: a row of the table of methods, or a user's estimator."""
+    """A method is one way to rank genes: a row of the table of methods, or a user's estimator."""
 
     name: str
     title: str
@@ -111,7 +111,7 @@ class Method:
 
     @cached_property
     def estimator(self) -> "BaseEstimator | None":
-        """Unfitted."""
+        """This is the method's estimator, not yet fitted."""
         return self.learner() if self.learner else None
 
     @property
@@ -142,7 +142,7 @@ class Method:
 
 @dataclass(frozen=True)
 class Settings:
-    """A method with its parameters, sources and seed. `Settings.of` checks them."""
+    """Settings are a method with its parameters, sources and seed. `Settings.of` checks them."""
 
     method: Method
     seed: int = 0
@@ -154,7 +154,11 @@ class Settings:
     def of(
         cls, method: Method, *, seed: int = 0, sources: Sources = None, **given: Any
     ) -> "Settings":
-        """`sources` is a list of names or a mapping to weights; the rest are the method's own."""
+        """Return checked settings.
+
+        `sources` is a list of names or a mapping to weights, and the other keywords are the
+        method's own.
+        """
         known = [parameter.name for parameter in method.parameters]
         for name in given.keys() - set(known):
             offer = f"it takes {', '.join(known)}" if known else "it takes none"
@@ -172,17 +176,17 @@ class Settings:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        """Every parameter of the method, defaults included."""
+        """These are all of the method's parameters, with their defaults where none was given."""
         return dict(self.values)
 
     @property
     def changed(self) -> dict[str, Any]:
-        """The parameters that differ from their defaults."""
+        """These are the parameters that differ from their defaults."""
         defaults = {parameter.name: parameter.default for parameter in self.method.parameters}
         return {name: value for name, value in self.values if value != defaults[name]}
 
     def source_weights(self, task: Task) -> dict[str, float]:
-        """Of the sources that compare genes."""
+        """Return the weight of each chosen source that compares genes."""
         weights = self.all_sources(task)
         if weights.pop(ANNOTATIONS, None):
             if ANNOTATIONS not in self.method.offered_sources(task.dataset, task.kind):

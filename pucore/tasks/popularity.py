@@ -15,7 +15,7 @@ _LITTLE_STUDIED_SHARE = 1 / 3
 def popularity(
     dataset: Dataset, labels: Labels | None, aspect: str, *, of_candidates: bool = False
 ) -> dict[str, np.ndarray]:
-    """By measure, for those that the dataset has.
+    """Return how popular each gene is, by each measure that the dataset has.
 
     The terms of the `aspect` itself would give a known gene away, so only candidates' count.
     """
@@ -28,7 +28,7 @@ def popularity(
 
 
 def beside_popular(figures: dict[str, str]) -> str:
-    """A sentence on what ranking by each measure gives. Empty without any."""
+    """Return a sentence on what ranking by each measure gives, or empty text without any."""
     if not figures:
         return ""
     (measure, figure), *others = figures.items()
@@ -41,7 +41,7 @@ def tells_little_studied(dataset: Dataset) -> bool:
 
 
 def little_studied(dataset: Dataset, labels: Labels) -> np.ndarray:
-    """Mask of the third of the genes with the fewest annotations, or without those, partners."""
+    """Return the mask of the third of the genes with the fewest annotations, or else partners."""
     if not tells_little_studied(dataset):
         raise InputError(
             f"{dataset.name} has neither annotations nor interactions to tell which genes are "
@@ -58,7 +58,10 @@ def little_studied(dataset: Dataset, labels: Labels) -> np.ndarray:
 def _annotations(
     dataset: Dataset, labels: Labels | None, aspect: str, with_own: bool
 ) -> np.ndarray:
-    """Of GO and of the aspect. For a list or a regulator, of the default release."""
+    """Count each gene's annotations in GO and in the aspect.
+
+    A list or a regulator takes those of the default release.
+    """
     if labels is None or labels.kind != "term":
         if not dataset.manifest.releases:
             return np.zeros(len(dataset), np.float32)

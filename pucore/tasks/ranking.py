@@ -34,7 +34,10 @@ _batch_leads = cached(keep=1)(lead_kinds)
 
 
 def titles_for(task: Task) -> dict[str, str]:
-    """Outside GO, what a gene has none of is a phenotype, say."""
+    """Return the titles of a table's columns.
+
+    Outside GO, a gene may lack a phenotype, say, and not a function.
+    """
     noun = "function" if task.key.startswith("GO:") else task.aspect.rpartition("_")[2]
     return TITLES | {"unknown_only": f"No known {noun or 'function'}"}
 
@@ -71,7 +74,7 @@ class Filters:
         return "; ".join(titles[name] for name in self.chosen)
 
     def passing(self, task: Task, predicted: np.ndarray) -> np.ndarray:
-        """Mask of the genes that pass those that need no ranking."""
+        """Return the mask of the genes that pass those filters that need no ranking."""
         kept = np.ones(len(task.dataset), bool)
         if self.above_cut:
             kept &= predicted & ~task.known_negative
@@ -100,7 +103,7 @@ class Filters:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """A method's scores for one task, with all that is needed to get them again."""
+    """A ranking holds a method's scores for one task, with all that is needed to get them again."""
 
     task: Task
     settings: Settings
@@ -114,7 +117,7 @@ class Ranking:
 
     @cached_property
     def order(self) -> np.ndarray:
-        """The rows of all genes that pass the filters, best first."""
+        """These are the rows of all genes that pass the filters, best first."""
         order = self._unfolded
         if not self.filters.fold_copies:
             return order
@@ -123,7 +126,7 @@ class Ranking:
 
     @cached_property
     def candidates(self) -> np.ndarray:
-        """The rows of the genes known neither to belong nor not to, best first."""
+        """These are the rows of the genes known neither to belong nor not to, best first."""
         return self.order[~self._settled[self.order]]
 
     @property
@@ -143,7 +146,7 @@ class Ranking:
 
     @cached_property
     def copies(self) -> dict[int, list[int]]:
-        """By row, the other candidates that are near-identical to a candidate, best first."""
+        """For each candidate's row, these are the near-identical other candidates, best first."""
         return self.copies_among(self._unfolded)
 
     def copies_among(self, wanted: np.ndarray) -> dict[int, list[int]]:
@@ -265,7 +268,7 @@ def gene_table(
     explained: int,
     more: Mapping[str, np.ndarray] | None = None,
 ) -> pd.DataFrame:
-    """Rankings on one dataset, one under another, with no frame made for each.
+    """Return one table of rankings on one dataset, each under the one before.
 
     `more` are further columns, over all genes.
     """

@@ -16,7 +16,7 @@ _FEWEST_UNLABELED = 20
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """The class `key` of `labels`. Its masks run over the dataset's genes."""
+    """A task is the class `key` of `labels`. Its masks run over the dataset's genes."""
 
     dataset: Dataset
     labels: Labels
@@ -54,7 +54,7 @@ class Task:
 
     @cached_property
     def labels_from_sequence(self) -> bool:
-        """Whether known genes were predicted from sequence, which sequence would only repeat."""
+        """This is true if known genes were predicted from sequence, which only repeats them."""
         return predicted_from_sequence(self.dataset, self.labels, self.aspect)
 
     @cached_property
@@ -71,7 +71,7 @@ class Task:
 
     @cached_property
     def unlabeled(self) -> np.ndarray:
-        """The genes to learn against.
+        """This is the mask of the genes to learn against.
 
         For a GO term those with some other term in its aspect, so that genes of unknown function
         are only scored. Otherwise every other gene that is not held out.
@@ -90,7 +90,7 @@ class Task:
 
     @cached_property
     def operon_mates(self) -> np.ndarray:
-        """Mask of the genes that are not known, but lie in an operon with one that is."""
+        """This masks the genes that are not known, but lie in an operon with one that is."""
         if self.groups is None:
             return np.zeros(len(self.dataset), bool)
         return np.isin(self.groups, self.groups[self.positive]) & ~self.positive

@@ -16,7 +16,7 @@ FEWEST_GENES = 5
 
 
 def usable_terms(labels: Labels) -> pd.DataFrame:
-    """`name`, `aspect` and `genes` of the terms with enough genes to learn from, by term id."""
+    """Return `name`, `aspect` and `genes`, by id, of the terms with enough genes to learn from."""
     terms = labels.classes.assign(genes=labels.sizes)
     return terms[(terms["genes"] >= FEWEST_GENES) & (terms["genes"] < len(labels.hidden) - 1)]
 
@@ -27,7 +27,7 @@ def term_search(labels: Labels) -> TermSearch:
 
 
 def term_task(dataset: Dataset, labels: Labels, query: str) -> Task:
-    """The task for the term that `query` names, by current id, former id or name."""
+    """Return the task for the term that `query` names, by current id, former id or name."""
     term = find_term(dataset, labels, query)
     size = labels.sizes.get(term, 0)
     if size < FEWEST_GENES or size >= len(dataset) - 1:
@@ -45,7 +45,7 @@ def term_task(dataset: Dataset, labels: Labels, query: str) -> Task:
 
 
 def find_term(dataset: Dataset, labels: Labels, query: str) -> str:
-    """The current id of the term that `query` names, however few genes it has."""
+    """Return the current id of the term that `query` names, however few genes it has."""
     query = query.strip()
     if query in labels.classes.index:
         return query
@@ -74,9 +74,10 @@ def _current(dataset: Dataset, labels: Labels, term: str) -> str | None:
 
 
 def _named(names: pd.Series, query: str) -> list[str]:
-    """Vocabularies share names, as with GO's "autophagy" and Reactome's "Autophagy".
+    """Return the terms with this name.
 
-    The very spelling decides, and otherwise GO.
+    Vocabularies share names, as with GO's "autophagy" and Reactome's "Autophagy". The very spelling
+    decides, and otherwise GO.
     """
     alike = names[names.str.casefold() == query.casefold()]
     choices = alike[alike == query], alike[alike.index.str.startswith("GO:")], alike
