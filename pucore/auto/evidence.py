@@ -106,7 +106,7 @@ def _reasons(task: Task, found: ClassScores, rows: list[int], top: int) -> list[
                 totals[at] += clue.gain
     neighbours = next(one for one in family.evidence if isinstance(one, KnownNeighbours))
     gain, helped = gain.clip(min=LEAST_GAIN), np.zeros(len(rows), bool)
-    weights = found.model.known[[found.place]], found.model.data_head.view_shares
+    weights = found.model.known[[found.place]].toarray()[0], found.model.data_head.view_shares
     for at, clue in neighbours.strongest(*weights, rows, top):
         clues[at][clue.row].append(clue._replace(gain=clue.gain * gain[at]))
         helped[at] = True

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -88,9 +89,8 @@ class OwnAnnotations(Evidence):
         (broader,), (related,) = terms.shares(self.family.known[at], self._own[at])
         related *= terms.sizes <= _BROAD * len(self.dataset)
         clues: list[Clue | None] = []
-        for row, gain, own in zip(
-            rows, gains.tolist(), np.split(held.indices, held.indptr[1:-1]), strict=False
-        ):
+        of_each = (held.indices[start:stop] for start, stop in pairwise(held.indptr.tolist()))
+        for row, gain, own in zip(rows, gains.tolist(), of_each, strict=True):
             phrase, more = "has this term by an electronic annotation" * bool(electronic[row]), ""
             if len(own) and not phrase:
                 if broader[term := own[broader[own].argmax()]] >= LEAST_SHARE:

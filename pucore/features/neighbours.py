@@ -1,10 +1,13 @@
 """Whether a gene's nearest genes are known, and how much its neighbours can say at all."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
+from pucore.cache.decorator import cached
+from pucore.datasets.dataset import Dataset
 from pucore.features.base import Clue, Evidence, Features, Pairs
 from pucore.features.family import Family
 from pucore.sources.neighbours import Neighbours, neighbours_of
@@ -27,6 +30,12 @@ def named_views(family: Family) -> dict[str, Neighbours]:
     """Return the family's views, each named by its source and its place among them."""
     views = neighbours_of(family.dataset, family.sources)
     return {f"{view.source} {at}": view for at, view in enumerate(views)}
+
+
+@cached(keep=2)
+def _influence_by_gene(dataset: Dataset, sources: tuple[str, ...]) -> sparse.csr_array:
+    """Return a row for each gene, with its neighbours' influence in one view after another."""
+    return sparse.vstack([view.influence for view in neighbours_of(dataset, sources)]).T.tocsr()
 
 
 class KnownNeighbours(Evidence):
@@ -55,15 +64,15 @@ class KnownNeighbours(Evidence):
             yield from zip((f"{kind}: {name}" for kind in OF_KNOWN_NEIGHBOURS), values, strict=True)
 
     def strongest(
-        self, known: sparse.csr_array, shares: np.ndarray, rows: list[int], top: int
+        self, known: np.ndarray, shares: np.ndarray, rows: list[int], top: int
     ) -> Iterator[tuple[int, Clue]]:
         """Yield the `top` known genes for each gene in `rows`, each with that gene's place there.
 
         `known` is one class's labels. A known gene's contribution is its influence, averaged over
         the views by their `shares`. A clue's gain is its part of all contributions to that gene.
         """
-        places, genes, by_view = self._influences(known.indices, rows)
-        by_view *= known.toarray()[0, genes, None] * shares
+        places, genes, by_view = self._influences(known, rows)
+        by_view *= known[genes, None] * shares
         contributions = by_view.sum(axis=1)
         parts = contributions / np.bincount(places, contributions.clip(min=0) + 1e-30)[places]
         order, ranks = np.lexsort((-parts, places)), np.arange(len(places))
@@ -75,19 +84,18 @@ class KnownNeighbours(Evidence):
 
     def _influences(self, known: np.ndarray, rows: list[int]) -> tuple[np.ndarray, ...]:
         """Return, for each linked pair, its place in `rows`, its known gene and its influences."""
-        size, wanted, found = len(self.dataset), np.full(len(self.dataset), -1), []
-        wanted[rows] = np.arange(len(rows))
-        for number, view in enumerate(self.views.values()):
-            links = view.influence[known]
-            kept = np.flatnonzero(wanted[links.indices] >= 0)
-            genes = known[np.searchsorted(links.indptr, kept, "right") - 1]
-            pairs = wanted[links.indices[kept]] * size + genes
-            found.append((pairs, np.full(len(kept), number), links.data[kept]))
-        pairs, views, values = map(np.concatenate, zip(*found, strict=True))
+        size, links = len(self.dataset), self._influence_on[rows]
+        kept = np.flatnonzero(np.tile(known > 0, len(self.views))[links.indices])
+        views, genes = np.divmod(links.indices[kept], size)
+        pairs = (np.searchsorted(links.indptr, kept, "right") - 1) * size + genes
         pairs, numbers = np.unique(pairs, return_inverse=True)
         by_view = np.zeros((len(pairs), len(self.views)))
-        by_view[numbers, views] = values
+        by_view[numbers, views] = links.data[kept]
         return *np.divmod(pairs, size), by_view
+
+    @cached_property
+    def _influence_on(self) -> sparse.csr_array:
+        return _influence_by_gene(self.dataset, self.family.data_sources)
 
     def _described(self, row: int, other: int, by_view: list[float]) -> dict[str, str]:
         """Return what the one or two sources that link two genes most say about them."""
