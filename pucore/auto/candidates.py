@@ -52,9 +52,8 @@ def _pairs(family: Family, row: int | None, *_also_read: object) -> dict[str, np
         part["probability"] = special.expit(score) if model.record else score * np.nan
         part["gain"] = part["probability"] / model.chances[classes[at[0]]]
         if row is None:
-            part["lead"] = lead_kinds(family.dataset, labels, family.keys[classes], family.sources)[
-                at
-            ]
+            leads = lead_kinds(family.dataset, labels, family.keys[classes], family.sources)
+            part["lead"] = leads[at]
         parts.append(part)
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 

@@ -6,13 +6,13 @@ gene is scored by a regression that saw neither it nor its operon.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import special
 
 from pucore.auto.regression import Described, Values, draw_pairs, logistic
+from pucore.cache.decorator import cached
 from pucore.features.base import Pairs
 from pucore.features.family import Family
 from pucore.features.neighbours import OF_KNOWN_NEIGHBOURS, RIDGE, stretched
@@ -48,17 +48,19 @@ class DataHead:
     def parts(self, groups: list[Values], shares: np.ndarray, genes: Any) -> list[np.ndarray]:
         """Return what each group of features adds to the log odds, as classes by `genes`."""
         size, strength = _gates({name: v for of in groups for name, v in of.items()}, shares)
-        found, start = [], 0
+        found, start, by_gene = [], 0, _by_gene(self.weights, self.folds)
         for values in groups:
-            weights = self._by_gene[:, start : (start := start + len(values)), genes]
+            weights = by_gene[:, start : (start := start + len(values)), genes]
             stacked = np.stack(np.broadcast_arrays(*values.values()))
             plain, by_size, by_strength = np.einsum("kfg,fcg->kcg", weights, stacked)
             found.append(plain + by_size * size + by_strength * strength)
         return found
 
-    @cached_property
-    def _by_gene(self) -> np.ndarray:
-        return np.ascontiguousarray(self.weights[self.folds].transpose(1, 2, 0), np.float32)
+
+@cached(keep=8)
+def _by_gene(weights: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """Return each gene's own fold's weights. They are too large to keep for every model."""
+    return np.ascontiguousarray(weights[folds].transpose(1, 2, 0), np.float32)
 
 
 @serial_blas()
