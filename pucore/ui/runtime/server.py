@@ -72,7 +72,7 @@ def _free_port(address: str, wanted: int | None) -> int:
 def _prepare_bundled() -> None:
     """Fit `auto` and build the kernels before a class arrives, so that no first click waits.
 
-    A large genome takes minutes the first time, so the server starts meanwhile.
+    A large genome takes a minute or more the first time, so the server starts meanwhile.
     """
     import_libraries()
     from pucore.api.preparing import prepare_all
