@@ -147,9 +147,9 @@ class Ranking:
     @cached_property
     def copies(self) -> dict[int, list[int]]:
         """For each candidate's row, these are the near-identical other candidates, best first."""
-        return self.copies_among(self._unfolded)
+        return self._copies_among(self._unfolded)
 
-    def copies_among(self, wanted: np.ndarray) -> dict[int, list[int]]:
+    def _copies_among(self, wanted: np.ndarray) -> dict[int, list[int]]:
         """Return the part of `copies` that holds the genes in the `wanted` rows."""
         groups, together = self._copy_groups, defaultdict(list)
         kept = ~self._settled & np.isin(groups, groups[wanted], kind="table")
@@ -313,7 +313,7 @@ def _columns(
         "rank": ranking.ranks[rows],
     }
     if explained:
-        names, copies = task.dataset.gene_names, ranking.copies_among(rows)
+        names, copies = task.dataset.gene_names, ranking._copies_among(rows)
         others = (", ".join(names[at] for at in copies.get(row, ())) for row in rows.tolist())
         columns["lead"], columns["copies"] = ranking.leads[rows], np.fromiter(others, object)
     if explained and (evidence := ranking.settings.method.evidence):
