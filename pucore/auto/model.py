@@ -65,6 +65,11 @@ class Model:
     def hierarchy(self) -> Hierarchy:
         return Hierarchy(self.family.parents)
 
+    @property
+    def horizon(self) -> str:
+        """This is the time that a probability is for, in words that follow "confirmed"."""
+        return "within four years" if self.record else ""
+
     @cached_property
     def chances(self) -> np.ndarray:
         """For each class, this is the share of all genes that classes like it gained, or NaN."""

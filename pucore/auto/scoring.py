@@ -98,6 +98,7 @@ def _scores(found: ClassScores, task: Task) -> Scores:
     if model.record:
         chance = model.chances[found.place]
         scores = replace(scores, probability=special.expit(scores.score), chance=chance)
+        scores = replace(scores, horizon=model.horizon)
     return scores
 
 

@@ -28,8 +28,8 @@ GROUPS = {
     "interactions": "interactions",
     "positions": "positions",
 }
-#: The kinds of input of which each named network or table is a data source of its own.
-_IN_PARTS = ("interactions", "embeddings")
+#: The kinds of input that become a named network, table of features or release.
+_IN_PARTS = ("interactions", "embeddings", "annotations")
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Source:
     date: str = ""
     #: Its group of evidence. The sources of one group back a candidate only once.
     group: str = ""
-    #: The name of the network or the table of features that it became. A build fills this in.
+    #: The name of the network, table of features or release that it became. A build fills it in.
     part: str = ""
 
     def __post_init__(self) -> None:
@@ -119,6 +119,10 @@ class Manifest:
         listed = [source for source in self.sources if (source.kind, source.part) == (kind, part)]
         return listed or [Source(kind, part).completed(part)]
 
+    def release_date(self, release: str) -> str:
+        """Return the date of a release, from its file's description or else from its name."""
+        return max(source.date for source in self.inputs_of("annotations", release))
+
     def releases_with(self, chosen: str) -> list[str]:
         """One release of each collection: the `chosen` one, and of the others the default.
 
@@ -179,6 +183,17 @@ class Manifest:
 def date_in(name: str) -> tuple[str, ...]:
     """The year, month and day that a name holds, as far as it does. Empty if none."""
     return found.groups("") if (found := _DATE.search(name)) else ()
+
+
+def year_of(day: str) -> float:
+    """Return a date such as "2024-04" in years, at the middle of the year or month it names."""
+    year, *month = map(int, day.split("-")[:2])
+    return year + ((month[0] - 0.5) / 12 if month else 0.5)
+
+
+def is_newer(day: str, other: str) -> bool:
+    """Return whether one date is after another, as far as both are known."""
+    return day[: len(other)] > other[: len(day)]
 
 
 def _written_date(text: str) -> str:

@@ -67,6 +67,19 @@ def release_pair(dataset: Dataset, release: str, aspect: str) -> tuple[str, str]
     return ordered[later - 1], ordered[later]
 
 
+def date_of_earlier(dataset: Dataset, labels: Labels, aspect: str) -> str | None:
+    """Return the date of the labels of an aspect, if the dataset has a later release of them.
+
+    It is None for the latest, whose ranking may read everything, and empty where it is unknown.
+    """
+    if labels.kind != "term" or not (versions := _versions_of(dataset, aspect)):
+        return None
+    used = dataset.manifest.releases_with(labels.origin.get("release", ""))
+    release = next(name for name in used if name in versions)
+    is_latest = release == releases_in_order(dataset, versions)[-1]
+    return None if is_latest else dataset.manifest.release_date(release)
+
+
 @cached(keep=16)
 def _versions_of(dataset: Dataset, aspect: str) -> tuple[str, ...]:
     collections = dataset.manifest.versions

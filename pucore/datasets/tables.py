@@ -41,6 +41,8 @@ COLUMNS: dict[str, dict[str, str]] = {
     "regulators": {"regulator": "str", "genes": "str", "aliases": "str"},
     # `sign` is 1 for activation, -1 for repression, 0 for unknown or both.
     "regulations": {"regulator": "str", "target": "str", "sign": "int8"},
+    # `paper` is a PubMed id. `date` is that of the earliest file with the link, or empty.
+    "literature": {"gene": "str", "paper": "int64", "date": "str"},
     "operons": {"gene": "str", "operon": "str"},
     "positions": {
         "gene": "str",

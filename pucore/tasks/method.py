@@ -45,6 +45,8 @@ class Scores:
     #: The share of equally strong candidates that a later release confirmed, and of all genes.
     probability: np.ndarray | None = None
     chance: float = math.nan
+    #: The time that the probability is for, in words that follow "confirmed".
+    horizon: str = ""
     #: Mask of the genes scored by a model that trained on them as negatives.
     took_as_negative: np.ndarray | None = None
     #: True if no gene's score has seen its own label, so that they measure quality as they are.
