@@ -125,6 +125,7 @@ def make_dataset(
     regulators: Data | None = None,
     promoters: Data | Mapping[str, str] | None = None,
     positions: Data | None = None,
+    literature: Data | Named | Sequence[str | Path] | None = None,
     ontology: str | Path | None = None,
     genome: str | Path | Sequence[str | Path] | None = None,
     log: bool | None = None,
@@ -169,6 +170,9 @@ def make_dataset(
         The DNA upstream of each gene.
     positions : DataFrame or path, optional
         The columns `gene`, `chromosome`, `start`, `end` and `strand`.
+    literature : DataFrame, path, list of paths or mapping, optional
+        The columns `gene` and `paper`, which holds PubMed ids, or NCBI's gene2pubmed. Several
+        tables add up, and a date in a table's name says by when its links were known.
     ontology : str or Path, optional
         An OBO file with the terms and their parents.
     genome : str, Path or list of them, optional

@@ -8,7 +8,8 @@ from pucore.datasets.tables import PREDICTED, genes_in
 from pucore.wording import count
 
 _SIMILARITIES = ("proteins", "embeddings", "expression", "interactions", "promoters")
-_KINDS = (*_SIMILARITIES, "annotations", "regulators", "regulations", "operons", "positions")
+_STATEMENTS = ("literature", "annotations", "regulators", "regulations", "operons", "positions")
+_KINDS = (*_SIMILARITIES, *_STATEMENTS)
 
 
 def coverage(dataset: Dataset) -> pd.DataFrame:
@@ -63,6 +64,8 @@ def _detail(kind: str, table: pd.DataFrame) -> str:
         return (
             f"{count(len(table), 'link')} from {count(table['regulator'].nunique(), 'regulator')}"
         )
+    if kind == "literature":
+        return f"{count(len(table), 'link')} to {count(table['paper'].nunique(), 'paper')}"
     if kind == "operons":
         return count(table["operon"].nunique(), "operon")
     if "sequence" in table:

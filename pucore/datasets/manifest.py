@@ -11,7 +11,7 @@ import tomli_w
 from pucore.datasets.tables import TABLES, file_name
 from pucore.errors import InputError
 
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 MANIFEST_FILE = "dataset.toml"
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:[-_.]?(\d\d))?(?:[-_.]?(\d\d))?(?!\d)")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"

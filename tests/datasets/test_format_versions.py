@@ -16,12 +16,14 @@ from pucore.datasets.tables import TABLES
 from pucore.sources.registry import available_sources, sources_of
 from tests.simulated import module_term
 
-#: By format, the group and date of each table of features. Only format 5 can state them.
+#: By format, the group and date of each table of features. Formats before 5 cannot state them.
 FEATURES = {
     1: [("unnamed features", "")],
     **{version: [("unnamed features", ""), ("fitness", "")] for version in (2, 3, 4)},
-    5: [("features", ""), ("expression", "2024-04")],
+    **{version: [("features", ""), ("expression", "2024-04")] for version in (5, 6)},
 }
+#: The first format that has each of these tables.
+SINCE = {"absent": 3, "literature": 6}
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
@@ -40,7 +42,9 @@ def test_it_opens_with_every_value_and_ranks(tmp_path, version, way):
     assert dataset.manifest.versions == [("old", "new"), *[("sets",)] * (version > 2)]
     for source, fields in zip(dataset.manifest.sources, stated["sources"], strict=True):
         assert vars(source).items() >= ({"notice": ""} | fields).items()
-    for name in set(TABLES) - {"embeddings", *["absent"] * (version < 3)}:
+    later = {name for name, first in SINCE.items() if version < first}
+    assert not any(map(dataset.has, later))
+    for name in set(TABLES) - {"embeddings", *later}:
         stored = pd.read_csv(next(folder.glob(f"{name}.*")), sep="\t", dtype={"chromosome": str})
         opened = dataset.table(name).reset_index(drop=name != "expression").replace("", np.nan)
         pd.testing.assert_frame_equal(opened, stored, check_dtype=False)

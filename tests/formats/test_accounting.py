@@ -23,6 +23,7 @@ TABLES = {
     "interactions": ("gene_a gene_b", "{0} {1}"),
     "regulations": ("target regulator", "{0} {1}"),
     "regulators": ("regulator genes", "{0} {0}"),
+    "literature": ("gene pmid", "{0} 1234567{2}"),
     "operons": ("gene operon", "{0} op{2}"),
     "positions": ("gene chromosome start end strand", "{0} c1 1{2} 9{2} +"),
 }

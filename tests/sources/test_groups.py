@@ -123,5 +123,5 @@ def test_a_bad_date_or_group_is_refused(files, run_cli, field, cause):
 def test_embeddings_that_were_stored_in_format_4_are_sequence():
     manifest = pucore.load("yeast").manifest
     text = re.sub(r"(?m)^(date|group|part) = .*\n", "", manifest.to_toml())
-    text = text.replace("format_version = 5", "format_version = 4")
+    text = re.sub(r"format_version = \d+", "format_version = 4", text)
     assert Manifest.parse(text.encode(), "").inputs_of("embeddings") == [ESM_SOURCE]

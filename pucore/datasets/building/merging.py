@@ -86,6 +86,7 @@ class Merger:
             "proteins": self._add_proteins,
             "interactions": self._add_interactions,
             "regulations": self._add_regulations,
+            "literature": self._add_literature,
         }
         if kind == "expression":
             notes = self.series.add(given, replace(reading, data=frame))
@@ -226,6 +227,16 @@ class Merger:
         used = regulators[regulators["regulator"].isin(names.values())]
         other = used["regulator"][used["genes"] == ""]
         return Note.about(other, "regulator", "Kept {} with no gene here")
+
+    def _add_literature(self, given: Input, frame: pd.DataFrame) -> list[str]:
+        before = self._table("literature")
+        links = pd.concat([before, frame.assign(date=given.recorded().date)], ignore_index=True)
+        # Each link keeps its earliest date, and an unknown one only if it has no other.
+        links = links.sort_values("date", key=lambda dates: dates.mask(dates == ""))
+        key = ["gene", "paper"]
+        self._tables["literature"] = links.drop_duplicates(key).sort_values(key, ignore_index=True)
+        new = len(self._tables["literature"]) - len(before)
+        return [f"The dataset gains {count(new, 'link')} to papers."]
 
 
 def _same_numbers(one: pd.DataFrame, other: pd.DataFrame) -> bool:

@@ -25,6 +25,7 @@ from pucore.formats.frames import frame_as_fasta, frame_as_tsv
 from pucore.formats.genes import read_genes
 from pucore.formats.genome import read_genome_part
 from pucore.formats.interactions import read_interactions
+from pucore.formats.literature import read_literature
 from pucore.formats.operons import read_operons
 from pucore.formats.positions import read_positions
 from pucore.formats.publishers.fasta import read_promoters, read_proteins
@@ -73,6 +74,9 @@ KINDS = {
     ),
     "regulations": Kind(
         "Regulations", "Regulators and their targets: a list or a matrix.", read_regulations
+    ),
+    "literature": Kind(
+        "Literature", "NCBI's gene2pubmed, or columns of gene and PubMed id.", read_literature, True
     ),
     "operons": Kind("Operons", "Columns of gene and operon.", read_operons),
     "positions": Kind(
