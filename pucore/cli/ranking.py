@@ -1,6 +1,5 @@
-"""`pucore function`, `targets` and `assign`: the commands that predict for known classes."""
+"""`pucore function` and `targets`: the commands that predict for known classes."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,6 @@ from typing import Any
 import click
 import pandas as pd
 
-from pucore.analysis.assignments import USUAL_MATCH, USUAL_PROBABILITY, as_cafa, assign_terms
 from pucore.analysis.comparison import moves_in_words
 from pucore.api.network import rank_network
 from pucore.api.result import Result, rank_all, results_table
@@ -18,22 +16,17 @@ from pucore.cli.options import (
     INPUT_FILE,
     Command,
     check_output,
-    lead_option,
-    output_option,
     ranking_options,
     scheduler_option,
-    seed_option,
     settings_from,
     write_table,
 )
-from pucore.cli.progress_bars import clear_bar, say
+from pucore.cli.progress_bars import say
 from pucore.datasets.catalogue import load
 from pucore.datasets.ontology import evidence_codes_in
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
 from pucore.evaluation.track_record import track_record
-from pucore.formats.endings import CAFA, TABLE
-from pucore.formats.export import write_output
 from pucore.formats.terms import read_terms
 from pucore.records.track_record import TOP
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
@@ -43,7 +36,7 @@ from pucore.tasks.ranking import EXPLAINED, Filters
 from pucore.tasks.terms import FEWEST_GENES, term_task, usable_terms
 from pucore.wording import examples
 
-_release_option = click.option(
+release_option = click.option(
     "--release", help="The annotation release.  [default: the dataset's first]"
 )
 
@@ -53,7 +46,7 @@ def label_options(command: Command) -> Command:
         "Evidence codes to ignore as well as IEA, separated by commas. SEQ stands for the "
         "predictions of eggNOG and the like. `none` among them lets IEA in."
     )
-    return _release_option(click.option("--exclude-evidence", metavar="CODES", help=about)(command))
+    return release_option(click.option("--exclude-evidence", metavar="CODES", help=about)(command))
 
 
 @click.command("function")
@@ -202,44 +195,3 @@ def _trust(result: Result, named: bool) -> str:
     except InputError as error:
         return str(error)
     return test.summary if named else test.warning or "Better than chance on held-out genes."
-
-
-@click.command("assign")
-@click.argument("dataset_name", metavar="DATASET")
-@click.option("--aspect", help="Such as function, process, component or phenotype.  [default: all]")
-@click.option(
-    "--min-probability",
-    type=float,
-    help="From 0.01 to 1. It leaves out the terms that have no probability, unless none has one: "
-    "then it holds for the match.  "
-    f"[default: {USUAL_PROBABILITY}, or a match of {USUAL_MATCH}]",
-)
-@click.option("--min-match", type=float, help="From 0.01 to 1.")
-@click.option(
-    "--max-term-size", type=click.IntRange(1), help="Only terms with at most so many known genes."
-)
-@lead_option
-@click.option("--unknown-only", is_flag=True, help="Only genes with no known term in the aspect.")
-@click.option(
-    "--most-specific/--all-terms",
-    default=True,
-    show_default=True,
-    help="Whether to leave out a term where the gene is given a narrower one.",
-)
-@_release_option
-@seed_option
-@click.option("--cafa", is_flag=True, help="Write a CAFA submission in place of a table.")
-@output_option("-o", "--output", help="The file to write.  [default: standard output]")
-def assign_command(dataset_name: str, cafa: bool, output: Path | None, **options: Any) -> None:
-    """List the new GO terms that `auto` gives to any gene, most likely first."""
-    check_output(output, holds=CAFA if cafa else TABLE)
-    table = assign_terms(dataset_name, **options)
-    advice = "" if len(table) else " A lower --min-probability lets weaker ones through."
-    say(f"{len(table):,} assignments to {table['gene'].nunique():,} genes.{advice}")
-    if not cafa:
-        write_table(table, output)
-    elif output:
-        write_output(as_cafa(table), output, CAFA)
-    else:
-        clear_bar()
-        sys.stdout.buffer.write(as_cafa(table))
