@@ -22,7 +22,7 @@ from pucore.sources.interactions import Interactions
 from pucore.sources.neighbours import neighbours_of
 from pucore.sources.registry import sources_of
 from pucore.sources.vectors import compressed, product
-from pucore.tasks.method import ANNOTATIONS
+from pucore.tasks.method import ANNOTATIONS, OF_CANDIDATES
 from pucore.tasks.popularity import PARTNERS, popularity
 
 MOST_MODULES = 10
@@ -57,7 +57,7 @@ class ModuleFinder:
     """It finds the modules of the genes in `rows`. With `ANNOTATIONS`, known sets count too."""
 
     def __init__(self, dataset: Dataset, rows: np.ndarray, sources: Collection[str]) -> None:
-        compared_by = tuple(sorted(set(sources) - {ANNOTATIONS}))
+        compared_by = tuple(sorted(set(sources) - set(OF_CANDIDATES)))
         self._stand_ins, self._influence, self._hubs = _likeness(dataset, compared_by)
         self._listed = sparse.eye_array(len(dataset), dtype=np.float32, format="csr")[rows]
         self._rows = rows

@@ -16,7 +16,7 @@ from pucore.datasets.tables import TABLES
 from pucore.sources.own_terms import parentage
 from pucore.sources.positions import membership, operon_numbers
 from pucore.sources.registry import sources_of
-from pucore.tasks.method import ANNOTATIONS
+from pucore.tasks.method import ANNOTATIONS, OF_CANDIDATES
 
 if TYPE_CHECKING:
     from pucore.features.base import Evidence
@@ -143,4 +143,4 @@ class Family:
 
     @property
     def data_sources(self) -> tuple[str, ...]:
-        return tuple(source for source in self.sources if source != ANNOTATIONS)
+        return tuple(source for source in self.sources if source not in OF_CANDIDATES)

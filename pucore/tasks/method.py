@@ -14,6 +14,7 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind
 from pucore.datasets.manifest import SEQUENCE
 from pucore.errors import InputError
+from pucore.sources.literature import LITERATURE
 from pucore.sources.registry import available_sources, sources_of
 from pucore.tasks.parameters import SEED, Parameter, Value
 from pucore.tasks.task import Task
@@ -24,8 +25,10 @@ if TYPE_CHECKING:
     from pucore.learners.base import PULearner
 
 Sources = Mapping[str, float] | Iterable[str] | None
-#: A source that compares no genes: a gene's own terms, which only `auto` reads.
 ANNOTATIONS = "annotations"
+#: These sources compare no genes. They are what is recorded of a candidate, namely its own terms
+#: and its papers, which only `auto` reads. Of a known gene they would give the label away.
+OF_CANDIDATES = (ANNOTATIONS, LITERATURE)
 SHARES = ("probability", "gain", "match")
 
 
@@ -124,8 +127,11 @@ class Method:
     def offered_sources(self, dataset: Dataset, kind: Kind) -> tuple[str, ...]:
         names = available_sources(dataset)
         has_sets = dataset.has("annotations") or dataset.has("regulations")
-        reads = kind == "term" or (kind == "list" and has_sets)
-        return (*names, ANNOTATIONS) if names and self.learns_weights and reads else names
+        reads = {
+            ANNOTATIONS: kind == "term" or (kind == "list" and has_sets),
+            LITERATURE: kind != "regulator" and dataset.has(LITERATURE),
+        }
+        return (*names, *filter(reads.get, reads)) if names and self.learns_weights else names
 
     def default_sources(
         self, dataset: Dataset, kind: Kind, labels_from_sequence: bool = False
@@ -136,7 +142,7 @@ class Method:
             names = tuple(name for name in names if sources[name].group != SEQUENCE) or names
         if self.learns_weights:
             offered = self.offered_sources(dataset, kind)
-            return tuple(name for name in offered if name in (*names, ANNOTATIONS))
+            return tuple(name for name in offered if name in (*names, *OF_CANDIDATES))
         if self.expression_only or (kind == "regulator" and "expression" in names):
             return ("expression",)
         return tuple(name for name in names if not sources[name].optional) or names
@@ -190,16 +196,17 @@ class Settings:
     def source_weights(self, task: Task) -> dict[str, float]:
         """Return the weight of each chosen source that compares genes."""
         weights = self.all_sources(task)
-        if weights.pop(ANNOTATIONS, None):
-            if ANNOTATIONS not in self.method.offered_sources(task.dataset, task.kind):
+        for name in (chosen := [name for name in OF_CANDIDATES if weights.pop(name, None)]):
+            if name not in self.method.offered_sources(task.dataset, task.kind):
                 raise InputError(
-                    f"The source {ANNOTATIONS} is only for the method auto, on a term or on a list "
-                    "of annotated genes."
+                    f"The source {name} is only for the method auto, on a term or on a list, in a "
+                    f"dataset that has {name}."
                 )
-            if not weights:
-                raise InputError(
-                    "Annotations refine what the data say, so select a data source beside them."
-                )
+        if chosen and not weights:
+            raise InputError(
+                "Annotations and literature refine what the data say, so select a data source "
+                "beside them."
+            )
         return weights
 
     def all_sources(self, task: Task) -> dict[str, float]:
