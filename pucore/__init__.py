@@ -10,6 +10,7 @@ __version__ = VERSION
 if TYPE_CHECKING:
     from pucore.analysis.assignments import assign_terms as assign_terms
     from pucore.analysis.binding_sites import binding_sites as binding_sites
+    from pucore.analysis.gene import predict_terms as predict_terms
     from pucore.analysis.shortlist import shortlist as shortlist
     from pucore.api.question import Question as Question
     from pucore.api.questions import enrich as enrich
@@ -42,6 +43,7 @@ else:
     _NAMES_IN = {
         "analysis.assignments": ["assign_terms"],
         "analysis.binding_sites": ["binding_sites"],
+        "analysis.gene": ["predict_terms"],
         "analysis.shortlist": ["shortlist"],
         "api.question": ["Question"],
         "api.questions": [

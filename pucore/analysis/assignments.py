@@ -22,6 +22,7 @@ from pucore.tasks.leads import LEAD_NAMES, checked_leads
 from pucore.tasks.method import SHARES, Settings, strength_of
 from pucore.tasks.predictable import is_predictable
 from pucore.tasks.terms import usable_terms
+from pucore.wording import count
 
 #: What an assignment must reach unless a limit is given.
 USUAL_PROBABILITY, USUAL_MATCH = 0.2, 0.5
@@ -46,6 +47,8 @@ class AssignmentFilters:
     most_specific: bool = True
     #: Only candidates of these kinds, from `LEADS`.
     lead: tuple[str, ...] = ()
+    #: Also list the terms that a gene already has electronically, as asking for that lead does.
+    with_electronic: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lead", checked_leads(self.lead))
@@ -74,6 +77,7 @@ def assign_terms(
     unknown_only: bool = False,
     most_specific: bool = True,
     lead: str | Iterable[str] = (),
+    with_electronic: bool = False,
 ) -> pd.DataFrame:
     """List the terms that `auto` predicts for any gene and that the gene is not known to have.
 
@@ -99,11 +103,16 @@ def assign_terms(
         A term is left out where the gene is also given a narrower one.
     lead : str or iterable of str, optional
         Only candidates of these kinds of lead are listed.
+    with_electronic : bool, default False
+        Terms that the gene already has by an electronic annotation (IEA) are listed too. Asking
+        for the lead "electronic" does the same.
 
     Returns
     -------
     pandas.DataFrame
-        There is a row for each gene and term, with the most likely first.
+        There is a row for each gene and term, with the most likely first. Of the table's `attrs`,
+        "electronic_left_out" counts the rows that `with_electronic` would bring back, and "horizon"
+        is the time within which a probability expects a term to be confirmed.
 
     Examples
     --------
@@ -112,7 +121,8 @@ def assign_terms(
     {'cellular_component'}
     """
     limits = min_probability, min_match, max_term_size
-    checked = AssignmentFilters(aspect, *limits, unknown_only, most_specific, checked_leads(lead))
+    switches = unknown_only, most_specific, checked_leads(lead), with_electronic
+    checked = AssignmentFilters(aspect, *limits, *switches)
     dataset = load(dataset)
     return assignments(
         dataset, dataset.term_labels(release), settings_for("auto", seed=seed), checked
@@ -124,7 +134,7 @@ def assignments(
 ) -> pd.DataFrame:
     wanted = is_predictable(dataset, labels.classes.index)
     if filters.aspect:
-        wanted &= (labels.classes["aspect"] == _aspect_named(labels, filters.aspect)).to_numpy()
+        wanted &= (labels.classes["aspect"] == aspect_named(labels, filters.aspect)).to_numpy()
     if filters.max_term_size is not None:
         wanted &= labels.sizes.to_numpy() <= filters.max_term_size
     families = families_of(dataset, labels, settings)
@@ -134,13 +144,17 @@ def assignments(
         wanted = recorded if recorded.any() else wanted
     # An aspect that no wanted term is of need not be scored.
     asked = pd.Series(wanted, labels.classes.index)
+    families = [one for one in families if asked[one.keys].any()] or families[:1]
     pairs = pd.concat(
         _new_pairs(family, asked[family.labels.classes.index].to_numpy(), filters)
-        for family in [one for one in families if asked[one.keys].any()] or families[:1]
+        for family in families
     )
-    pairs = pairs.sort_values(["probability", "match", "score"], ascending=False)
+    # What a gene has electronically hides only broader terms, which it has in the same way.
+    left_out = (LEAD_NAMES == "electronic")[pairs["lead"]]
+    left_out &= not (filters.with_electronic or filters.lead)
+    pairs = pairs[~left_out].sort_values(["probability", "match", "score"], ascending=False)
     genes, terms = dataset.genes.iloc[pairs["row"]], labels.classes.loc[pairs["term"]]
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "gene": genes.index.array,
             "name": genes["name"].array,
@@ -155,6 +169,31 @@ def assignments(
             "description": genes["description"].array,
         }
     )
+    table.attrs = {"electronic_left_out": int(left_out.sum()), "horizon": horizon_of(families)}
+    return table
+
+
+def horizon_of(families: list[Family]) -> str:
+    """Return the time that the families' probabilities are for, or empty text without any."""
+    return " or ".join(sorted({model_of(family).horizon for family in families} - {""}))
+
+
+def about_electronic(table: pd.DataFrame) -> str:
+    """Return a sentence on the electronic terms that a table leaves out, if there are any."""
+    if not (left_out := table.attrs["electronic_left_out"]):
+        return ""
+    return (
+        f"Left out {count(left_out, 'prediction')} that GO already has by unreviewed electronic "
+        "annotation, IEA (--with-electronic)."
+    )
+
+
+def about_probability(table: pd.DataFrame) -> str:
+    """Return a sentence on what a table's probabilities mean, if it has any."""
+    if table["probability"].isna().all():
+        return ""
+    horizon = table.attrs["horizon"]
+    return f"A probability is that of being confirmed {horizon}, by any reviewed evidence."
 
 
 def with_probability(dataset: Dataset, labels: Labels, settings: Settings) -> np.ndarray:
@@ -177,7 +216,8 @@ def as_cafa(table: pd.DataFrame) -> bytes:
     return cafa_bytes(table.assign(score=strength_of(table)))
 
 
-def _aspect_named(labels: Labels, name: str) -> str:
+def aspect_named(labels: Labels, name: str) -> str:
+    """Return the aspect that a user means by its name or by that name's last word."""
     aspects = {aspect or GENE_SETS: aspect for aspect in sorted(set(labels.classes["aspect"]))}
     for word, aspect in aspects.items():
         if name.casefold() in (word.casefold(), word.rpartition("_")[2]):

@@ -1,16 +1,21 @@
-"""One gene's terms and regulators, known and predicted, and its terms on the ontology's graph."""
+"""One gene's terms and regulators, known and predicted."""
 
-import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from pucore.analysis.assignments import most_specific
-from pucore.analysis.graph import Role, new_graph, present
-from pucore.auto.candidates import likely_for_gene
+from pucore.analysis.assignments import aspect_named, horizon_of, most_specific
+from pucore.analysis.telling import most_telling
+from pucore.auto.candidates import pairs_of_genes
 from pucore.auto.scoring import families_of
+from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
 from pucore.datasets.ontology import NO_DATA
+from pucore.errors import InputError
+from pucore.features.family import Family
+from pucore.methods.table import settings_for
 from pucore.regulation.links import known_signs
 from pucore.regulation.predict import likely_signs
 from pucore.tasks.method import SHARES, Settings, strength_of
@@ -18,17 +23,86 @@ from pucore.tasks.predictable import is_predictable
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
 
-_EFFECTS = {1: "activates", -1: "represses", 0: "unknown"}
-_MOST_REGULATORS = 30
+#: So many terms of each aspect are listed, however unlikely they are.
+BEST = 10
+#: What any further term must reach unless a limit is given.
+FURTHER_PROBABILITY, FURTHER_MATCH = 0.03, 0.1
 #: To predict a broader term, such as "Phenotypic abnormality", says next to nothing.
 MOST_GENES = 2000
 _BANDS = (0.3, 0.6)
+_EFFECTS = {1: "activates", -1: "represses", 0: "unknown"}
+_MOST_REGULATORS = 30
 
-#: Of the known terms, and again of the predicted ones.
-MOST_TERMS = 4
-_MOST_FORKS = 6
-_ROOMY = 10
-_ROLES: dict[Role, str] = {"known": "Known term", "predicted": "Predicted term", "other": "Root"}
+
+def predict_terms(
+    dataset: DatasetLike,
+    gene: str,
+    *,
+    release: str | None = None,
+    seed: int = 0,
+    aspect: str | None = None,
+    min_probability: float = FURTHER_PROBABILITY,
+    min_match: float = FURTHER_MATCH,
+    most_specific: bool = True,
+    with_electronic: bool = False,
+) -> pd.DataFrame:
+    """List the terms that `auto` predicts for one gene, and then those that it is known to have.
+
+    The ten terms of each aspect that would tell most come first, however unlikely they are. A term
+    tells more the likelier it is, the fewer genes have it, and the less it repeats those above it.
+
+    Parameters
+    ----------
+    dataset : str, Path or Dataset
+        This is the dataset, its name or its folder.
+    gene : str
+        This is the gene's id, name or alias.
+    release : str, optional
+        This names the release of the annotations. By default it is the dataset's first.
+    seed : int, default 0
+        The seed fixes every random choice.
+    aspect : str, optional
+        Only terms of this aspect are listed, such as "biological_process" or just "process".
+    min_probability : float, default 0.03
+        Beyond the best ten of its aspect, a term is listed if it has this probability.
+    min_match : float, default 0.1
+        This limit stands in for terms that have no probability.
+    most_specific : bool, default True
+        Beyond the best ten, a term is left out if a narrower one is known too or about as likely,
+        and so is a predicted one with over 2,000 genes.
+    with_electronic : bool, default False
+        Terms that the gene already has by an electronic annotation (IEA) are predicted too.
+
+    Returns
+    -------
+    pandas.DataFrame
+        There is a row for each `term`. Of the table's `attrs`, "electronic_left_out" counts the
+        terms that `with_electronic` would bring back, and "horizon" is the time within which a
+        probability expects a term to be confirmed.
+
+    Examples
+    --------
+    >>> table = pucore.predict_terms("yeast", "YJR098C", aspect="process")
+    >>> len(table.query("known == 0")) >= 10
+    True
+    """
+    for name, least in (("probability", min_probability), ("match", min_match)):
+        if not 0 <= least <= 1:
+            raise InputError(f"The lowest {name} must be from 0 to 1, not {least}.")
+    dataset = load(dataset)
+    labels, row = dataset.term_labels(release), dataset.rows([gene_matcher(dataset).gene(gene)])[0]
+    terms = gene_terms(
+        dataset,
+        labels,
+        int(row),
+        min_probability,
+        settings_for("auto", seed=seed),
+        min_match,
+        aspect=aspect_named(labels, aspect) if aspect else None,
+        specific_only=most_specific,
+        with_electronic=with_electronic,
+    )
+    return as_table(dataset, row, terms)
 
 
 def gene_terms(
@@ -38,36 +112,64 @@ def gene_terms(
     least: float,
     settings: Settings | None = None,
     least_match: float | None = None,
+    *,
+    aspect: str | None = None,
+    specific_only: bool = False,
+    with_electronic: bool = False,
 ) -> pd.DataFrame:
-    """By term, the known ones and those with a probability of `least` or more.
+    """Return a gene's predicted terms, with the most telling first, and then its known ones.
 
-    A term without a probability needs a match of `least_match`, which by default is `least`.
+    Each aspect has its `BEST` terms, and any other with a probability of `least`. A term without a
+    probability needs a match of `least_match`, which by default is `least`.
 
-    A term is `specific` if no narrower one is likewise known, or about as likely, unless it
-    is predicted and has over `MOST_GENES`. It is `learnable` with enough genes to be predicted.
+    A term is `specific` if it is among the best, or if no narrower one is likewise known or about
+    as likely and it is no prediction with over `MOST_GENES`. It is `learnable` with enough genes
+    to be predicted. The `attrs` are those of `predict_terms`.
     """
     usable = usable_terms(labels).index
-    limits = least, least_match or least
-    table = _known_and_predicted(dataset, labels, row, limits, settings, scored=len(usable) > 0)
-    table = table[table["known"] | is_predictable(dataset, table.index)]
-    columns = labels.classes.index.get_indexer(table.index)
-    # A long shot must not hide its likely parent, so terms compete only within a band.
-    bands = np.where(table["known"], 0, 1 + np.digitize(table["match"], _BANDS))
-    vague = ~table["known"] & (table["genes"] > MOST_GENES)
-    return table.assign(
-        specific=most_specific(dataset, labels.classes.index, columns, bands) & ~vague,
-        learnable=usable.get_indexer(table.index) >= 0,
+    families = families_of(dataset, labels, settings) if len(usable) else []
+    families = [family for family in families if aspect in (None, family.aspect)]
+    table = _classes(labels, row, families)
+    table = table.assign(
+        electronic=labels.electronic[[row]].toarray()[0] & ~table["known"],
+        learnable=usable.get_indexer(labels.classes.index) >= 0,
     )
+    table = table if aspect is None else table[table["aspect"] == aspect]
+    likely = reaches(table, least, least if least_match is None else least_match)
+    offered = table["score"].notna() & is_predictable(dataset, table.index)
+
+    def listed(among: pd.Series) -> pd.DataFrame:
+        terms = _before_known(_in_telling_order(table[among], likely, families), table)
+        specific = terms["best"].fillna(False) | is_specific(dataset, labels, terms)
+        terms = terms.drop(columns="best").assign(specific=specific.astype(bool))
+        return terms[terms["specific"] >= specific_only]
+
+    terms, left_out = listed(offered), 0
+    if not with_electronic and (offered & table["electronic"]).any():
+        left_out = int(terms["electronic"].sum())
+        terms = listed(offered & ~table["electronic"])
+    terms.attrs = {"electronic_left_out": left_out, "horizon": horizon_of(families)}
+    return terms
+
+
+def as_table(dataset: Dataset, row: int, terms: pd.DataFrame) -> pd.DataFrame:
+    """Return a table from `gene_terms` as it is saved, with columns like those of assignments."""
+    table = terms.rename(columns={"name": "term_name", "genes": "term_size"})
+    table = table.reset_index(names="term").astype({"known": int, "electronic": int})
+    table = table.assign(gene=dataset.genes.index[row], name=dataset.genes["name"].iloc[row])
+    about = ["gene", "name", "term", "term_name", "aspect", "known"]
+    return table[[*about, *SHARES, "score", "electronic", "term_size"]]
 
 
 def gene_regulators(
     dataset: Dataset, labels: Labels, row: int, least: float, settings: Settings | None = None
 ) -> pd.DataFrame:
-    """Like `gene_terms`, with each regulator's known or likely `effect` and `shares_operon`."""
-    table = _known_and_predicted(
-        dataset, labels, row, (least, least), settings, scored=labels.positive.nnz > 0
-    )
-    table = table[table["known"] | ((~table["known"]).cumsum() <= _MOST_REGULATORS)]
+    """Return a gene's likely and known regulators, with each one's `effect` and `shares_operon`."""
+    families = families_of(dataset, labels, settings) if labels.positive.nnz else []
+    table = _classes(labels, row, families)
+    likely = table[reaches(table, least, least)]
+    likely = likely.sort_values(["probability", "match", "score"], ascending=False)
+    table = _before_known(likely[:_MOST_REGULATORS], table)
     stated = known_signs(dataset, labels)[[row]].toarray()[0]
     effects, mates = [], []
     for regulator, known in table["known"].items():
@@ -75,6 +177,7 @@ def gene_regulators(
         sign = stated[labels.classes.index.get_loc(regulator)] if known else likely_signs(task)[row]
         effects.append(_EFFECTS[sign])
         mates.append(task.operon_mates[row])
+    table.attrs = {"horizon": horizon_of(families)}
     return table.assign(effect=effects, shares_operon=mates)
 
 
@@ -95,76 +198,56 @@ def evidence_codes(task: Task, row: int) -> list[str]:
     return sorted(codes - {"", NO_DATA, *origin["excluded_evidence"]})
 
 
-def _known_and_predicted(
-    dataset: Dataset,
-    labels: Labels,
-    row: int,
-    limits: tuple[float, float],
-    settings: Settings | None,
-    scored: bool,
+def _classes(labels: Labels, row: int, families: list[Family]) -> pd.DataFrame:
+    """Return every class, with the gene's scores for those of which it is a candidate."""
+    numbers, known = [*SHARES, "score"], labels.positive[[row]].toarray()[0]
+    scores = np.full((len(known), len(numbers)), np.nan, np.float32)
+    for family in families:
+        pairs = pairs_of_genes(family, (row,))
+        keys = family.labels.classes.index[pairs["column"]]
+        scores[labels.classes.index.get_indexer(keys)] = pairs[numbers]
+    by_name = dict(zip(numbers, scores.T, strict=True))
+    return labels.classes.assign(genes=labels.sizes, known=known, **by_name)
+
+
+def reaches(table: pd.DataFrame, probability: float, match: float) -> pd.Series:
+    """Return the mask of the classes that reach their limit, or without a match the cut."""
+    least = np.where(table["probability"].notna(), probability, match)
+    return (strength_of(table) >= least) | (table["match"].isna() & table["score"].notna())
+
+
+def _in_telling_order(
+    terms: pd.DataFrame, likely: pd.Series, families: list[Family]
 ) -> pd.DataFrame:
-    """Predictions first, best first, then known classes, smallest first."""
-    known, denied = (matrix[[row]].toarray()[0] for matrix in (labels.positive, labels.negative))
-    numbers = [*SHARES, "score"]
-    table = labels.classes.assign(genes=labels.sizes, known=known, **dict.fromkeys(numbers, np.nan))
-    likely = np.zeros(len(table), bool)
-    if scored:
-        families = families_of(dataset, labels, settings)
-        parts = ((one.labels.classes.index, likely_for_gene(one, row)) for one in families)
-        found = pd.concat(pairs.set_index(keys[pairs["column"]]) for keys, pairs in parts)
-        table[numbers] = scores = found[numbers].reindex(table.index)
-        above_cut = scores["match"].isna() & scores["score"].notna()
-        least = np.where(scores["probability"].notna(), *limits)
-        likely = ((strength_of(scores) >= least) | above_cut).to_numpy()
-    predicted = table[likely & ~known & ~denied]
-    return pd.concat(
-        [
-            predicted.sort_values(["probability", "match", "score"], ascending=False),
-            table[known].sort_values("genes", kind="stable"),
-        ]
-    )
+    """Return each aspect's `best` terms and the other `likely` ones.
 
-
-def term_graph(dataset: Dataset, terms: pd.DataFrame, title: str) -> nx.DiGraph:
-    """The most specific of `terms`, a table from `gene_terms`, under their ancestors.
-
-    Where that would be crowded, only the narrowest ancestors at which paths part are drawn.
+    GO's aspects are mixed. Phenotypes and gene sets follow, since they tell less of what a gene
+    does. A match is far higher than a probability, and so is never ranked against one.
     """
-    ontology = dataset.ontology
-    specific = terms[terms["specific"]]
-    chosen = set(specific.groupby("known").head(MOST_TERMS).index)
-    drawn = set().union(*map(ontology.ancestors, chosen))
-    if len(drawn) > _ROOMY:
-        below = {term: {c for c in chosen if term in ontology.ancestors(c)} for term in drawn}
-        # Of the ancestors over the same chosen terms, the lowest says most.
-        passing = {p for term in drawn for p in ontology.parents(term) if below[p] == below[term]}
-
-        forks = [term for term in drawn - passing - chosen if len(below[term]) > 1]
-        forks.sort(key=lambda term: (terms["genes"].get(term, len(dataset)), term))
-        drawn = {*chosen, *forks[:_MOST_FORKS]} | {
-            term for term in drawn if not ontology.parents(term)
-        }
-    order = nx.DiGraph()
-    order.add_nodes_from(sorted(drawn))
-    order.add_edges_from((a, t) for t in order for a in order if ontology.is_below(t, a))
-
-    graph = new_graph(dataset, title, _ROLES)
-    for layer, generation in enumerate(nx.topological_generations(order), 1):
-        for term in sorted(generation):
-            graph.add_node(term, term=term, name=ontology[term].name, layer=layer, role="other")
-            if term in terms.index:
-                graph.nodes[term].update(_state(terms.loc[term]))
-    for above, term in sorted(nx.transitive_reduction(order).edges):
-        status = "predicted" if graph.nodes[term]["role"] == "predicted" else "known"
-        graph.add_edge(above, term, kind="includes", status=status)
-    return graph
-
-
-def _state(term: pd.Series) -> dict[str, object]:
-    state: dict[str, object] = {
-        "role": "known" if term["known"] else "predicted",
-        "learnable": bool(term["learnable"]),
-    }
-    return (
-        state if term["known"] else state | present(**{name: float(term[name]) for name in SHARES})
+    chances = strength_of(terms).fillna(special.expit(terms["score"]))
+    keys = pd.DataFrame({"further": True, "worth": np.nan}, terms.index)
+    for family in families:
+        own = chances.reindex(family.keys).to_numpy(float)
+        best, worth = most_telling(family, own, BEST)
+        keys.loc[family.keys[best], "further"] = False
+        keys.loc[family.keys[~np.isnan(own)], "worth"] = -worth[~np.isnan(own)]
+    keys = keys.assign(
+        outside_go=~terms.index.str.startswith("GO:"), by_match=terms["probability"].isna()
     )
+    keys = keys[~keys["further"] | likely[terms.index]]
+    keys = keys.sort_values(["outside_go", "further", "by_match", "worth"])
+    return terms.loc[keys.index].assign(best=~keys["further"])
+
+
+def _before_known(predicted: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """Return the predictions, and then the table's known classes with the smallest first."""
+    return pd.concat([predicted, table[table["known"]].sort_values("genes", kind="stable")])
+
+
+def is_specific(dataset: Dataset, labels: Labels, terms: pd.DataFrame) -> pd.Series:
+    """Return the mask of the terms that are not vague, and that no narrower one stands in for."""
+    columns = labels.classes.index.get_indexer(terms.index)
+    # A long shot must not hide its likely parent, so terms compete only within a band.
+    bands = np.where(terms["known"], 0, 1 + np.digitize(terms["match"], _BANDS))
+    vague = ~terms["known"] & (terms["genes"] > MOST_GENES)
+    return most_specific(dataset, labels.classes.index, columns, bands) & ~vague

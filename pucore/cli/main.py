@@ -18,6 +18,7 @@ COMMANDS = {
     "enrich": ("lists", "List the terms that your list is enriched for."),
     "shortlist": ("bench", "Pick genes to test, or the next ones after your results."),
     "sites": ("bench", "Learn a regulator's binding site."),
+    "gene": ("terms", "List the terms that one gene may have."),
     "assign": ("terms", "List the likeliest new GO terms of all genes."),
     "evaluate": ("evaluate", "Test methods, or rerun a published experiment."),
     "build": ("datasets", "Build a dataset from your files."),

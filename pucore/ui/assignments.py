@@ -10,6 +10,8 @@ from pucore.analysis.assignments import (
     USUAL_MATCH,
     USUAL_PROBABILITY,
     AssignmentFilters,
+    about_electronic,
+    about_probability,
     as_cafa,
     assignments,
 )
@@ -22,7 +24,7 @@ from pucore.tasks.task import Task
 from pucore.tasks.terms import term_search
 from pucore.ui.answer.candidates import gene_details
 from pucore.ui.answer.results import fit_all_classes
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to_answer
@@ -45,12 +47,14 @@ _columns = st.column_config
 
 
 def show_assignments(dataset: Dataset, labels: Labels, settings: Settings) -> None:
-    aspects = {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}
-    if aspects and (labels.classes["aspect"] == "").any():
-        aspects[GENE_SETS] = "Gene set"
+    aspects = aspect_titles(labels)
     recorded = aspects_with_probability(dataset, labels, settings)
     filters = _filters(aspects, {aspect or GENE_SETS for aspect in recorded.index[recorded]})
-    with st.container(horizontal=True, vertical_alignment="center"):
+    toolbar = st.container(horizontal=True, vertical_alignment="center")
+    electronic_line = st.container(horizontal=True, vertical_alignment="center")
+    with electronic_line:
+        filters = replace(filters, with_electronic=electronic_toggle(labels))
+    with toolbar:
         search = url.search_box("Search assignments", "find", "Search genes and terms", width=240)
         filters = replace(filters, lead=lead_control(width=220))
         everything = compute(
@@ -58,8 +62,9 @@ def show_assignments(dataset: Dataset, labels: Labels, settings: Settings) -> No
         )
         table = _searched(dataset, labels, everything, search)
         genes = count(everything["gene"].nunique(), "gene")
+        noun = "term" if (everything["lead"] == "electronic").any() else "new term"
         st.markdown(
-            f"Auto gives **{count(len(everything), 'new term')}** to **{genes}**."
+            f"Auto gives **{count(len(everything), noun)}** to **{genes}**."
             + (f" The search finds {len(table):,}." if search else ""),
             width="stretch",
         )
@@ -68,6 +73,8 @@ def show_assignments(dataset: Dataset, labels: Labels, settings: Settings) -> No
             if search:
                 found = f"The {len(table):,} that the search finds"
                 _downloads(found, table, f"{dataset.name} searched assignments")
+    if left_out := about_electronic(everything):
+        electronic_line.caption(message(left_out), width="stretch")
     if table.empty:
         st.info("No assignment matches. Lower the limit or clear a filter.")
         return
@@ -86,10 +93,24 @@ def show_assignments(dataset: Dataset, labels: Labels, settings: Settings) -> No
     row = chosen_row(
         table.assign(lead=table["lead"].map(LEAD_TITLES)).astype(texts), config, "assignments"
     )
-    st.caption("Tick a row for its evidence.")
+    st.caption(f"Tick a row for its evidence. {about_probability(everything)}".strip())
     gene_details(rank(Task(dataset, labels, row["term"]), settings), dataset.rows([row["gene"]])[0])
     link_to_answer(f"All candidates for {row['term_name']}", "term", row["term"])
     prepare_in_background(dataset)
+
+
+def aspect_titles(labels: Labels) -> dict[str, str]:
+    """Return the titles of the aspects to choose from, which is empty if the terms have none."""
+    aspects = {a: aspect_in_words(a) for a in sorted(set(labels.classes["aspect"]) - {""})}
+    if aspects and (labels.classes["aspect"] == "").any():
+        aspects[GENE_SETS] = "Gene set"
+    return aspects
+
+
+def electronic_toggle(labels: Labels) -> bool:
+    """Offer the terms that genes have electronically, if the labels hold any."""
+    about = "A term that the gene already has by electronic annotation (IEA) is no discovery."
+    return bool(labels.electronic.nnz) and url.toggle("With electronic", "electronic", help=about)
 
 
 def aspects_with_probability(dataset: Dataset, labels: Labels, settings: Settings) -> pd.Series:

@@ -5,16 +5,21 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from pucore.analysis.assignments import about_electronic, about_probability, aspect_named
 from pucore.analysis.gene import (
+    BEST,
+    FURTHER_MATCH,
+    FURTHER_PROBABILITY,
     MOST_GENES,
-    MOST_TERMS,
+    as_table,
     evidence_codes,
     gene_regulators,
     gene_terms,
-    term_graph,
 )
 from pucore.analysis.similarity_network import gene_graph, neighbour_table
+from pucore.analysis.term_graph import MOST_TERMS, term_graph
 from pucore.api.result import rank
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import Match, gene_matcher
@@ -27,9 +32,9 @@ from pucore.sources.sequence import LARGEST_EVALUE
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
 from pucore.ui.answer.candidates import database_link, show_evidence
-from pucore.ui.assignments import aspects_with_probability
+from pucore.ui.assignments import aspect_titles, aspects_with_probability, electronic_toggle
 from pucore.ui.runtime import link
-from pucore.ui.runtime.markdown import plain
+from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to, link_to_answer
 from pucore.ui.widgets import url
@@ -49,8 +54,8 @@ from pucore.ui.widgets.pickers import annotation_controls, operon_toggle
 
 _OPENING_GENES = ("YJR098C", "ykgM", "CFAP299")
 _MOST_OFFERS = 8
-
-_LEAST_PROBABILITY, _LEAST_MATCH = 0.03, 0.1
+_ONE_OF: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
+_ONLY_OF_PREDICTED = ("shares_operon", "electronic")
 _columns = st.column_config
 
 
@@ -110,33 +115,48 @@ def _introduce(dataset: Dataset, row: int, note: str) -> None:
 def show_terms(dataset: Dataset, row: int) -> None:
     with st.sidebar:
         about = (
-            "Hide a term if a narrower one is known too, or about as likely, and a predicted one "
-            f"with over {MOST_GENES:,} genes."
+            f"Beyond the best {BEST} of each aspect, hide a term if a narrower one is known too, "
+            f"or about as likely, and a predicted one with over {MOST_GENES:,} genes."
         )
         specific = url.toggle("Most specific only", "specific", True, help=about)
-    labels, settings, terms = _terms(dataset, row)
-    if specific:
-        terms = terms[terms["specific"]]
-    terms = terms.drop(columns=["specific"]).assign(aspect=terms["aspect"].map(aspect_in_words))
-    aspect = {"aspect": _columns.TextColumn("Aspect", width=80)} if terms["aspect"].any() else {}
-    _known_and_predicted(dataset, labels, settings, row, terms, aspect)
+    labels, aspect = annotation_controls(dataset), None
+    toolbar = st.container(horizontal=True, vertical_alignment="center")
+    if len(aspects := aspect_titles(labels)) > 1:
+        with toolbar:
+            titles = {"all": "All"} | {key: plain(title) for key, title in aspects.items()}
+            chosen = url.choice("Aspect", "of", titles, "all", st.segmented_control, **_ONE_OF)
+        aspect = None if chosen == "all" else aspect_named(labels, chosen)
+    settings, terms = _terms(dataset, labels, row, toolbar, aspect, specific)
+    columns = {"aspect": _columns.TextColumn("Aspect", width=80)} if terms["aspect"].any() else {}
+    if terms["electronic"].any():
+        about = "The gene already has this term by an unreviewed electronic annotation."
+        columns = {"electronic": _columns.CheckboxColumn("IEA", width=45, help=about)} | columns
+    shown = terms.assign(aspect=terms["aspect"].map(aspect_in_words))
+    order = (
+        f"The {BEST} terms of each aspect that would tell most come first, however unlikely: a "
+        "term tells more if few genes have it, and if it is unlike those above it."
+    )
+    _known_and_predicted(dataset, labels, settings, row, shown, columns, order)
+    if len(terms):
+        save_table(as_table(dataset, row, terms), f"{dataset.genes['name'].iloc[row]} terms")
 
 
 def show_term_graph(dataset: Dataset, row: int) -> None:
-    *_, terms = _terms(dataset, row)
+    toolbar = st.container(horizontal=True, vertical_alignment="center")
+    _, terms = _terms(dataset, annotation_controls(dataset), row, toolbar)
     aspects = {aspect: aspect_in_words(aspect) for aspect in sorted(set(terms["aspect"]))}
     if not aspects:
-        st.info("No term is known or likely enough. Lower the limit in the sidebar.")
+        st.info("No term is known or predicted for this gene.")
         return
     # The aspect may come from another gene's link.
     if link.current().get("aspect") not in aspects:
         link.write(aspect=None)
     with st.container(horizontal=True, vertical_alignment="center"):
-        likeliest = terms["aspect"].iloc[0]
-        options = {"required": True, "label_visibility": "collapsed"}
-        aspect = url.choice("Aspect", "aspect", aspects, likeliest, st.segmented_control, **options)
+        first = terms["aspect"].iloc[0]
+        aspect = url.choice("Aspect", "aspect", aspects, first, st.segmented_control, **_ONE_OF)
         st.caption(
-            f"Up to {MOST_TERMS} known and {MOST_TERMS} predicted terms, under broader ones."
+            f"Up to {MOST_TERMS} known and {MOST_TERMS} predicted terms, under broader ones. "
+            + about_probability(terms)
         )
     title = f"{aspects[aspect]} terms of {dataset.genes['name'].iloc[row]}"
     show_network(term_graph(dataset, terms[terms["aspect"] == aspect], title))
@@ -168,7 +188,10 @@ def show_regulators(dataset: Dataset, row: int) -> None:
             "Operon mate", help="Another gene of this operon is a known target."
         ),
     }
-    _known_and_predicted(dataset, labels, settings, row, table.drop(columns="aspect"), columns)
+    _known_and_predicted(dataset, labels, settings, row, table, columns)
+    if len(table):
+        saved = table.drop(columns="aspect").reset_index(names="regulator")
+        save_table(saved, f"{dataset.genes['name'].iloc[row]} regulators")
     link_to("networks", "See them as a network", regulators="", gene=gene, cut=least)
 
 
@@ -192,15 +215,28 @@ def show_neighbours(dataset: Dataset, row: int) -> None:
     link_to("gene", f"More on {other['name']}", gene=other["gene"])
 
 
-def _terms(dataset: Dataset, row: int) -> tuple[Labels, Settings, pd.DataFrame]:
-    labels = annotation_controls(dataset)
+def _terms(
+    dataset: Dataset,
+    labels: Labels,
+    row: int,
+    toolbar: DeltaGenerator,
+    aspect: str | None = None,
+    specific_only: bool = False,
+) -> tuple[Settings, pd.DataFrame]:
+    """Return the settings and the gene's terms. The `toolbar` offers the electronic ones."""
     settings, least, least_match = _controls(dataset, labels)
     if predicted_from_sequence(dataset, labels):
         st.caption("Known terms with the evidence SEQ were themselves predicted from sequence.")
+    with toolbar:
+        choices: dict[str, Any] = {"aspect": aspect, "specific_only": specific_only}
+        choices["with_electronic"] = electronic_toggle(labels)
     terms = compute(
-        "Scoring all terms", lambda: gene_terms(dataset, labels, row, least, settings, least_match)
+        "Scoring all terms",
+        lambda: gene_terms(dataset, labels, row, least, settings, least_match, **choices),
     )
-    return labels, settings, terms
+    if left_out := about_electronic(terms):
+        toolbar.caption(message(left_out), width="stretch")
+    return settings, terms
 
 
 def _controls(dataset: Dataset, labels: Labels) -> tuple[Settings, float, float | None]:
@@ -209,10 +245,12 @@ def _controls(dataset: Dataset, labels: Labels) -> tuple[Settings, float, float 
     settings = auto_controls(dataset, labels)
     recorded = aspects_with_probability(dataset, labels, settings)
     with above:
-        least = least_control("least", recorded.any(), _LEAST_PROBABILITY, _LEAST_MATCH)
+        least = least_control("least", recorded.any(), FURTHER_PROBABILITY, FURTHER_MATCH)
+        if labels.kind == "term":
+            st.caption(f"The best {BEST} terms of each aspect are shown even below the limit.")
         if recorded.all() or not recorded.any():
             return settings, least, None
-        least_match = least_control("least_match", False, _LEAST_PROBABILITY, _LEAST_MATCH)
+        least_match = least_control("least_match", False, FURTHER_PROBABILITY, FURTHER_MATCH)
         st.caption("The match stands in for terms that have no track record.")
         return settings, least, least_match
 
@@ -224,6 +262,7 @@ def _known_and_predicted(
     row: int,
     table: pd.DataFrame,
     extra: Mapping[str, Any],
+    order: str = "",
 ) -> None:
     kind = labels.kind
     table = table.reset_index(names=kind)
@@ -240,7 +279,9 @@ def _known_and_predicted(
             st.caption("None is likely enough. Lower the limit in the sidebar to see more.")
         else:
             columns = name | shares | size | dict(extra)
-            chosen = chosen_row(predicted, columns, "predicted", rows=8)
+            chosen = chosen_row(predicted, columns, "predicted", rows=BEST)
+            if note := f"{order} {about_probability(predicted)}".strip():
+                st.caption(note)
             with reasons:
                 _why(Task(dataset, labels, chosen[kind]), settings, row)
     listing, links = st.container(key="wrapping-known").columns([7, 3], gap="medium")
@@ -249,13 +290,10 @@ def _known_and_predicted(
         if known.empty:
             st.caption("None.")
         else:
-            columns = name | size | {k: v for k, v in extra.items() if k != "shares_operon"}
+            columns = name | size | {k: v for k, v in extra.items() if k not in _ONLY_OF_PREDICTED}
             chosen = chosen_row(known, columns, "known", rows=8)
             with links:
                 _how_known(Task(dataset, labels, chosen[kind]), row, chosen.get("learnable", True))
-    if len(table):
-        saved = table.drop(columns="learnable", errors="ignore")
-        save_table(saved, f"{dataset.genes['name'].iloc[row]} {kind}s")
 
 
 def _why(task: Task, settings: Settings, row: int) -> None:

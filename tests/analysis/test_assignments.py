@@ -6,9 +6,11 @@ import pytest
 from scipy import special
 
 import pucore
-from pucore.analysis.gene import evidence_codes, gene_regulators, gene_terms, term_graph
+from pucore.analysis.gene import BEST, evidence_codes, gene_regulators, gene_terms
+from pucore.analysis.term_graph import term_graph
 from pucore.errors import InputError
 from pucore.regulation.links import regulator_labels
+from tests.electronic import INFERRED, write_with_electronic
 from tests.simulated import GENES, ROOT, curated, module_term
 
 
@@ -48,7 +50,7 @@ def test_a_lowest_probability_lets_no_row_pass_on_its_match():
     of_sets = pucore.assign_terms(dataset, min_probability=0.2, aspect="sets")
     assert len(of_sets) and (of_sets["match"] >= 0.2).all() and of_sets["term"].isin(sets).all()
     terms = gene_terms(dataset, dataset.term_labels(), 22, 0.01, least_match=1)
-    assert terms.query("not known")["probability"].notna().all()
+    assert terms.query("not known and aspect == ''").shape[0] == BEST < len(sets)
 
 
 def test_most_specific_drops_just_the_terms_that_follow_from_another(toy):
@@ -78,8 +80,9 @@ def test_the_command_writes_the_table_or_cafa_format(toy, run_cli):
 
 def test_a_genes_terms_agree_with_the_terms_answers_and_sit_under_their_parents(toy, term_by_term):
     terms = gene_terms(toy, toy.term_labels(), 72, 0.1)
-    expected = term_by_term.query("gene == 'G072' and match >= 0.1").set_index("term")
-    assert terms["match"].to_dict() == pytest.approx(expected["match"].to_dict(), 1e-4)
+    expected = term_by_term.query("gene == 'G072'").set_index("term")["match"]
+    assert set(terms.index) >= set(expected.index[expected >= 0.1]) != set()
+    assert terms["match"].to_dict() == pytest.approx(expected[terms.index].to_dict(), 1e-4)
     graph = term_graph(toy, terms, "G072")
     assert {(ROOT, "GO:2000000"), ("GO:2000000", module_term(2))} <= set(graph.edges)
     assert graph.nodes[module_term(2)]["role"] == "predicted"
@@ -99,6 +102,28 @@ def test_a_long_shot_does_not_hide_its_likely_parent(toy, monkeypatch):
     columns = toy.term_labels().classes.index.get_indexer(list(chances))
     pairs = {"column": columns, "score": odds, "match": list(chances.values())}
     found = pd.DataFrame(pairs).assign(probability=np.nan, gain=np.nan)
-    monkeypatch.setattr("pucore.analysis.gene.likely_for_gene", lambda *_: found)
+    monkeypatch.setattr("pucore.analysis.gene.pairs_of_genes", lambda *_: found)
+    monkeypatch.setattr("pucore.analysis.gene.BEST", 0)
     terms = gene_terms(toy, toy.term_labels(), 72, 0.1)
-    assert terms.index[terms["specific"]].tolist() == ["GO:2000000", module_term(3), module_term(0)]
+    assert terms.index[terms["specific"]].tolist() == [module_term(3), module_term(0), "GO:2000000"]
+
+
+def test_what_a_gene_has_electronically_is_counted_and_left_out_until_asked_for(tmp_path, run_cli):
+    dataset, pair = write_with_electronic(tmp_path / "data"), INFERRED[0]
+    new, every = (
+        pucore.assign_terms(dataset, min_probability=0.01, with_electronic=wanted)
+        for wanted in (False, True)
+    )
+    electronic = every.query("lead == 'electronic'")
+    assert pair in pairs(electronic)
+    assert pairs(new) == pairs(every) - pairs(electronic) != set()
+    assert [table.attrs["electronic_left_out"] for table in (new, every)] == [len(electronic), 0]
+    assert pair in pairs(pucore.assign_terms(dataset, min_probability=0.01, lead="electronic"))
+
+    command = "assign", dataset, "--min-probability", 0.01
+    _, table, said = run_cli(*command)
+    assert "\telectronic\t" not in table
+    assert f"Left out {len(electronic)} predictions" in said
+    assert f"confirmed {new.attrs['horizon']}," in said and "year" in new.attrs["horizon"]
+    _, table, said = run_cli(*command, "--with-electronic")
+    assert table.count("\telectronic\t") == len(electronic) and "Left out" not in said

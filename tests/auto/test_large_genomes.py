@@ -84,11 +84,12 @@ def test_one_term_one_gene_and_all_terms_agree(limits):
         np.testing.assert_allclose(scores.match, every.match[at], atol=1e-6)
     column = score_gene(dataset, labels, 22).query("not known")
     expected = strength_of(column)[strength_of(column) >= 0.01].to_dict()
-    alone = gene_terms(dataset, labels, 22, 0.01)
+    alone = gene_terms(dataset, labels, 22, 0.01, with_electronic=True)
     prepare_all(dataset)
     assert len(expected)
-    for listed in (alone, gene_terms(dataset, labels, 22, 0.01)):
-        assert strength_of(listed.query("not known")).to_dict() == pytest.approx(expected, rel=1e-4)
+    for listed in (alone, gene_terms(dataset, labels, 22, 0.01, with_electronic=True)):
+        found = strength_of(listed.query("not known"))
+        assert found[found >= 0.01].to_dict() == pytest.approx(expected, rel=1e-4)
 
 
 @pytest.mark.parametrize("method", [*(m.name for m in methods_for("term")), LogisticRegression()])

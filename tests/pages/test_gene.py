@@ -5,8 +5,13 @@ from pucore.analysis.assignments import as_cafa
 from pucore.datasets.folder import write_dataset
 from pucore.datasets.manifest import Manifest
 from pucore.errors import InputError
-from tests.apps import open_page, words
-from tests.simulated import simulated_tables, write_simulated
+from pucore.formats.export import table_bytes
+from tests.apps import downloads, open_page, words
+from tests.electronic import INFERRED, write_with_electronic
+from tests.simulated import (
+    simulated_tables,
+    write_simulated,
+)
 
 pytestmark = pytest.mark.usefixtures("saved_toy")
 
@@ -77,3 +82,31 @@ def test_without_probabilities_scores_above_the_cut_stand_in(two_gene_sets):
     assert app.dataframe[0].value["name"].iloc[0] == table["term"].iloc[0]
     with pytest.raises(InputError, match="needs probabilities"):
         as_cafa(pucore.assign_terms("sets"))
+
+
+@pytest.fixture
+def saved_curated(tmp_path):
+    write_with_electronic(tmp_path / "saved" / "curated")
+
+
+def test_the_gene_page_saves_pythons_table_and_states_the_horizon(saved_curated, monkeypatch):
+    offered = downloads(monkeypatch)
+    app = open_page("gene", dataset="curated", gene="G024", of="molecular_function")
+    expected = pucore.predict_terms("curated", "G024", aspect="function")
+    assert app.dataframe[0].value["name"].tolist() == expected["term_name"].tolist()
+    assert offered["sim24-terms.tsv"]() == table_bytes(expected, "tsv")
+    assert f"confirmed {expected.attrs['horizon']}," in words(app.caption)
+
+
+@pytest.mark.parametrize("name", ["gene", "assignments"])
+def test_one_click_brings_back_what_a_gene_has_electronically(saved_curated, name):
+    gene = INFERRED[0][0]
+    app = open_page(name, dataset="curated", gene=gene, find=gene, least=0.01, size="any")
+
+    def listed():
+        return "module 0 activity" in (app.dataframe[0].value.to_numpy() if app.dataframe else ())
+
+    assert not listed() and "Left out " in words(app.caption)
+    assert "--with" not in words(app.caption)
+    next(toggle for toggle in app.toggle if "electronic" in toggle.label).set_value(True).run()
+    assert listed() and "Left out " not in words(app.caption)
