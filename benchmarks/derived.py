@@ -43,7 +43,7 @@ from pucore.features.family import Family
 from pucore.features.operons import OF_TARGETS
 from pucore.methods.table import settings_for
 from pucore.records.release_pair import ReleasePair, labels_of_pair
-from pucore.records.track_record import TOP
+from pucore.records.track_record import TOP, TrackRecord
 from pucore.regulation.links import keep_share, regulator_labels
 from pucore.regulation.regulators import regulator_task
 from pucore.sources.neighbours import neighbours_of
@@ -163,13 +163,13 @@ def ecoli_record(pair: ReleasePair) -> dict[str, Any]:
     aps = term_aps(
         np.array(scores), pair.outcomes(ecoli, then.keys) > 0, pair.candidates(then.keys)
     )
-    top = arrays["outcomes"][arrays["known"] >= FEWEST_TARGETS] > 0
+    top = TrackRecord.stored(arrays).outcomes[arrays["known"] >= FEWEST_TARGETS] > 0
     print(
         f"E. coli, from {earlier.positive.nnz:,} links of {len(then.keys)} regulators: mean AP "
         f"{np.mean(aps):.3f} over {len(aps)}. For the {len(top)} with {FEWEST_TARGETS} or more "
         f"targets, {top.mean():.1%} of the top {TOP} were confirmed."
     )
-    return arrays | {"rows": arrays["rows"][:, :0], "scores of today": ecoli_scores()}
+    return arrays | {"rows": arrays["rows"][:0], "scores of today": ecoli_scores()}
 
 
 def main(regulondb: Path) -> None:

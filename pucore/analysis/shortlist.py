@@ -222,7 +222,9 @@ def shortlist(
         raise InputError("No candidate is left to pick. Clear the search or a filter.")
     places = np.arange(len(rows)) + 1.0
     if prefer_little_studied:
-        places[little_studied(dataset, task.without_outcomes.labels)[rows]] /= _PREFERENCE
+        places[little_studied(dataset, task.without_outcomes.labels, task.aspect)[rows]] /= (
+            _PREFERENCE
+        )
     plain = [*pinned, *rows[np.argsort(places, kind="stable")].tolist()][:picks]
     chosen = _spread(dataset, rows, picks, places, pinned) if spread else plain
 

@@ -101,7 +101,7 @@ def _stored_prior(family: Family, sources: Collection[str]) -> Weights:
 def family_record(family: Family) -> TrackRecord | None:
     """Return how the family's candidates of an earlier release fared, if that can be known."""
     arrays = _record_arrays(family)
-    return TrackRecord._make(map(arrays.get, TrackRecord._fields)) if "keys" in arrays else None
+    return TrackRecord.stored(arrays) if "keys" in arrays else None
 
 
 @serial_blas()
@@ -184,7 +184,9 @@ def _record_arrays(family: Family) -> dict[str, Any]:
     if not _is_of(family, names[1]):
         labels = dataset.term_labels(names[1], labels.origin["excluded_evidence"])
     later = replace(family, labels=labels.read_for(family.aspect), seed=0)
-    return _record(later, dataset.only("annotations").digest, names, DISCOVERY_WEIGHTS)
+    # A record's filters and baselines read these tables, whichever sources are in use.
+    read = dataset.only("annotations", "interactions", "literature").digest
+    return _record(later, read, names, DISCOVERY_WEIGHTS, TrackRecord._fields)
 
 
 def _is_of(family: Family, release: str) -> bool:

@@ -13,7 +13,7 @@ from pucore.datasets.releases import release_pair
 from pucore.errors import InputError
 from pucore.methods.run import method_scores
 from pucore.records.release_pair import labels_of_pair
-from pucore.records.track_record import TOP, Outcome, Tally, TrackRecord
+from pucore.records.track_record import TOP, UNFILTERED, Outcome, Tally, TrackRecord
 from pucore.tasks.leads import LEAD_NAMES, LEADS, lead_kinds
 from pucore.tasks.method import Settings
 from pucore.tasks.popularity import beside_popular
@@ -48,13 +48,19 @@ class Record:
     @property
     def own(self) -> Tally | None:
         """This tally is of the top 20 of then for this very class."""
-        return self.measured.tally(self._own) if self.measured and self._own.any() else None
+        return (
+            self.measured.tally(self._own, UNFILTERED)
+            if self.measured and self._own.any()
+            else None
+        )
 
     @property
     def alike(self) -> Tally | None:
         """This tally is of the top 20 for each class of about this size."""
         record, size = self.measured, self.task.positive.sum()
-        return record.tally(record.like(size)) if record and len(record.keys) > 1 else None
+        return (
+            record.tally(record.like(size), UNFILTERED) if record and len(record.keys) > 1 else None
+        )
 
     @property
     def tallies(self) -> dict[str, Tally]:
@@ -131,20 +137,28 @@ class Record:
     def list_of_then(self) -> pd.DataFrame:
         """Return the earlier release's top candidates with their `outcome`, if they were kept."""
         columns = ["rank", "gene", "name", "lead", "outcome", "description"]
-        if not (record := self.measured) or not (rows := record.rows[self._own].ravel()).size:
+        if not (record := self.measured):
             return pd.DataFrame(columns=columns)
-        table = self.task.dataset.genes.reset_index().iloc[rows]
-        outcomes = [OUTCOMES[outcome] for outcome in record.outcomes[self._own][0]]
-        leads, ranks = LEAD_NAMES[record.leads[self._own][0]], np.arange(len(rows)) + 1
-        return table.assign(rank=ranks, lead=leads, outcome=outcomes)[columns]
+        outcomes, leads, rows = (of.ravel() for of in record.lists(self._own, UNFILTERED))
+        places = np.flatnonzero(rows >= 0)
+        table = self.task.dataset.genes.reset_index().iloc[rows[places]]
+        told = [OUTCOMES[outcome] for outcome in outcomes[places]]
+        return table.assign(rank=places + 1, lead=LEAD_NAMES[leads[places]], outcome=told)[columns]
 
     def by_lead(self) -> dict[str, Tally]:
         """Return a tally for each kind of lead among the top 20 of all the aspect's classes."""
-        if not self.measured or not self.alike:
+        if not (record := self.measured) or len(record.keys) < 2:
             return {}
-        every = np.ones(len(self.measured.keys), bool)
-        tallies = {kind: self.measured.tally(every, at) for at, kind in enumerate(LEADS)}
-        return {kind: tally for kind, tally in tallies.items() if tally.listed}
+        every = record.known > 0
+        whole, (outcomes, leads, _) = (
+            record.tally(every, UNFILTERED),
+            record.lists(every, UNFILTERED),
+        )
+        counts = (
+            np.bincount(outcomes[leads == at], None, len(Outcome)) for at in range(len(LEADS))
+        )
+        tallies = zip(LEADS, counts, strict=True)
+        return {kind: whole._replace(outcomes=own) for kind, own in tallies if own.any()}
 
     def _about_own(self, record: TrackRecord) -> str:
         kind, (earlier, later) = self.task.kind, record.releases

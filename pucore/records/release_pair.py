@@ -11,7 +11,17 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.datasets.ontology import BY_HOMOLOGY, EXPERIMENTAL
 from pucore.datasets.releases import by_evidence, release_pair
-from pucore.records.track_record import TOP, Outcome, TrackRecord
+from pucore.records.cells import (
+    CELLS,
+    GOES_WITH,
+    KEEPS,
+    POOL_OF,
+    POOLS,
+    best_of_each,
+    cells_of,
+    within_reach,
+)
+from pucore.records.track_record import TOP, Outcome, TrackRecord, named
 from pucore.regulation.links import regulator_labels
 from pucore.sources.registry import sources_of
 from pucore.tasks.popularity import MEASURES, popularity
@@ -50,22 +60,57 @@ class ReleasePair(NamedTuple):
     ) -> TrackRecord:
         """Judge the earlier `scores` and `leads`, which are these classes by genes."""
         candidates, outcomes = self.candidates(keys), self.outcomes(dataset, keys)
-        rows = np.array(list(map(_top, scores, candidates)))
+        cells = cells_of(dataset, self.earlier, keys, leads)
         aspect = self.earlier.classes.at[keys[0], "aspect"]
-        popular = np.full((len(keys), len(MEASURES)), np.nan, np.float32)
-        for measure, count in popularity(dataset, self.earlier, aspect, of_candidates=True).items():
-            order = np.argsort(-count, kind="stable")[: TOP + np.sum(~candidates, axis=1).max()]
-            own = zip(outcomes[:, order] > 0, candidates[:, order], strict=True)
-            popular[:, MEASURES.index(measure)] = [hit[free][:TOP].sum() for hit, free in own]
-        counts = self.earlier.sizes[keys].to_numpy(), candidates.sum(1), (outcomes > 0).sum(1)
-        tops = (np.take_along_axis(of, rows, 1) for of in (outcomes, leads))
-        names = np.array(self.names), keys.to_numpy(str)
-        return TrackRecord._make([*names, *counts, *tops, rows, popular])
+        counts = popularity(dataset, self.earlier, aspect, of_candidates=True)
+        orders = {MEASURES.index(name): np.argsort(-n, kind="stable") for name, n in counts.items()}
+        popular = np.full((len(keys), len(MEASURES), POOLS), -1, np.int8)
+        pools, gains = np.zeros((2, len(keys), POOLS), np.int32)
+        filled, kept = np.zeros((len(keys), CELLS), np.uint8), []
+        for at, (free, hit) in enumerate(zip(candidates, outcomes > 0, strict=True)):
+            pool, sizes = POOL_OF[cells[at]], np.bincount(cells[at, free], minlength=CELLS)
+            pools[at], filled[at] = np.bincount(POOL_OF, sizes), (GOES_WITH @ sizes).clip(max=TOP)
+            gains[at] = np.bincount(pool[hit], minlength=POOLS)
+            for measure, order in orders.items():
+                popular[at, measure] = _hits_on_top(order[free[order]], pool, hit)
+            kept.append(_entries(scores[at], free, cells[at], outcomes[at]))
+        entries, rows = zip(*kept, strict=True)
+        return TrackRecord(
+            np.array(self.names),
+            keys.to_numpy(str),
+            self.earlier.sizes[keys].to_numpy(),
+            pools,
+            gains,
+            filled,
+            popular,
+            np.array(list(map(len, entries))),
+            np.concatenate(entries),
+            np.concatenate(rows),
+        )
 
 
-def _top(scores: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-    rows = np.flatnonzero(candidates & (scores >= np.partition(scores[candidates], -TOP)[-TOP]))
-    return rows[np.argsort(-scores[rows], kind="stable")[:TOP]]
+def _hits_on_top(order: np.ndarray, pools: np.ndarray, hit: np.ndarray) -> np.ndarray:
+    """Count the hits among the first `TOP` rows that each filter of `KEEPS` leaves of an order."""
+    rows = order[best_of_each(pools[order], TOP)]
+    kept = KEEPS[:, pools[rows]]
+    return (kept & (kept.cumsum(axis=1) <= TOP) & hit[rows]).sum(axis=1)
+
+
+def _entries(
+    scores: np.ndarray, candidates: np.ndarray, cells: np.ndarray, outcomes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return one class's part of `TrackRecord.entries`, and of its `rows`."""
+    rows = np.argsort(-scores)
+    # This puts ties in the order of the genes, and takes far less time than a stable sort.
+    places = np.append(0, scores[rows[1:]] != scores[rows[:-1]]).cumsum()
+    rows = np.sort(places * len(rows) + rows) % len(rows)
+    rows = rows[candidates[rows]]
+    rows = rows[within_reach(cells[rows], TOP)]
+    entries = cells[rows] + CELLS * outcomes[rows].astype(np.uint8)
+    is_named = named(entries, np.array([len(rows)]))
+    # The order between two named candidates changes no count, and sorted cells take less room.
+    order = np.lexsort((entries, 2 * is_named.cumsum() - is_named))
+    return entries[order[: np.flatnonzero(is_named)[-1] + 1]], rows[is_named].astype(np.int32)
 
 
 def releases_for(dataset: Dataset, labels: Labels, aspect: str) -> tuple[str, str] | None:

@@ -31,9 +31,11 @@ class Lead(NamedTuple):
     meaning: str
 
 
+#: Such a candidate is no discovery, so lists leave it out unless they are asked for it.
+ELECTRONIC = "electronic"
 #: A candidate is of the first kind that fits.
 LEADS = {
-    "electronic": Lead("Electronic", "It has the term already, by an unreviewed (IEA) annotation."),
+    ELECTRONIC: Lead("Electronic", "It has the term already, by an unreviewed (IEA) annotation."),
     "operon-mate": Lead("Operon mate", "It lies in an operon with a known gene."),
     "refinement": Lead("Refinement", "It has a broader term, which this one would narrow down."),
     "independent": Lead("Independent", "Two or more unrelated sources each point to known genes."),
@@ -123,7 +125,7 @@ def _kinds(
             backers[ANNOTATIONS] = (terms.reviewed @ telling.T).T > 0
     backing = sum(backers.values(), np.zeros(known.shape, np.int8))
     fits = {
-        "electronic": labels.electronic[:, columns].T.toarray(),
+        ELECTRONIC: labels.electronic[:, columns].T.toarray(),
         "operon-mate": (known @ links["operon"]).toarray() > 0,
         "refinement": refines,
         "independent": backing >= 2,

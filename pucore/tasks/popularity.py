@@ -7,8 +7,10 @@ from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
+from pucore.sources.literature import LITERATURE, literature_for
+from pucore.wording import count
 
-PARTNERS, ANNOTATIONS = MEASURES = ("partners", "annotations")
+PARTNERS, ANNOTATIONS, PAPERS = MEASURES = ("partners", "annotations", "papers")
 _LITTLE_STUDIED_SHARE = 1 / 3
 
 
@@ -18,12 +20,15 @@ def popularity(
     """Return how popular each gene is, by each measure that the dataset has.
 
     The terms of the `aspect` itself would give a known gene away, so only candidates' count.
+    Papers are those that the labels' release could know, and are not counted without labels.
     """
     found = {}
     if dataset.has("interactions"):
         found[PARTNERS] = _partners(dataset.only("interactions"))
     if (counts := _annotations(dataset, labels, aspect, of_candidates)).any():
         found[ANNOTATIONS] = counts
+    if labels and (counts := literature_for(dataset, labels, aspect).counts).any():
+        found[PAPERS] = counts.astype(np.float32)
     return found
 
 
@@ -32,26 +37,43 @@ def beside_popular(figures: dict[str, str]) -> str:
     if not figures:
         return ""
     (measure, figure), *others = figures.items()
-    more = "".join(f", and by their {other} {theirs}" for other, theirs in others)
+    more = "".join(
+        f", {'and ' * (at == len(others))}by their {other} {theirs}"
+        for at, (other, theirs) in enumerate(others, 1)
+    )
     return f"Ranking genes just by their number of {measure} gives {figure}{more}."
 
 
 def tells_little_studied(dataset: Dataset) -> bool:
-    return dataset.has("annotations") or dataset.has("interactions")
+    return any(map(dataset.has, (LITERATURE, "annotations", "interactions")))
 
 
-def little_studied(dataset: Dataset, labels: Labels) -> np.ndarray:
-    """Return the mask of the third of the genes with the fewest annotations, or else partners."""
+def little_studied(dataset: Dataset, labels: Labels, aspect: str) -> np.ndarray:
+    """Return the mask of the third of the genes that is least studied, and of any tied with it."""
+    _, counts, most = _studied(dataset, labels, aspect)
+    return counts <= most
+
+
+def little_studied_in_words(dataset: Dataset, labels: Labels, aspect: str) -> str:
+    measure, _, most = _studied(dataset, labels, aspect)
+    if measure != PAPERS:
+        return f"the third of genes with the fewest {measure}"
+    return f"the genes with at most {count(most, 'paper')}" if most else "the genes with no paper"
+
+
+def _studied(dataset: Dataset, labels: Labels, aspect: str) -> tuple[str, np.ndarray, int]:
+    """Return the best measure of study at hand, its counts, and the most that counts as little."""
     if not tells_little_studied(dataset):
         raise InputError(
-            f"{dataset.name} has neither annotations nor interactions to tell which genes are "
-            "little studied."
+            f"{dataset.name} has no literature, annotations or interactions to tell which genes "
+            "are little studied."
         )
-    if dataset.has("annotations"):
-        counts = _annotations(dataset, labels, "", True)
-    else:
-        counts = _partners(dataset.only("interactions"))
-    return counts <= np.quantile(counts, _LITTLE_STUDIED_SHARE)
+    measure, counts = PAPERS, literature_for(dataset, labels, aspect).counts
+    if not counts.any() and dataset.has("annotations"):
+        measure, counts = ANNOTATIONS, _annotations(dataset, labels, "", True)
+    elif not counts.any():
+        measure, counts = PARTNERS, _partners(dataset.only("interactions"))
+    return measure, counts, int(np.quantile(counts, _LITTLE_STUDIED_SHARE, method="lower"))
 
 
 @cached(keep=24)

@@ -13,7 +13,7 @@ from pucore.cache.decorator import cached
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.sources.copies import copy_groups
-from pucore.tasks.leads import LEAD_NAMES, LEADS, checked_leads, lead_kinds
+from pucore.tasks.leads import ELECTRONIC, LEAD_NAMES, LEADS, checked_leads, lead_kinds
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.outcomes import Outcomes
 from pucore.tasks.popularity import little_studied
@@ -55,8 +55,12 @@ class Filters:
     lead: tuple[str, ...] = ()
     #: Of candidates that are near-identical copies of one another, only the best.
     fold_copies: bool = False
-    #: Only the third of all genes that has the fewest annotations.
+    #: Only the third of all genes that has the fewest papers, or without any, annotations.
     little_studied: bool = False
+    #: Only genes that no paper names together with a known one.
+    no_paper: bool = False
+    #: List the genes that have the term electronically too.
+    with_electronic: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lead", checked_leads(self.lead))
@@ -64,6 +68,16 @@ class Filters:
     @property
     def chosen(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value}
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """These are the kinds of lead that are listed."""
+        return tuple(
+            kind
+            for kind in self.lead or LEADS
+            if (kind != ELECTRONIC or self.lead or self.with_electronic)
+            and not (kind == "operon-mate" and self.hide_operon_mates)
+        )
 
     def in_words(self, task: Task) -> str:
         kinds = " or ".join(LEADS[kind].title.lower() for kind in self.lead)
@@ -81,7 +95,7 @@ class Filters:
         if self.unknown_only:
             kept &= ~task.labels.annotated(task.aspect)
         if self.little_studied:
-            kept &= little_studied(task.dataset, task.labels)
+            kept &= little_studied(task.dataset, task.labels, task.aspect)
         if self.hide_operon_mates:
             kept &= ~task.operon_mates
         if self.search:

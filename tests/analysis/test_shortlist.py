@@ -81,7 +81,7 @@ def test_the_yield_is_that_of_the_very_picks(autophagy):
     assert usual.expected == pytest.approx(usual.table()["probability"].sum(), abs=0.01)
     assert f"about {rare.expected:.1f} of these 20" in rare.summary
     assert rare.expected < usual.expected
-    little = little_studied(autophagy.task.dataset, autophagy.task.labels)
+    little = little_studied(autophagy.task.dataset, autophagy.task.labels, autophagy.task.aspect)
     assert little[rare.picks].sum() > little[usual.picks].sum()
     listed = pucore.shortlist(pucore.rank_genes("yeast", "ATG1 ATG13 ATG17"))
     assert listed.summary.startswith("No yield can be stated")

@@ -18,7 +18,9 @@ from pucore.cache.decorator import forget
 from pucore.features import annotations
 from pucore.features.operons import OF_TARGETS
 from pucore.parallel import each
+from pucore.records.track_record import UNFILTERED, TrackRecord
 from pucore.sources import expression, neighbours
+from pucore.tasks.ranking import Filters
 from tests.simulated import GENES, module_term
 
 TERM = "GO:0005730"
@@ -37,6 +39,7 @@ def empty_cache(tmp_path, monkeypatch):
 def changed(fresh, stored):
     """Return the names of the arrays of one answer that differ by more than rounding."""
     fresh, stored = (one if isinstance(one, dict) else {"": one} for one in (fresh, stored))
+    fresh, stored = map(with_lists, (fresh, stored))
     if fresh.keys() != stored.keys():
         return list(fresh.keys() ^ stored.keys())
 
@@ -51,6 +54,16 @@ def changed(fresh, stored):
         return np.mean(new != old)
 
     return [name for name in fresh if share(name) > ROUNDING]
+
+
+def with_lists(arrays):
+    """One entry more would shift all the others of a record, so its lists are compared instead."""
+    if "entries" not in arrays:
+        return arrays
+    record = TrackRecord.stored(arrays)
+    chosen = UNFILTERED, Filters(), Filters(little_studied=True)
+    lists = np.array([record.lists(record.known > 0, filters) for filters in chosen])
+    return arrays | {"entries": lists[:, :2], "rows": lists[:, 2], "lengths": record.lengths > 0}
 
 
 def as_matrix(arrays, name):

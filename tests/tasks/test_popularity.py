@@ -7,6 +7,7 @@ from sklearn.metrics import average_precision_score
 
 import pucore
 from pucore.errors import InputError
+from pucore.records.track_record import UNFILTERED
 from tests.apps import open_page, words
 from tests.simulated import GENES, curated, module_term, simulated_tables
 
@@ -43,9 +44,10 @@ def test_the_record_has_the_rate_of_the_most_annotated_genes_of_then():
     record = pucore.track_record(pucore.predict_function(dataset, TERM))
     then, now = dataset.term_labels("2010"), dataset.term_labels("2015")
     counts = then.positive.sum(axis=1)
-    for key, (_, confirmed) in zip(record.measured.keys, record.measured.popular, strict=True):
+    for key in record.measured.keys:
+        tally = record.measured.tally(record.measured.keys == key, UNFILTERED)
         best = pd.Series(counts)[~then.positives(key) & ~then.negatives(key)].nlargest(20).index
-        assert confirmed == now.positives(key)[best].sum()
+        assert tally.popular == {"annotations": now.positives(key)[best].mean()}
     assert "just by their number of annotations" in record.summary
 
 
@@ -70,5 +72,5 @@ def test_without_annotations_partners_decide_and_without_either_it_is_refused():
     result = pucore.rank_genes(linked, GENES[:9]).filtered(little_studied=True)
     assert partners(linked)[result.candidates].max() <= np.median(partners(linked))
     result = pucore.rank_genes(pucore.make_dataset(expression=tables["expression"]), GENES[:9])
-    with pytest.raises(InputError, match="neither annotations nor interactions"):
+    with pytest.raises(InputError, match="no literature, annotations or interactions"):
         result.filtered(little_studied=True).table()
