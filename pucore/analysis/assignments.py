@@ -183,8 +183,8 @@ def about_electronic(table: pd.DataFrame) -> str:
     if not (left_out := table.attrs["electronic_left_out"]):
         return ""
     return (
-        f"Left out {count(left_out, 'prediction')} that GO already has by unreviewed electronic "
-        "annotation, IEA (--with-electronic)."
+        f"Left out {count(left_out, 'prediction')} that an unreviewed electronic (IEA) annotation "
+        "already makes (--with-electronic)."
     )
 
 

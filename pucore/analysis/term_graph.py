@@ -11,7 +11,11 @@ from pucore.tasks.method import SHARES
 MOST_TERMS = 4
 _MOST_FORKS = 6
 _ROOMY = 10
-_ROLES: dict[Role, str] = {"known": "Known term", "predicted": "Predicted term", "other": "Root"}
+_ROLES: dict[Role, str] = {
+    "known": "Known term",
+    "predicted": "Predicted term",
+    "other": "Broader term",
+}
 
 
 def term_graph(dataset: Dataset, terms: pd.DataFrame, title: str) -> nx.DiGraph:

@@ -127,6 +127,8 @@ def show_terms(dataset: Dataset, row: int) -> None:
             chosen = url.choice("Aspect", "of", titles, "all", st.segmented_control, **_ONE_OF)
         aspect = None if chosen == "all" else aspect_named(labels, chosen)
     settings, terms = _terms(dataset, labels, row, toolbar, aspect, specific)
+    if left_out := about_electronic(terms):
+        toolbar.caption(message(left_out), width="stretch")
     columns = {"aspect": _columns.TextColumn("Aspect", width=80)} if terms["aspect"].any() else {}
     if terms["electronic"].any():
         about = "The gene already has this term by an unreviewed electronic annotation."
@@ -234,8 +236,6 @@ def _terms(
         "Scoring all terms",
         lambda: gene_terms(dataset, labels, row, least, settings, least_match, **choices),
     )
-    if left_out := about_electronic(terms):
-        toolbar.caption(message(left_out), width="stretch")
     return settings, terms
 
 
