@@ -110,6 +110,8 @@ def publishers(table_file):
             }
             for organism in ORGANISMS
         }
+        # Human proteins are fetched only from an address that the user gives.
+        server.table["human"]["proteins"] = {"url": f"{root}/proteins/human.fasta.gz"}
         server.save = lambda: table_file.write_text(tomli_w.dumps(server.table))
         server.save()
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

@@ -194,8 +194,8 @@ def fetch_command(
 ) -> None:
     """Download current data for yeast, ecoli or human, and build a dataset in DIR.
 
-    Gets GO, annotations, proteins and interactions, and keeps the rest of the bundled dataset.
-    DIR changes only once every file has arrived and been read.
+    Gets GO, annotations, interactions and a microbe's proteins, and keeps the rest of the bundled
+    dataset. DIR changes only once every file has arrived and been read.
     """
     if dry_run:
         for address in addresses(organism, table, without):

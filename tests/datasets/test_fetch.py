@@ -106,6 +106,28 @@ def test_human_keeps_what_no_download_replaces(server, tmp_path):
     assert kept == ["IntAct", "HPO ontology", "GO annotation", "HPO gene annotation"]
 
 
+@pytest.mark.parametrize("without", [[], ["proteins"]])
+def test_human_keeps_its_proteins_and_papers_and_aligns_nothing(
+    server, tmp_path, monkeypatch, without
+):
+    bundled = pucore.make_dataset(
+        base=simulated_human(),
+        proteins={symbol: "MKVLLEEWQ" * (3 + at) for at, symbol in enumerate(SYMBOLS)},
+        embeddings=pd.DataFrame(np.tri(6), SYMBOLS).add_prefix("feature"),
+        literature={"papers 2024": pd.DataFrame({"gene": SYMBOLS[:2], "paper": 31234567})},
+    )
+    monkeypatch.setattr("pucore.datasets.fetch.load", lambda _: bundled)
+    monkeypatch.setattr("pucore.datasets.fetch.find_spec", lambda _: None)
+    monkeypatch.setattr("pucore.datasets.build.protein_hits", lambda _: pytest.fail("It aligned."))
+    del server.table["human"]["proteins"]
+    server.save()
+    dataset = fetch("human", tmp_path / "human", without=without)
+    assert set(server.requests) == {"genes", "biogrid", "ontology", "annotations"}
+    for name in ("proteins", "hits", "embeddings", "literature"):
+        assert len(bundled.table(name)) and dataset.table(name).equals(bundled.table(name))
+        assert dataset.manifest.inputs_of(name) == bundled.manifest.inputs_of(name)
+
+
 @pytest.mark.parametrize("organism", ["yeast", "ecoli"])
 def test_bundled_expression_is_kept_and_the_rest_replaced(server, tmp_path, toy, run_cli, organism):
     server.files = published(organism)
@@ -268,13 +290,9 @@ def test_entries_can_be_dropped_and_listed_without_a_download(server, tmp_path, 
 def test_the_built_in_table_is_complete(organism, monkeypatch):
     monkeypatch.delenv("PUCORE_ADDRESSES", raising=False)
     listed = addresses(organism)
-    assert {a.kind for a in listed} == {
-        "genes",
-        "proteins",
-        "interactions",
-        "ontology",
-        "annotations",
-    }
+    proteins = set() if organism == "human" else {"proteins"}
+    kinds = {"genes", "interactions", "ontology", "annotations"}
+    assert {a.kind for a in listed} == kinds | proteins
     assert all(a.url.startswith("https://") and a.licence and a.credit for a in listed)
 
 

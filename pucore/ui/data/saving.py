@@ -97,7 +97,7 @@ def show_import() -> None:
 def show_fetch() -> None:
     """Not for a shared server, whose visitors must not start downloads."""
     st.write(
-        "Build a dataset from today's annotations, proteins and interactions, with the rest of "
+        "Build a dataset from today's annotations and the other files below, with the rest of "
         "the bundled data. Nothing else in the dashboard uses the network."
     )
     organism = st.selectbox(
@@ -111,7 +111,7 @@ def show_fetch() -> None:
     table = pd.DataFrame(map(asdict, wanted))[list(columns)]
     st.dataframe(table, column_config=columns, hide_index=True, height="content")
     proteins = [address.key for address in wanted if address.kind == "proteins"]
-    skip = st.checkbox("Leave out the proteins, whose alignment is the slow part")
+    skip = proteins and st.checkbox("Leave out the proteins, whose alignment is the slow part")
     with st.columns(2)[0]:
         folder = pick_destination(free_name(f"{organism}-current"), f"fetch_name {organism}")
     if st.button("Download and build", type="primary", disabled=not folder) and folder:
