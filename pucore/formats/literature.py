@@ -19,6 +19,7 @@ MOST_GENES = 50
 _NUMBER = r"[1-9][0-9]{0,8}"
 _MARK = r"(?:pmids?|pubmed(?:[ _]?id)?)[:_ ]*|(?:https?://)?[a-z.]*nih\.gov/(?:pubmed/)?"
 _ONLY_IDS = rf"(?i)[\[(]?(?:['\"]?(?:{_MARK})?{_NUMBER}(?:\.0+)?/?['\"]?(?:[\s,;|]+|[\])]?$))+"
+_IN_THOUSANDS = "[0-9]{1,3}(?:[,.' \u00a0\u202f][0-9]{3}){1,2}"
 #: So many of a species' ids are looked up in each block of rows, to see if it is the dataset's.
 _TRIED = 30
 
@@ -76,7 +77,7 @@ def _columns(table: Table, known: Known | None) -> tuple[str | None, str, str]:
         return table.columns[0], table.columns[1], table.columns[2]
     species = table.role("species") or table.find("tax(on)?id|taxon")
     paper = table.role("paper") or table.find(r"pmids?|pubmed(ids?)?") or paper_column(table)
-    if not paper and len(table.columns) > 2:
+    if not paper and (species or len(table.columns) > 2):
         raise InputError(
             f"Cannot tell which column holds the PubMed ids, of {examples(table.columns)}. Name it "
             "'pmid'."
@@ -123,7 +124,8 @@ def _pubmed_ids(cells: pd.Series) -> pd.Series:
     """Return the ids that the cells hold, each with the index of its cell."""
     plain = cells.str.fullmatch(_NUMBER)
     # A spreadsheet may have parted the thousands of one id.
-    rest = cells[~plain].str.replace(r"^(\d\d?),(\d{3}),(\d{3})$", r"\1\2\3", regex=True)
+    rest = cells[~plain]
+    rest = rest.mask(rest.str.fullmatch(_IN_THOUSANDS), rest.str.replace(r"\D", "", regex=True))
     listed = rest.str.fullmatch(_ONLY_IDS)
     # Among other text a bare number may be a year or a page.
     found = (

@@ -63,6 +63,15 @@ def test_a_correction_changes_what_is_built():
     assert "my-counts is ready" in words(app.success)
 
 
+def test_a_table_of_papers_is_recognised_and_described():
+    papers = b"gene,pmid\nsim1,31234567\nsim2,31234567\nsim2,9843981\n"
+    app = dropped("mine 2024.csv", papers, dropped("counts.csv", TABLE))
+    assert labelled(app.selectbox, "What mine").value == "literature"
+    assert "Found 3 links to 2 papers." in words(app.markdown)
+    coverage = built(app, "cited").dataframe[0].value.set_index("source")
+    assert coverage.loc["Literature", ["genes", "detail"]].tolist() == [2, "3 links to 2 papers"]
+
+
 def test_a_file_that_does_not_match_blocks_the_build_until_it_is_removed():
     app = dropped("ppi.csv", b"gene_a,gene_b\nx1,x2\nx2,x3\n", dropped("counts.csv", TABLE))
     assert "Only 0 of its 3 ids" in words(app.warning)

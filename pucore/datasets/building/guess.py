@@ -19,6 +19,7 @@ GENE_LIST = "gene list"
 _LONGEST_PROMOTER = 10_000
 _OF_PAIRS = ("regulations", "interactions", "annotations")
 _OF_REGULATORS = r"regulators?\b|\btfs?\b(?!.*target)|tfs\b|transcription.factors?\b(?!.*target)"
+_OF_CITATIONS = r"title|date|journal|author|doi|note|comment|remark|species|organism|^(gene)?name$"
 #: Sought in a table's column names and then in its file name, in this order.
 _BY_WORD = {
     "regulations": r"regul|\btfs?\b|\btrn\b|transcription.factor",
@@ -85,6 +86,8 @@ def _kind_of_table(table: Table, name: str) -> str:
     cells = [table.peek(column) for column in table.columns[:20]]
     header = " ".join(table.columns[:20] if table.has_header else ()).lower().replace("_", " ")
     linked = _first_found(_BY_WORD, header) in ("regulations", "interactions")
+    if not linked and _is_literature(table, name):
+        return "literature"
     if len(table.numeric) > max(len(text), 2) and not (linked and len(text) > 1):
         if all(column.str.fullmatch(r"-?[01](\.0)?").all() for column in cells[1:]):
             return "regulations"
@@ -106,6 +109,15 @@ def _kind_of_table(table: Table, name: str) -> str:
     ):
         return "interactions"
     return "genes" if first.is_unique and second.nunique() > 0.8 * len(second) else "annotations"
+
+
+def _is_literature(table: Table, name: str) -> bool:
+    """Links and annotations cite papers too, but they name something else beside the gene."""
+    if not (paper := table.find(r"pmids?|pubmed(ids?)?|papers?")):
+        is_named = re.search("pubmed|pmid|papers|literature", name)
+        return bool(is_named and len(table.text) < 2 and len(table.columns) <= 3)
+    others = [column for column in table.text if column != paper]
+    return sum(not re.search(_OF_CITATIONS, plain_name(column)) for column in others) <= 1
 
 
 def _first_found(patterns: dict[str, str], text: str) -> str:

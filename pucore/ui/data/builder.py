@@ -88,11 +88,11 @@ def _drop_zone() -> None:
     turn = state.setdefault("upload_turn", 0)
     dropped = st.file_uploader(
         "Drop in your files. One expression table, or a file for each sample, is enough. A "
-        "genome, gene sets, networks, proteins, regulations and gene names add to it.",
+        "genome, gene sets, networks, proteins, regulations, papers and gene names add to it.",
         accept_multiple_files=True,
         key=f"upload {turn}",
         help="Spreadsheets and the field's own formats, such as Salmon, h5ad, GenBank, GFF, FASTA, "
-        "GAF, GMT, eggNOG-mapper, BioGRID or STRING; plain or compressed.",
+        "GAF, GMT, eggNOG-mapper, BioGRID, STRING or gene2pubmed; plain or compressed.",
     )
     if dropped:
         state["upload_turn"] += 1
