@@ -121,8 +121,9 @@ def assign_terms(
     {'cellular_component'}
     """
     limits = min_probability, min_match, max_term_size
-    switches = unknown_only, most_specific, checked_leads(lead), with_electronic
-    checked = AssignmentFilters(aspect, *limits, *switches)
+    checked = AssignmentFilters(
+        aspect, *limits, unknown_only, most_specific, checked_leads(lead), with_electronic
+    )
     dataset = load(dataset)
     return assignments(
         dataset, dataset.term_labels(release), settings_for("auto", seed=seed), checked

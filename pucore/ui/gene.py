@@ -268,6 +268,9 @@ def _known_and_predicted(
     table = table.reset_index(names=kind)
     predicted, known = table[~table["known"]], table[table["known"]]
     shares = share_columns(predicted)
+    # The best terms are shown however unlikely, and with two digits many would read as 0.
+    for share in shares.keys() & {"probability", "match"}:
+        shares[share]["type_config"]["format"] = "%.3f"
     # The table's edge may cut words, but a number that it cuts reads as another number.
     widest = 220 if {"probability", "match"} <= shares.keys() else 280
     name = {"name": _columns.TextColumn(kind.capitalize(), width=fitted(table["name"], widest))}
