@@ -61,17 +61,19 @@ def trials(name: str, earlier: str, later: str) -> pd.DataFrame:
         for release in (earlier, later)
     )
     rows = np.flatnonzero(after.annotated(PROCESS) & ~before.annotated(PROCESS))
+    if not len(rows):
+        sys.exit(f"No gene got its first experimental process from {earlier} to {later}.")
     family = next(one for one in families_of(dataset, labels, None) if one.aspect == PROCESS)
     classes = family.labels.classes.assign(genes=family.labels.sizes, known=False)
     allowed, found = is_predictable(dataset, classes.index), []
-    electronic, shown = (matrix.tocsr() for matrix in (family.labels.electronic, after.positive))
+    electronic, proven = (matrix.tocsr() for matrix in (family.labels.electronic, after.positive))
     for row, pairs in pairs_of_genes(family, tuple(rows.tolist())).groupby("row"):
         pairs = pairs[allowed[pairs["column"]]]
         terms = classes.iloc[pairs["column"]].assign(
             electronic=electronic[[row]].toarray()[0, pairs["column"]],
             **{column: pairs[column].to_numpy() for column in ("probability", "match", "score")},
         )
-        gained = terms.reindex(after.classes.index[shown[[row]].indices]).dropna(subset="genes")
+        gained = terms.reindex(after.classes.index[proven[[row]].indices]).dropna(subset="genes")
         right = gained["genes"][~gained["electronic"].astype(bool)]
         for way, keys in choices(family, terms):
             sizes = terms["genes"][keys]
