@@ -41,10 +41,15 @@ def percent(share: float) -> str:
 
 
 def strength_in_words(about: Mapping[str, Any]) -> str:
-    """From a link's or a node's `probability` and `gain`, or else its `match`, if it has them."""
+    """Word a link's or a node's `probability`, `horizon` and `gain`, or else any `match`."""
     if "probability" in about:
-        return f"probability ≥ {about['probability']:.2f}, {about['gain']:,.0f} times chance"
+        chance = f"{about['probability']:.2f} of being confirmed {about['horizon']}"
+        return f"probability {chance}, {about['gain']:,.0f} times chance"
     return f"match {about['match']:.2f}" if "match" in about else ""
+
+
+def probability_in_words(horizon: str) -> str:
+    return f"A probability is that of being confirmed {horizon}."
 
 
 def examples(names: Iterable[object], limit: int = 5) -> str:

@@ -44,8 +44,7 @@ def negative_controls(
 ) -> dict[int, str]:
     """By row, with the reason: genes from the lower half of the ranking, each like one pick."""
     task, traits = result.task, _traits(result.task.dataset)
-    electronic = task.labels.electronic[:, [task.column]].toarray()[:, 0]
-    free = allowed & ~electronic & (result.ranks > result.ranks.max() / 2)
+    free = allowed & ~task.electronic & (result.ranks > result.ranks.max() / 2)
     names, values, found = task.dataset.genes["name"].array, traits.to_numpy(), {}
     for at in np.linspace(0, len(picks), min(number, len(picks), free.sum()), endpoint=False):
         pick, rows = picks[int(at)], np.flatnonzero(free)

@@ -16,7 +16,7 @@ from pucore.errors import InputError
 from pucore.sources.neighbours import neighbours_of
 from pucore.sources.registry import check_variation, sources_of
 from pucore.tasks.gene_lists import task_of_masks
-from pucore.tasks.method import ANNOTATIONS, Settings
+from pucore.tasks.method import ANNOTATIONS, OF_CANDIDATES, Settings
 from pucore.tasks.task import Task
 from pucore.wording import count
 
@@ -132,7 +132,7 @@ def _modules(task: Task, settings: Settings) -> Modules:
 @cached(keep=6)
 def _too_little_data(dataset: Dataset, sources: tuple[str, ...]) -> np.ndarray:
     """Mask of the genes that a source has not measured, and that have no narrow term."""
-    compared_by = [name for name in sources if name != ANNOTATIONS]
+    compared_by = [name for name in sources if name not in OF_CANDIDATES]
     measured = [name for name in compared_by if sources_of(dataset)[name].group != SEQUENCE]
     views = (neighbours_of(dataset, [name])[0] for name in measured or compared_by)
     lacking = np.any([view.closeness.sum(axis=0) == 0 for view in views], axis=0)

@@ -43,8 +43,8 @@ def link_table(
     """All links known to `labels`, then for each result those to the genes in the rows given.
 
     A row has `regulator`, its node `source`, the gene `target`, its `operon`, `known` and `sign`. A
-    predicted link also has `rank`, `score`, the `SHARES` (NaN where there are none),
-    `predicted` (above the method's own cut) and `shares_operon`.
+    predicted link also has `rank`, `score`, the `SHARES` (NaN where there are none), the
+    probability's `horizon`, `predicted` (above the method's own cut) and `shares_operon`.
     """
     rows, columns = labels.positive.nonzero()
     known = {
@@ -54,6 +54,7 @@ def link_table(
         "sign": known_signs(dataset, labels).toarray()[rows, columns],
         **{"rank": 0, "predicted": 0, "shares_operon": 0},
         **dict.fromkeys(("score", *SHARES), np.nan),
+        "horizon": "",
     }
     predicted = (_predicted(result, rows) for result, rows in candidates)
     links = pd.concat([pd.DataFrame(known), *predicted], ignore_index=True)
@@ -93,6 +94,7 @@ def _predicted(result: Ranking, rows: np.ndarray) -> pd.DataFrame:
             "rank": result.ranks[rows],
             "score": scores.score[rows],
             **{name: values[rows] for name, values in scores.shares().items()},
+            "horizon": scores.horizon,
             "predicted": scores.predicted[rows].astype(int),
             "shares_operon": task.operon_mates[rows].astype(int),
         }
@@ -174,6 +176,7 @@ def _link_attributes(link: Any) -> dict[str, Any]:
         rank=int(link.rank),
         score=link.score,
         **{name: getattr(link, name) for name in SHARES},
+        horizon=link.horizon,
         shares_operon=bool(link.shares_operon),
     )
 

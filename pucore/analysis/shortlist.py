@@ -20,13 +20,15 @@ from pucore.formats.outcomes import CANDIDATE, NEGATIVE_CONTROL, POSITIVE_CONTRO
 from pucore.formats.overwriting import CHECKSUM, UNSEALED
 from pucore.records.track_record import TOP, Outcome
 from pucore.sources.copies import close_paralogues, paralogues
+from pucore.sources.literature import LITERATURE
 from pucore.sources.positions import operon_names, operon_numbers, same_group
 from pucore.tasks.outcomes import candidates_with, count_outcomes, gene_rows
+from pucore.tasks.papers import count_shared_papers
 from pucore.tasks.parameters import Parameter
 from pucore.tasks.popularity import little_studied
-from pucore.tasks.ranking import Ranking
+from pucore.tasks.ranking import Ranking, about_left_out
 from pucore.tasks.subjects import Subject
-from pucore.wording import count, examples, percent
+from pucore.wording import count, examples
 
 PICKS = Parameter("picks", "Genes to test", "Candidates, not counting controls.", TOP, 1, 400, 1)
 CONTROLS = Parameter(
@@ -36,6 +38,7 @@ CONTROLS = Parameter(
 _PREFERENCE = 5
 #: For each so many picks in its family, a gene's rank counts as so many times worse.
 _OF_FAMILY, _CROWDING = 2, 4
+_UNRANKED = "Has the term electronically"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,7 +58,7 @@ class Shortlist:
 
     @property
     def expected(self) -> float | None:
-        """How many picks the track record expects to be confirmed. None without probabilities."""
+        """So many picks should be confirmed in the horizon. It is None without probabilities."""
         probability = self.ranking.scores.probability
         return None if probability is None else float(probability[self.picks].sum())
 
@@ -73,16 +76,19 @@ class Shortlist:
         if not record.measured or not past:
             return f"No yield can be stated. {record.summary}"
         earlier, later = record.measured.releases
+        same = " under the same filters" * bool(record.narrowed)
+        plain = (
+            f"Of a plain top {TOP} of {earlier}{same}, {record.rate_in_words(past)} were "
+            f"confirmed by {later}."
+        )
         if self.expected is None:
-            return (
-                f"No yield can be stated for these very picks. Of a plain top {TOP} of {earlier}, "
-                f"{percent(past.rate)} were confirmed by {later}."
-            )
+            return f"No yield can be stated for these very picks. {plain}"
         share = past.outcomes[Outcome.EXPERIMENT] / max(past.confirmed, 1)
-        by_experiment = f" ({percent(share)} of those by experiment)" if share else ""
+        told = record.tells_experiments and past.confirmed
+        by_experiment = f", {self.expected * share:.1f} of them by experiment" * bool(told)
         return (
-            f"Expect about {self.expected:.1f} of these {len(self.picks):,} to be confirmed, as "
-            f"equally strong candidates of {earlier} were by {later}{by_experiment}. Genes picked "
+            f"Expect about {self.expected:.1f} of these {len(self.picks):,} to be confirmed "
+            f"{self.ranking.scores.horizon}{by_experiment}. {f'{plain} ' * bool(same)}Genes picked "
             f"at random would give {past.chance * len(self.picks):.2g}. Databases miss true genes "
             "and your assay may too, so it can find more or fewer."
         )
@@ -100,6 +106,12 @@ class Shortlist:
         if not dataset.has("hits"):
             remarks.append("This dataset has no protein sequences, so paralogues are not known.")
         return remarks
+
+    @property
+    def left_out(self) -> str:
+        """This sentence counts the electronic leads that could not be picked, if there are any."""
+        pinned = self.ranking.task.electronic[self.pinned].sum()
+        return about_left_out(max(self.ranking.electronic_left_out - pinned, 0))
 
     @property
     def warning(self) -> str:
@@ -131,6 +143,9 @@ class Shortlist:
         if (probability := ranking.scores.probability) is not None:
             columns["probability"] = np.where(is_pick, probability[rows], np.nan).round(3)
         columns["lead"] = np.where(is_pick, ranking.leads[rows], "")
+        if task.dataset.has(LITERATURE):
+            papers = pd.Series(count_shared_papers(task, rows), rows, "Int64")
+            columns["shared_papers"] = papers.where(is_pick)
         if task.dataset.has("hits"):
             columns["close_paralogues"] = [", ".join(names[twins[[row]].indices]) for row in rows]
         if task.dataset.has("operons"):
@@ -154,8 +169,8 @@ class Shortlist:
             lines = method.evidence(ranking.task, ranking.scores, self.picks)
         return [
             "Pinned. " * (row in self.pinned)
-            + (line or f"Ranked {ranking.ranks[row]:,} by {method.title}")
-            for row, line in zip(self.picks, lines, strict=True)
+            + (line or (f"Ranked {rank:,} by {method.title}" if rank else _UNRANKED))
+            for row, line, rank in zip(self.picks, lines, ranking.ranks[self.picks], strict=True)
         ]
 
 
@@ -212,7 +227,7 @@ def shortlist(
         raise InputError(f"A gene cannot be both pinned and struck: {examples(both)}.")
     # A pin from an earlier round is done with once the gene has its outcome.
     pinned = [row for row in pinned if not task.confirmed[row] and not task.refuted[row]]
-    if settled := [names[row] for row in pinned if not result.ranks[row]]:
+    if settled := [names[row] for row in pinned if task.positive[row] or task.known_negative[row]]:
         raise InputError(f"Only a candidate can be pinned, not a known gene: {examples(settled)}.")
     if len(pinned) > picks:
         raise InputError(f"{count(len(pinned), 'gene')} are pinned, but only {picks} are picked.")

@@ -13,7 +13,7 @@ from pucore.datasets.dataset import Dataset
 from pucore.parallel import blocks
 from pucore.sources.base import DataSource, nearest
 from pucore.sources.registry import available_sources, chosen_sources, sources_of
-from pucore.tasks.method import ANNOTATIONS
+from pucore.tasks.method import OF_CANDIDATES
 from pucore.tasks.ranking import Ranking
 
 #: A family in which all align with all would be a hairball, so a gene keeps its best few links.
@@ -37,7 +37,7 @@ def class_graph(
         (row, reason)
         for row in (candidates if result.has_evidence else ())
         for reason in evidence(result, row, LINKS_A_GENE).itertuples()
-        if reason.row != row
+        if reason.row != row and reason.source not in OF_CANDIDATES
     ]
     partners = [reason.row for _, reason in reasons] or [
         other for _, other, _ in _closest(sources, candidates, known, LINKS_A_GENE)
@@ -87,7 +87,9 @@ def module_graph(modules: Modules, cap: int | None = None) -> nx.Graph:
         graph.nodes[gene]["module"] = number
         if number:
             graph.add_edge(gene, f"module {number}", kind="member", status="known", evidence=fit)
-    sources = _by_directness(dataset, (name for name in modules.sources if name != ANNOTATIONS))
+    sources = _by_directness(
+        dataset, (name for name in modules.sources if name not in OF_CANDIDATES)
+    )
     _link_nearest(graph, dataset, sources, drawn.index.to_numpy())
     graph.graph["left_out"] = table.drop(drawn.index).set_index("gene")["name"].to_dict()
     return graph
@@ -141,6 +143,7 @@ def _add_scores(graph: nx.Graph, result: Ranking) -> None:
         else:
             node["above_cut"] = bool(scores.predicted[row])
             node.update(present(**{name: float(values[row]) for name, values in shares.items()}))
+            node.update(present(horizon=scores.horizon))
 
 
 def _link_nearest(

@@ -35,12 +35,17 @@ _OWN_FIELDS = {
     "list": ("genes", "negatives", "module"),
 }
 #: The filters that pages and commands offer for only one kind of question.
-_KIND_OF_FILTER = {"unknown_only": "term", "hide_operon_mates": "regulator"}
+_KIND_OF_FILTER = {
+    "unknown_only": "term",
+    "with_electronic": "term",
+    "hide_operon_mates": "regulator",
+}
 #: The filters that a link names under its key `only`, by their names there.
 ONLY = {
     "predicted": "above_cut",
     "unknown_function": "unknown_only",
     "little_studied": "little_studied",
+    "no_paper": "no_paper",
 }
 _FLAGS = {"excluded_evidence": "--exclude-evidence"}
 _TYPE_WORDS = {
@@ -259,6 +264,7 @@ class Question:
             "only": [key for key, name in ONLY.items() if name in filters],
             "search": filters.get("search"),
             "lead": list(filters.get("lead", ())),
+            "with_electronic": filters.get("with_electronic"),
             "new_operons": filters.get("hide_operon_mates"),
         }
         values |= {key: value for key, value in switched_on.items() if value}

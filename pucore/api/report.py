@@ -14,14 +14,15 @@ from pucore.api.result import Result
 from pucore.datasets.dataset import Dataset
 from pucore.errors import InputError
 from pucore.evaluation.held_out import held_out
-from pucore.evaluation.track_record import LOWER_BOUND, MATCH, track_record
+from pucore.evaluation.track_record import MATCH, NOT_WRONG, track_record
 from pucore.figures.iteration import RoundsMap
 from pucore.figures.plots import pr_figure
 from pucore.figures.ranking import trace_panels
 from pucore.figures.track_record import record_figure
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.sources.registry import chosen_sources
-from pucore.wording import count
+from pucore.tasks.ranking import about_left_out
+from pucore.wording import count, probability_in_words
 
 REPORTED = 100
 
@@ -52,7 +53,7 @@ def result_report(result: Result) -> str:
     shown.insert(0, "rank", shown.pop("rank"))
     if "sign" in shown:
         shown["sign"] = shown["sign"].map(SIGN_WORDS)
-    shown = shown.rename(columns={"probability": "probability (at least)"})
+    shown = shown.rename(columns={"probability": f"probability {result.scores.horizon}"})
     if "gain" in shown:
         shown["gain"] = shown["gain"].map("{:,.0f}×".format)
     choices = pd.DataFrame(described(result).items(), columns=["Choice", "Value"])
@@ -93,18 +94,19 @@ def _listed_in_words(result: Result) -> str:
     which = f"The best {REPORTED} of" if total > REPORTED else "All"
     listed = f"{which} {count(total, 'candidate')}"
     filters = result.filters.in_words(result.task)
-    return f"{listed}, after these filters: {filters}." if filters else f"{listed}."
+    listed += f", after these filters: {filters}." if filters else "."
+    return f"{listed} {about_left_out(result.electronic_left_out)}".strip()
 
 
 def _track_record(result: Result) -> list[str]:
     record = track_record(result)
     blocks = [_heading("How far to trust it: its track record"), _paragraph(record.summary)]
     if record.tallies:
-        blocks += [_figure(record_figure(record)), _paragraph(LOWER_BOUND)]
+        blocks += [_figure(record_figure(record)), _paragraph(NOT_WRONG)]
     if result.scores.probability is not None:
         meaning = (
-            "Probability is the share of equally strong candidates that were later confirmed, and "
-            f"gain is how many times that of any gene it is. {MATCH}"
+            f"{probability_in_words(result.scores.horizon)} It is learned from equally strong "
+            f"candidates of the past, and gain is how many times that of any gene it is. {MATCH}"
         )
         blocks.append(_paragraph(meaning))
     return [*blocks, _paragraph(record.remarks(result))]

@@ -34,10 +34,10 @@ from pucore.regulation.regulators import regulator_task
 from pucore.tasks.gene_lists import list_task, match_list, module_number, task_of_masks
 from pucore.tasks.method import SHARES, Settings
 from pucore.tasks.outcomes import FATES, Outcomes, Tested, gene_ids, sheet_outcomes, with_outcomes
-from pucore.tasks.ranking import EXPLAINED, Filters, Ranking, gene_table
+from pucore.tasks.ranking import EXPLAINED, Filters, Ranking, about_left_out, gene_table
 from pucore.tasks.task import Task
 from pucore.tasks.terms import term_task
-from pucore.wording import count
+from pucore.wording import count, probability_in_words
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -97,12 +97,17 @@ class Result(Ranking):
             f"{self.settings.method.title} puts {count(above, 'candidate')} above its cut.",
             *self.scores.notes,
         ]
+        if left_out := self.electronic_left_out:
+            lines.append(about_left_out(left_out, way="see filtered(with_electronic=True)"))
+        lines += [probability_in_words(self.scores.horizon)] * bool(self.scores.horizon)
         # Only where that needs no further fit.
         lines += [track_record(self).summary] if self.settings.method.fits_all_classes else []
         with suppress(InputError):
             lines += [held_out(self).summary] if self.scores.held_out else []
         table = self.table(_ROWS_SHOWN).set_index("rank")
-        shown = table.filter(["name", "score", *SHARES, "lead", "evidence", "description"])
+        shown = table.filter(
+            ["name", "score", *SHARES, "lead", "shared_papers", "evidence", "description"]
+        )
         shown = shown.dropna(axis="columns", how="all")
         rows = shown.to_html(float_format="{:.2f}".format, index_names=False, justify="left")
         return "".join(f"<p>{escape(line)}</p>" for line in lines) + rows
@@ -157,17 +162,19 @@ class Result(Ranking):
         Parameters
         ----------
         top : int, optional
-            The table has at most this many rows. By default it has them all.
+            The table has at most this many rows. By default it has them all, even the genes that
+            have the term electronically, which a table with a limit leaves out.
         include_known : bool, default False
             If true, the genes that are known to belong, or known not to, are listed too.
         explained : int, default 500
             So many rows from the top show their `evidence`, if the method gives any. With 0, the
-            columns `evidence`, `lead` and `copies` are left out.
+            columns `evidence`, `lead`, `copies` and `shared_papers` are left out.
 
         Returns
         -------
         DataFrame
             This is the table that the commands write, indexed by each gene's row in the dataset.
+            Its `attrs["horizon"]` is the time that a probability is for.
 
         Examples
         --------
@@ -348,5 +355,8 @@ def results_table(
     if first.task.kind != "regulator":
         return gene_table(results, top, include_known, explained)
     table = partial(target_table, top=top, include_known=include_known, explained=explained)
-    merged = pd.concat(map(table, results))
+    tables = list(map(table, results))
+    merged = pd.concat(tables)
+    # A method that stands in for some regulators has no horizon.
+    merged.attrs["horizon"] = max(one.attrs["horizon"] for one in tables)
     return merged[[*merged.columns.drop("description"), "description"]]

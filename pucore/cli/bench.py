@@ -96,8 +96,8 @@ def shortlist_command(
         task = regulator_task(dataset, regulator_labels(dataset), str(regulator))
     result = listing.prepared(rank(task, settings))
     chosen = shortlist(result, **choices)
-    said = chosen.warning, chosen.summary, *chosen.remarks, *result.scores.notes, *remarks
-    for line in filter(None, said):
+    said = chosen.warning, chosen.summary, chosen.left_out, *chosen.remarks
+    for line in filter(None, (*said, *result.scores.notes, *remarks)):
         say(line)
     write_table(chosen.table_to_save(), listing.output)
 

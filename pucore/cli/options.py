@@ -17,7 +17,7 @@ from pucore.formats.export import check_writable, table_bytes, write_table_file
 from pucore.methods.table import DEFAULT_METHOD, methods_for, settings_for
 from pucore.sources.registry import source_types
 from pucore.tasks.leads import LEADS
-from pucore.tasks.method import ANNOTATIONS, Settings
+from pucore.tasks.method import OF_CANDIDATES, Settings
 from pucore.tasks.parameters import Parameter
 
 Command = Callable[..., Any]
@@ -89,13 +89,13 @@ top_option = click.option(
     show_default=True,
     metavar="N|all",
     callback=lambda _context, _option, text: _top(text),
-    help="Candidates in each list; all lists every gene, known ones too.",
+    help="Candidates in each list; all lists every gene, known and electronic ones too.",
 )
 
 
 def source_option(*kinds: str) -> Callable[[Command], Command]:
     sources = [name for name, source in source_types().items() if not source.regulation_only]
-    sources += [] if kinds == ("regulator",) else [ANNOTATIONS]
+    sources += [] if kinds == ("regulator",) else OF_CANDIDATES
     return click.option(
         "--source",
         multiple=True,
@@ -141,7 +141,10 @@ def ranking_options(*kinds: str, listed: bool = True) -> Callable[[Command], Com
         click.option(
             "--little-studied",
             is_flag=True,
-            help="Only the third of all genes that has the fewest annotations.",
+            help="Only the third of all genes with the fewest papers, or else annotations.",
+        ),
+        click.option(
+            "--no-paper", is_flag=True, help="Only genes that no paper names with a known one."
         ),
         lead_option,
         click.option(
@@ -153,6 +156,8 @@ def ranking_options(*kinds: str, listed: bool = True) -> Callable[[Command], Com
     if "term" in kinds:
         about = "Only genes with no known term in the aspect."
         options.append(click.option("--unknown-only", is_flag=True, help=about))
+        about = "Also list the genes that have the term electronically (IEA)."
+        options.append(click.option("--with-electronic", is_flag=True, help=about))
     if "regulator" in kinds:
         about = "Leave out genes in an operon with a known target."
         options.append(click.option("--hide-operon-mates", is_flag=True, help=about))

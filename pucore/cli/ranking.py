@@ -32,9 +32,9 @@ from pucore.records.track_record import TOP
 from pucore.regulation.links import keep_share, regulator_labels, with_known_share
 from pucore.regulation.regulators import regulator_task
 from pucore.tasks.parameters import KNOWN_SHARE
-from pucore.tasks.ranking import EXPLAINED, Filters
+from pucore.tasks.ranking import EXPLAINED, Filters, about_left_out
 from pucore.tasks.terms import FEWEST_GENES, term_task, usable_terms
-from pucore.wording import examples
+from pucore.wording import examples, probability_in_words
 
 release_option = click.option(
     "--release", help="The annotation release.  [default: the dataset's first]"
@@ -162,10 +162,15 @@ class Listing:
         The table takes the order of `terms`, whichever order their results come in.
         """
         about: dict[str, list[str]] = defaultdict(list)
+        left_out = 0
 
         def heard() -> Iterator[Result]:
+            nonlocal left_out
             for whole in results:
                 result = self.prepared(whole)
+                if not self.top and result.electronic_left_out:
+                    result = result.filtered(with_electronic=True)
+                left_out += result.electronic_left_out
                 trust = [] if self.brief else [_trust(result, named)]
                 if named and not self.brief:
                     record = track_record(result)
@@ -182,6 +187,10 @@ class Listing:
         for note, keys in about.items():
             subject = examples(keys, 3)
             say(note if note.startswith(subject) else f"{subject}: {note}")
+        if horizon := table.attrs.get("horizon"):
+            say(probability_in_words(horizon))
+        if left_out:
+            say(about_left_out(left_out, len(terms)))
         for remark in remarks:
             say(remark)
         write_table(table, self.output)

@@ -1,6 +1,8 @@
 """One ranking's track record, in figures and in a biologist's words."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,20 +11,21 @@ from pucore.auto.fitting import family_record
 from pucore.auto.scoring import family_of
 from pucore.cache.decorator import cached
 from pucore.datasets.catalogue import load
-from pucore.datasets.releases import release_pair
+from pucore.datasets.releases import evidence_codes, release_pair
 from pucore.errors import InputError
 from pucore.methods.run import method_scores
 from pucore.records.release_pair import labels_of_pair
 from pucore.records.track_record import TOP, UNFILTERED, Outcome, Tally, TrackRecord
-from pucore.tasks.leads import LEAD_NAMES, LEADS, lead_kinds
+from pucore.sources.literature import LITERATURE
+from pucore.tasks.leads import ELECTRONIC, LEAD_NAMES, LEADS, lead_kinds
 from pucore.tasks.method import Settings
-from pucore.tasks.popularity import beside_popular
-from pucore.tasks.ranking import Ranking
+from pucore.tasks.popularity import PAPERS, beside_popular
+from pucore.tasks.ranking import Filters, Ranking
 from pucore.tasks.task import Task
 from pucore.tasks.terms import FEWEST_GENES
 from pucore.wording import count, percent
 
-LOWER_BOUND = "These are lower bounds: a candidate that is not confirmed may yet be right."
+NOT_WRONG = "A candidate that was not confirmed may yet be right."
 MATCH = "Match says how well a gene fits the known ones. Far fewer candidates get confirmed."
 OUTCOMES = {
     Outcome.EXPERIMENT: "by experiment",
@@ -31,6 +34,8 @@ OUTCOMES = {
     Outcome.NOT_YET: "not yet",
 }
 _FEWEST_GAINED = 3
+#: The record does not follow these filters, which are given here as they are when off.
+_NOT_FOLLOWED: dict[str, Any] = {"search": "", "above_cut": False, "fold_copies": False}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,26 +46,22 @@ class Record:
     #: None if there is none, and `why_none` then says why.
     measured: TrackRecord | None
     why_none: str = ""
+    #: The lists of then are judged under these, by what was known then.
+    filters: Filters = UNFILTERED
 
     def __repr__(self) -> str:
         return f"<Record: {self.summary}>"
 
-    @property
+    @cached_property
     def own(self) -> Tally | None:
         """This tally is of the top 20 of then for this very class."""
-        return (
-            self.measured.tally(self._own, UNFILTERED)
-            if self.measured and self._own.any()
-            else None
-        )
+        return self._tally(self._own)
 
-    @property
+    @cached_property
     def alike(self) -> Tally | None:
         """This tally is of the top 20 for each class of about this size."""
         record, size = self.measured, self.task.positive.sum()
-        return (
-            record.tally(record.like(size), UNFILTERED) if record and len(record.keys) > 1 else None
-        )
+        return self._tally(record.like(size)) if record and len(record.keys) > 1 else None
 
     @property
     def tallies(self) -> dict[str, Tally]:
@@ -71,8 +72,21 @@ class Record:
 
     @property
     def popular(self) -> dict[str, float]:
-        """These are the rates of ranking by "partners" or "annotations", for `alike` or `own`."""
+        """These are the rates of ranking by each measure of popularity, for `alike` or `own`."""
         return tally.popular if (tally := self.alike or self.own) else {}
+
+    @property
+    def narrowed(self) -> str:
+        """These are the filters, in words, that the record follows and that shorten a list."""
+        followed = replace(self.filters, with_electronic=False, **_NOT_FOLLOWED)
+        return followed.in_words(self.task) if self.measured else ""
+
+    @cached_property
+    def tells_experiments(self) -> bool:
+        """This is true if the labels' evidence codes would show a confirmation by experiment."""
+        if self.task.key.startswith("GO:") and evidence_codes(self.task.dataset).size:
+            return True
+        return bool(self.measured and self.measured.has(Outcome.EXPERIMENT))
 
     @property
     def sentences(self) -> list[str]:
@@ -81,9 +95,14 @@ class Record:
         own, alike = self._about_own(self.measured), self._about_alike(self.measured)
         beside = beside_popular({measure: percent(rate) for measure, rate in self.popular.items()})
         if not self.alike:
-            return [f"{own} {beside}".strip(), alike]
-        alike = f"{alike} {beside}".strip()
-        return [own, alike] if self._telling else [alike, own]
+            told = [f"{own} {beside}".strip(), alike]
+        else:
+            alike = f"{alike} {beside}".strip()
+            told = [own, alike] if self._telling else [alike, own]
+        same = (
+            f"The lists of {self.measured.releases[0]} are filtered as yours is: {self.narrowed}."
+        )
+        return [same, *told] if self.narrowed else told
 
     @property
     def headline(self) -> str:
@@ -91,16 +110,22 @@ class Record:
         if not self.measured:
             return ""
         kind, own, alike = self.task.kind, self._telling, self.alike
-        top = "top {} of {} were confirmed by {}".format(TOP, *self.measured.releases)
+        title = "Track record" + " under these filters" * bool(self.narrowed)
+        top = "{} of {} were confirmed by {}".format(self._top(own), *self.measured.releases)
+        rate = alike and self.rate_in_words(alike)
         if own:
-            beside = f", and {percent(alike.rate)} for {kind}s like it" if alike else ""
-            return f"Track record: {percent(own.rate)} of this {kind}'s {top}{beside}."
-        rate = alike and percent(alike.rate)
-        return f"Track record: for {kind}s like it, {rate} of the {top}." if rate else ""
+            beside = f", and {rate} for {kind}s like it" if alike else ""
+            return f"{title}: {self.rate_in_words(own)} of this {kind}'s {top}{beside}."
+        return f"{title}: for {kind}s like it, {rate} of the {top}." if rate else ""
 
     @property
     def summary(self) -> str:
         return " ".join(self.sentences)
+
+    def rate_in_words(self, tally: Tally) -> str:
+        """Return a tally's rate with, where that can be told, its rate by experiment."""
+        told = self.tells_experiments and tally.confirmed
+        return percent(tally.rate) + f" ({percent(tally.by_experiment)} by experiment)" * bool(told)
 
     def remarks(self, result: Ranking) -> str:
         """Return what a reader of this result must know beside the record, if anything."""
@@ -108,17 +133,23 @@ class Record:
 
     def scope(self, result: Ranking) -> str:
         """Return how the list on show differs from the kind that was measured, if it does."""
-        narrowed = self.measured and result.filters.chosen.keys() - {"fold_copies"}
-        scope = "The record is of whole lists, without your filters." if narrowed else ""
-        of_regulator = self.measured and self.task.kind == "regulator"
-        if of_regulator and self.task.dataset.digest != load("ecoli").digest:
-            scope += (
-                " The record and the probabilities were measured on the bundled E. coli, without "
-                "your additions."
-            )
+        said, filters, dataset = [], result.filters, self.task.dataset
+        if record := self.measured:
+            ignored = ["the search"] * bool(filters.search) + ["the cut"] * filters.above_cut
+            if ignored:
+                said.append(f"The record takes no account of {' or '.join(ignored)}.")
+            by_papers = filters.no_paper or (filters.little_studied and dataset.has(LITERATURE))
+            if by_papers and not record.knew(PAPERS):
+                said.append(f"It is not known which papers there were in {record.releases[0]}.")
+                said.append("The record counts none, so its rate may be too high for this list.")
+            if self.task.kind == "regulator" and dataset.digest != load("ecoli").digest:
+                said.append(
+                    "The record and the probabilities were measured on the bundled E. coli, "
+                    "without your additions."
+                )
         if result.task.before:
-            scope += " The record and the test on hidden genes are from before your outcomes."
-        return scope.strip()
+            said.append("The record and the test on hidden genes are from before your outcomes.")
+        return " ".join(said)
 
     def _why_no_probability(self, result: Ranking) -> str:
         """Return why a match stands in for the result's probability, if one does."""
@@ -135,75 +166,93 @@ class Record:
         return f"There is no probability of being confirmed.{why} {MATCH}"
 
     def list_of_then(self) -> pd.DataFrame:
-        """Return the earlier release's top candidates with their `outcome`, if they were kept."""
+        """Return the earlier release's top candidates with their `outcome`, if they were kept.
+
+        A filter brings up genes from further down. Of those, only the confirmed were kept.
+        """
         columns = ["rank", "gene", "name", "lead", "outcome", "description"]
         if not (record := self.measured):
             return pd.DataFrame(columns=columns)
-        outcomes, leads, rows = (of.ravel() for of in record.lists(self._own, UNFILTERED))
+        outcomes, leads, rows = (of.ravel() for of in record.lists(self._own, self.filters))
         places = np.flatnonzero(rows >= 0)
         table = self.task.dataset.genes.reset_index().iloc[rows[places]]
         told = [OUTCOMES[outcome] for outcome in outcomes[places]]
         return table.assign(rank=places + 1, lead=LEAD_NAMES[leads[places]], outcome=told)[columns]
 
     def by_lead(self) -> dict[str, Tally]:
-        """Return a tally for each kind of lead among the top 20 of all the aspect's classes."""
+        """Return a tally for each kind of lead among the top 20 of all the aspect's classes.
+
+        Those lists have electronic leads if this one has, but no other filter.
+        """
         if not (record := self.measured) or len(record.keys) < 2:
             return {}
-        every = record.known > 0
-        whole, (outcomes, leads, _) = (
-            record.tally(every, UNFILTERED),
-            record.lists(every, UNFILTERED),
-        )
-        counts = (
-            np.bincount(outcomes[leads == at], None, len(Outcome)) for at in range(len(LEADS))
-        )
-        tallies = zip(LEADS, counts, strict=True)
-        return {kind: whole._replace(outcomes=own) for kind, own in tallies if own.any()}
+        every, wide = record.known > 0, Filters(with_electronic=ELECTRONIC in self.filters.kinds)
+        whole, (outcomes, leads, _) = record.tally(every, wide), record.lists(every, wide)
+        tallies = {
+            kind: whole._replace(outcomes=np.bincount(outcomes[leads == at], None, len(Outcome)))
+            for at, kind in enumerate(LEADS)
+        }
+        return {kind: tally for kind, tally in tallies.items() if tally.listed}
+
+    def _tally(self, classes: np.ndarray) -> Tally | None:
+        tally = self.measured and self.measured.tally(classes, self.filters)
+        return tally if tally and tally.listed else None
+
+    def _top(self, own: Tally | None = None) -> str:
+        """Return what the lists of then are called, or a class's `own`, which may be shorter."""
+        new = self.task.labels.electronic.nnz and ELECTRONIC not in self.filters.kinds
+        noun, length = "new lead" if new else "candidate", own.listed if own else TOP
+        return f"top {count(length, noun)}"
 
     def _about_own(self, record: TrackRecord) -> str:
         kind, (earlier, later) = self.task.kind, record.releases
-        if not (own := self.own):
+        if not self._own.any():
             return f"This {kind} had too few known genes to be ranked in {earlier}."
-        if not (gained := int(record.gained[self._own][0])):
+        if not (own := self.own):
+            return f"This {kind} had no such candidate in {earlier}."
+        gained, in_all = record.gained_among(self._own, self.filters), record.gained[self._own][0]
+        if not in_all:
             return f"This {kind} gained no gene from {earlier} to {later}."
         confirmed = f"{own.confirmed or 'none'} {'were' if own.confirmed > 1 else 'was'} confirmed"
-        chance = f"so chance would give {own.chance * TOP:.2f} of {TOP}"
+        among = f", {gained or 'none'} of which such a list could have held" * bool(gained < in_all)
+        chance = f"so chance would give {own.chance * own.listed:.2f} of {own.listed}"
         return (
-            f"Of this {kind}'s top {TOP} candidates of {earlier}, {confirmed} by {later}"
-            f"{_split(own, as_shares=False)}. It gained {count(gained, 'gene')} in all, "
-            f"{chance if self._telling else 'too few to judge by'}."
+            f"Of this {kind}'s {self._top(own)} of {earlier}, {confirmed} by {later}"
+            f"{self._split(own, as_shares=False)}. It gained {count(in_all, 'gene')} in all"
+            f"{among}, {chance if self._telling else 'too few to judge by'}."
         )
 
     def _about_alike(self, record: TrackRecord) -> str:
         kind, (earlier, later) = self.task.kind, record.releases
-        if not (alike := self.alike):
+        if len(record.keys) < 2:
             return f"A record for {kind}s like it takes Auto, and many {kind}s."
+        if not (alike := self.alike):
+            return f"No {kind} like it had such a candidate in {earlier}."
         sizes = record.known[record.like(self.task.positive.sum())]
         gain = f" That is {alike.rate / alike.chance:,.0f} times chance." if alike.confirmed else ""
         return (
-            f"For the {count(alike.lists, kind)} nearest in size ({sizes.min():,} to "
-            f"{sizes.max():,} known genes), {percent(alike.rate)} of the top {TOP} candidates of "
-            f"{earlier} were confirmed by {later}{_split(alike, as_shares=True)}.{gain}"
+            f"For the {count(len(sizes), kind)} nearest in size ({sizes.min():,} to "
+            f"{sizes.max():,} known genes), {percent(alike.rate)} of the {self._top()} of "
+            f"{earlier} were confirmed by {later}{self._split(alike, as_shares=True)}.{gain}"
         )
 
-    @property
+    def _split(self, tally: Tally, as_shares: bool) -> str:
+        """Return the confirmations by kind of evidence, in brackets, where the labels tell it."""
+        if not tally.confirmed or not self.tells_experiments:
+            return ""
+        told = [o for o in OUTCOMES if o == Outcome.EXPERIMENT or (o and tally.outcomes[o])]
+        amounts = [percent(n / tally.listed) if as_shares else n for n in tally.outcomes[told]]
+        return f" ({', '.join(f'{n} {OUTCOMES[o]}' for n, o in zip(amounts, told, strict=True))})"
+
+    @cached_property
     def _own(self) -> np.ndarray:
         return self.measured.keys == self.task.key if self.measured else np.zeros(0, bool)
 
     @property
     def _telling(self) -> Tally | None:
         """This is `own`, if the class gained enough genes for its own count to say something."""
-        enough = self.measured and self.measured.gained[self._own].sum() >= _FEWEST_GAINED
-        return self.own if enough else None
-
-
-def _split(tally: Tally, as_shares: bool) -> str:
-    """Return the confirmations by kind of evidence, in brackets, where the labels have codes."""
-    if not tally.outcomes[[Outcome.EXPERIMENT, Outcome.HOMOLOGY]].any():
-        return ""
-    told = [one for one in OUTCOMES if one == Outcome.EXPERIMENT or (one and tally.outcomes[one])]
-    amounts = [percent(n / tally.listed) if as_shares else n for n in tally.outcomes[told]]
-    return f" ({', '.join(f'{n} {OUTCOMES[one]}' for n, one in zip(amounts, told, strict=True))})"
+        gained = self.measured.gained_among(self._own, self.filters) if self.measured else 0
+        return self.own if gained >= _FEWEST_GAINED else None
 
 
 def track_record(result: Ranking) -> Record:
@@ -214,7 +263,8 @@ def track_record(result: Ranking) -> Record:
     Parameters
     ----------
     result : Result
-        Its filters and your own outcomes play no part.
+        The lists of then are filtered as it is, by what was known then. Its search, its cut and
+        your own outcomes play no part.
 
     Returns
     -------
@@ -228,7 +278,8 @@ def track_record(result: Ranking) -> Record:
     >>> record.alike.rate > record.alike.chance
     True
     """
-    return record_of(result.task.without_outcomes, result.settings)
+    record = record_of(result.task.without_outcomes, result.settings)
+    return replace(record, filters=result.filters)
 
 
 @cached(keep=128)

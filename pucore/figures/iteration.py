@@ -69,7 +69,8 @@ class RoundsMap:
         self._total = len(task.dataset)
         self._known = task.positive[self.rows]
         self._held_back = self._known & ~np.isin(self.rows, learned[self._trace.positives])
-        self._ruled_out = ~np.isin(self.rows, ranking.candidates) & ~self._known
+        still_open = ranking.listed(None, include_known=False)
+        self._ruled_out = ~np.isin(self.rows, still_open) & ~self._known
         self._names = np.array(list(map(as_text, task.dataset.genes["name"].array[self.rows])))
         boundaries = Boundaries(self.places)
         self._lines = {

@@ -27,16 +27,16 @@ def record_figure(record: Record) -> go.Figure:
     for title, tally in record.tallies.items():
         popular = [(f"vs most {name}", rate) for name, rate in tally.popular.items()]
         groups.append([(f"<b>{title}</b>", tally), *popular, ("vs any gene", tally.chance)])
-    return _confirmed(groups)
+    return _confirmed(record, groups)
 
 
 def leads_figure(record: Record) -> go.Figure:
     tallies = sorted(record.by_lead().items(), key=lambda item: -item[1].rate)
     bars: list[_Bar] = [(LEADS[kind].title, tally) for kind, tally in tallies]
-    return _confirmed([[*bars, ("Any gene", tallies[0][1].chance)]])
+    return _confirmed(record, [[*bars, ("Any gene", tallies[0][1].chance)]])
 
 
-def _confirmed(groups: list[list[_Bar]]) -> go.Figure:
+def _confirmed(record: Record, groups: list[list[_Bar]]) -> go.Figure:
     """Draw groups of bars from the top down. A tally's bar is split by evidence."""
     numbered = [(number, *bar) for number, group in enumerate(groups) for bar in group]
     bars = {at + number * _BETWEEN_GROUPS: bar for at, (number, _, bar) in enumerate(numbered)}
@@ -66,14 +66,18 @@ def _confirmed(groups: list[list[_Bar]]) -> go.Figure:
     figure.update_traces(orientation="h", width=0.8)
     totals = {place: tally.rate for place, tally in tallies.items()} | baselines
     for place, rate in totals.items():
-        figure.add_annotation(x=rate, y=place, text=percent(rate), xanchor="left", showarrow=False)
-    widest = 1.3 * max(*totals.values(), 0.05)
+        text = percent(rate)
+        if place in tallies and tallies[place].confirmed and record.tells_experiments:
+            text += f" ({percent(tallies[place].by_experiment)})"
+        figure.add_annotation(x=rate, y=place, text=text, xanchor="left", showarrow=False)
+    title = "Confirmed later" + " (by experiment)" * record.tells_experiments
+    widest = (1.3 + 0.6 * record.tells_experiments) * max(*totals.values(), 0.05)
     labels = {"tickvals": list(bars), "ticktext": [label for _, label, _ in numbered]}
     return styled(
         figure,
         95 + 24 * len(totals),
         barmode="stack",
-        xaxis={"title": "Confirmed later", "tickformat": ".0%", "range": (0, widest)},
+        xaxis={"title": title, "tickformat": ".0%", "range": (0, widest)},
         yaxis={"range": (max(bars) + 0.6, -0.6), "showgrid": False, "zeroline": False, **labels},
         legend={"traceorder": "normal", "x": 1, "xanchor": "right", "font_size": 11},
     )

@@ -124,6 +124,13 @@ class TrackRecord(NamedTuple):
         """This is the place in `LEADS` of each class's `TOP` candidates, without any filter."""
         return self.lists(self.known > 0, UNFILTERED).leads
 
+    def has(self, outcome: Outcome) -> bool:
+        return bool((self.entries // CELLS == outcome).any())
+
+    def knew(self, measure: str) -> bool:
+        """Return whether the earlier release could count this measure of popularity."""
+        return bool(self.popular[0, MEASURES.index(measure), 0] >= 0)
+
     def like(self, size: int) -> np.ndarray:
         """Return the mask of the classes that had about so many known genes."""
         apart = abs(np.log2(self.known / max(size, 1)))

@@ -13,11 +13,14 @@ from pucore.cache.decorator import cached
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.errors import InputError
 from pucore.sources.copies import copy_groups
+from pucore.sources.literature import LITERATURE
 from pucore.tasks.leads import ELECTRONIC, LEAD_NAMES, LEADS, checked_leads, lead_kinds
 from pucore.tasks.method import Scores, Settings
 from pucore.tasks.outcomes import Outcomes
+from pucore.tasks.papers import count_shared_papers
 from pucore.tasks.popularity import little_studied
 from pucore.tasks.task import Task
+from pucore.wording import count
 
 #: Far down a list there is nothing to explain, and a line for every gene would take seconds.
 EXPLAINED = 500
@@ -26,6 +29,8 @@ TITLES = {
     "above_cut": "Above the cut",
     "unknown_only": "No known function",
     "little_studied": "Little studied",
+    "no_paper": "No shared paper",
+    "with_electronic": "With electronic",
     "hide_operon_mates": "No operon mate of a known target",
     "fold_copies": "Copies as one row",
 }
@@ -40,6 +45,15 @@ def titles_for(task: Task) -> dict[str, str]:
     """
     noun = "function" if task.key.startswith("GO:") else task.aspect.rpartition("_")[2]
     return TITLES | {"unknown_only": f"No known {noun or 'function'}"}
+
+
+def about_left_out(number: int, terms: int = 1, way: str = "--with-electronic") -> str:
+    """Return a sentence on so many electronic leads and the `way` to list them, or empty text."""
+    if not number:
+        return ""
+    genes = f"{count(number, 'gene')} that {'has' if number == 1 else 'have'} the term already"
+    in_all = f", summed over {terms:,} terms" * (terms > 1)
+    return f"Left out {genes} by unreviewed electronic annotation, IEA{in_all} ({way})."
 
 
 @dataclass(frozen=True)
@@ -90,6 +104,10 @@ class Filters:
     def passing(self, task: Task, predicted: np.ndarray) -> np.ndarray:
         """Return the mask of the genes that pass those filters that need no ranking."""
         kept = np.ones(len(task.dataset), bool)
+        if ELECTRONIC not in self.kinds:
+            kept &= ~task.electronic
+        if self.no_paper:
+            kept &= count_shared_papers(task) == 0
         if self.above_cut:
             kept &= predicted & ~task.known_negative
         if self.unknown_only:
@@ -147,6 +165,11 @@ class Ranking:
     def count_above_cut(self) -> int:
         return int(self.scores.predicted[self.candidates].sum())
 
+    @property
+    def electronic_left_out(self) -> int:
+        """So many genes are not listed, since they have the term electronically."""
+        return 0 if ELECTRONIC in self.filters.kinds else int(self.task.electronic.sum())
+
     @cached_property
     def leads(self) -> np.ndarray:
         """Each candidate's kind of lead, and empty text for any other gene."""
@@ -194,8 +217,12 @@ class Ranking:
 
     @cached_property
     def ranks(self) -> np.ndarray:
-        """Each candidate's place from 1, whatever the filters, and 0 for any other gene."""
-        candidates = (replace(self, filters=Filters()) if self.filters.chosen else self).candidates
+        """Each candidate's place from 1, and 0 for any other gene.
+
+        Electronic leads count where they are listed. No other filter changes a place.
+        """
+        wide = Filters(with_electronic=ELECTRONIC in self.filters.kinds)
+        candidates = (self if self.filters == wide else replace(self, filters=wide)).candidates
         ranks = np.zeros(len(self.task.dataset), int)
         ranks[candidates] = np.arange(len(candidates)) + 1
         return ranks
@@ -214,6 +241,8 @@ class Ranking:
         lead: str | Iterable[str] | None = None,
         fold_copies: bool | None = None,
         little_studied: bool | None = None,
+        no_paper: bool | None = None,
+        with_electronic: bool | None = None,
     ) -> Self:
         """Change which genes are listed. A filter that is left out stays as it was.
 
@@ -232,12 +261,17 @@ class Ranking:
         fold_copies : bool, optional
             If true, only the best of several near-identical candidates is listed.
         little_studied : bool, optional
-            If true, only the third of all genes that has the fewest annotations is listed.
+            If true, only the third of all genes that has the fewest papers is listed. In a dataset
+            without literature, annotations are counted instead.
+        no_paper : bool, optional
+            If true, only the genes that no paper names together with a known one are listed.
+        with_electronic : bool, optional
+            If true, the genes that have the term by electronic annotation (IEA) are listed too.
 
         Returns
         -------
         Result
-            The new result has the same scores and ranks.
+            The new result has the same scores. Its ranks differ only by any electronic leads.
 
         Examples
         --------
@@ -255,7 +289,7 @@ class Ranking:
         Parameters
         ----------
         top : int or None
-            At most this many genes are listed, or all with None.
+            At most this many genes are listed. None lists all, the electronic leads too.
         include_known : bool
             If true, the genes that are known to belong, or known not to, are listed too.
 
@@ -272,7 +306,13 @@ class Ranking:
         """
         if top is not None and top < 1:
             raise InputError(f"The number of candidates must be 1 or more, not {top}.")
-        return (self.order if include_known else self.candidates)[:top].copy()
+        shown = self._as_listed(top)
+        return (shown.order if include_known else shown.candidates)[:top].copy()
+
+    def _as_listed(self, top: int | None) -> Self:
+        """A list that has no end leaves out no gene unless a filter asks for that."""
+        widened = top is None and not self.filters.with_electronic and self.task.electronic.any()
+        return self.filtered(with_electronic=True) if widened else self
 
 
 def gene_table(
@@ -286,11 +326,12 @@ def gene_table(
 
     `more` are further columns, over all genes.
     """
-    keys, parts = [], []
+    keys, parts, horizons = [], [], set()
     for ranking in rankings:
         task = ranking.task
         keys.append(task.key)
-        parts.append(_columns(ranking, top, include_known, explained, more or {}))
+        horizons.add(ranking.scores.horizon)
+        parts.append(_columns(ranking._as_listed(top), top, include_known, explained, more or {}))
     columns = {
         name: np.concatenate([part.get(name, part["row"] * np.nan) for part in parts])
         for name in dict.fromkeys(name for part in parts for name in part)
@@ -300,7 +341,11 @@ def gene_table(
     questions = pd.array(keys, "str").repeat([len(part["row"]) for part in parts])
     named = {"gene": genes.index.array, "name": genes["name"].array}
     first = {} if task.kind == "list" else {task.kind: questions}
-    return pd.DataFrame(first | named | columns | {"description": genes["description"].array}, rows)
+    table = pd.DataFrame(
+        first | named | columns | {"description": genes["description"].array}, rows
+    )
+    table.attrs["horizon"] = " or ".join(sorted(horizons - {""}))
+    return table
 
 
 def _columns(
@@ -330,6 +375,8 @@ def _columns(
         names, copies = task.dataset.gene_names, ranking._copies_among(rows)
         others = (", ".join(names[at] for at in copies.get(row, ())) for row in rows.tolist())
         columns["lead"], columns["copies"] = ranking.leads[rows], np.fromiter(others, object)
+    if explained and task.dataset.has(LITERATURE):
+        columns["shared_papers"] = count_shared_papers(task, rows)
     if explained and (evidence := ranking.settings.method.evidence):
         columns["evidence"] = np.full(len(rows), "", object)
         columns["evidence"][:explained] = evidence(task, scores, rows[:explained])

@@ -70,6 +70,12 @@ class Task:
         return self.labels.negatives(self.key)
 
     @cached_property
+    def electronic(self) -> np.ndarray:
+        """This masks the genes that have the class only by an electronic annotation."""
+        having = self.labels.electronic[:, [self.column]].toarray()[:, 0]
+        return having & ~self.positive & ~self.known_negative
+
+    @cached_property
     def unlabeled(self) -> np.ndarray:
         """This is the mask of the genes to learn against.
 

@@ -34,7 +34,7 @@ from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import ANSWERS, LONG_JOBS, compute
 from pucore.ui.widgets import url
 from pucore.ui.widgets.controls import least_control, method_controls
-from pucore.ui.widgets.display import chart, save_table
+from pucore.ui.widgets.display import chart, probability_help, save_table
 from pucore.ui.widgets.network import CAP, TOP, Expansions, show_network
 
 #: Enough to fill the largest `TOP` after operon mates are hidden.
@@ -202,11 +202,12 @@ def show_loops(dataset: Dataset) -> None:
     drawn = st.container()
     st.caption(f"The {_LOOPS_DRAWN} most likely loops are drawn. Tick rows to draw those instead.")
     number = st.column_config.NumberColumn(format="%.2f")
-    least = st.column_config.NumberColumn(format="≥ %.2f")
+    about = probability_help(links["horizon"].max())
+    probability = st.column_config.NumberColumn(format="%.2f", help=about)
     kind = st.column_config.TextColumn(help="Coherent if both paths have the same effect.")
     ticked = st.dataframe(
         table,
-        column_config={"Probability": least, "Match": number, "Score": number, "Type": kind},
+        column_config={"Probability": probability, "Match": number, "Score": number, "Type": kind},
         hide_index=True,
         lazy=False,
         on_select="rerun",

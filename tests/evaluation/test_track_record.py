@@ -17,12 +17,15 @@ from pucore.auto import fitting
 from pucore.auto.scoring import family_of, score_all, suggested_cut
 from pucore.datasets.build import build
 from pucore.datasets.building.plan import Plan
+from pucore.figures.track_record import record_figure
 from pucore.methods.table import settings_for
 from pucore.records.track_record import Outcome
 from pucore.regulation.links import regulator_labels
 from pucore.tasks.method import SHARES
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
+from pucore.wording import strength_in_words
+from tests.cited import LATER, cited_tables
 from tests.simulated import (
     BY_EXPERIMENT,
     BY_HOMOLOGY,
@@ -57,12 +60,18 @@ def test_the_list_of_then_is_what_a_user_got_then(method, releases, release):
     assert then.index.tolist() == got_then.tolist()
     assert then["outcome"].tolist() == [OUTCOME_OF.get(row, "not yet") for row in got_then]
     assert record.own.confirmed == len(OUTCOME_OF.keys() & set(got_then))
-    assert record.own.chance == pytest.approx(4 / 280)
+    assert record.own.chance == pytest.approx(3 / 279)
     assert (record.alike is None) == (method != "auto")
 
 
 def test_it_is_told_with_its_years_its_evidence_and_chance(two):
-    assert pucore.track_record(pucore.predict_function(two, TERM)).sentences[0] == (
+    result = pucore.predict_function(two, TERM)
+    assert pucore.track_record(result).sentences[0] == (
+        "Of this term's top 20 new leads of 2010, 3 were confirmed by 2015 (2 by experiment, "
+        "1 by homology). It gained 4 genes in all, 3 of which such a list could have held, so "
+        "chance would give 0.22 of 20."
+    )
+    assert pucore.track_record(result.filtered(with_electronic=True)).sentences[0] == (
         "Of this term's top 20 candidates of 2010, 4 were confirmed by 2015 (3 by experiment, "
         "1 by homology). It gained 4 genes in all, so chance would give 0.29 of 20."
     )
@@ -96,7 +105,7 @@ def test_probabilities_add_up_to_what_was_confirmed_among_equally_strong_candida
 
 
 def test_the_table_the_cut_the_assignments_and_the_report_follow_the_probability(two):
-    result = pucore.predict_function(two, TERM)
+    result = pucore.predict_function(two, TERM).filtered(with_electronic=True)
     table = result.table()
     assert table["probability"].is_monotonic_decreasing
     assert table["gain"].to_numpy() == pytest.approx(
@@ -118,7 +127,7 @@ def test_the_table_the_cut_the_assignments_and_the_report_follow_the_probability
     assert node["probability"] == table["probability"][24]
     report = result_report(result)
     assert report.index("4 were confirmed by 2015") < report.index("Finding hidden known genes")
-    assert "Probability (at least)" in report
+    assert f"Probability {result.scores.horizon}" in report
 
 
 def test_no_candidate_is_more_probable_for_a_term_than_for_its_parent(two):
@@ -144,14 +153,77 @@ def test_without_a_record_to_learn_from_there_is_only_a_match(releases, term, op
     assert table[["probability", "gain"]].isna().all(axis=None)
     assert table["match"].between(0, 1).all()
     assert why in f"{record.summary} {record.remarks(result)}"
-    assert "Probability (at least)" not in result_report(result)
+    assert "<th>Probability" not in result_report(result)
 
 
-def test_beside_a_filtered_list_the_record_says_that_it_is_of_the_whole(two):
+@pytest.mark.parametrize("method", ["auto", "label-propagation"])
+@pytest.mark.parametrize(
+    "filters",
+    [
+        {"with_electronic": True},
+        {"little_studied": True},
+        {"no_paper": True},
+        {"unknown_only": True, "no_paper": True, "with_electronic": True},
+        {"lead": ("refinement", "one-source"), "no_paper": True},
+        {"lead": "electronic"},
+    ],
+)
+def test_the_record_is_of_the_list_that_the_same_filters_gave_then(method, filters):
+    links = cited_tables()["literature"]
+    then = curated(("2010",), literature=links[links["paper"] < LATER])
+    got_then = pucore.predict_function(then, TERM, method).filtered(**filters).candidates[:20]
+    now = pucore.predict_function(curated(literature=links), TERM, method).filtered(**filters)
+    record = pucore.track_record(now)
+    assert record.own.listed == len(got_then)
+    assert record.own.confirmed == len(OUTCOME_OF.keys() & set(got_then))
+    assert record.own.outcomes[Outcome.EXPERIMENT] == np.isin(got_then, BY_EXPERIMENT).sum()
+    named = record.list_of_then()
+    assert named.index.tolist() == got_then[named["rank"] - 1].tolist()
+    assert (named["outcome"] != "not yet").sum() == record.own.confirmed
+
+
+def test_it_names_the_filters_that_it_follows_and_those_that_it_cannot(two):
     result = pucore.predict_function(two, TERM).filtered(fold_copies=True)
+    assert pucore.track_record(result).remarks(result) == ""
+    narrowed = result.filtered(unknown_only=True, search="sim", above_cut=True)
+    record = pucore.track_record(narrowed)
+    assert record.sentences[0] == "The lists of 2010 are filtered as yours is: No known function."
+    assert record.headline.startswith("Track record under these filters")
+    assert "takes no account of the search or the cut" in result_report(narrowed)
+    assert "under the same filters" in pucore.shortlist(narrowed.filtered(above_cut=False)).summary
+
+
+def test_a_filter_that_left_nothing_then_has_no_rate(two):
+    result = pucore.predict_function(two, TERM).filtered(lead="operon-mate")
     record = pucore.track_record(result)
-    assert record.remarks(result) == ""
-    assert "without your filters" in result_report(result.filtered(lead="weak"))
+    assert (record.own, record.alike, record.headline) == (None, None, "")
+    assert "This term had no such candidate in 2010. No term like it" in result_report(result)
+
+
+def test_without_a_date_for_the_earlier_release_it_says_that_no_paper_was_counted():
+    tables = cited_tables()
+    tables["annotations"]["release"] = tables["annotations"]["release"].map(
+        {"2010": "old", "2015": "new"}
+    )
+    result = pucore.predict_function(curated(("new", "old"), **tables), TERM)
+    assert pucore.track_record(result).scope(result) == ""
+    result = result.filtered(no_paper=True)
+    assert "which papers there were in old" in pucore.track_record(result).scope(result)
+
+
+def test_experiments_stand_beside_every_total_and_each_probability_has_its_horizon(two):
+    result = pucore.predict_function(two, TERM)
+    record, horizon = pucore.track_record(result), result.scores.horizon
+    assert "15% (10% by experiment) of this term's top 20 new leads" in record.headline
+    assert record.headline.count("by experiment") == 2
+    assert "15% (10%)" in [note.text for note in record_figure(record).layout.annotations]
+    chosen = pucore.shortlist(result)
+    share = record.alike.by_experiment / record.alike.rate
+    assert f"{horizon}, {chosen.expected * share:.1f} of them by experiment" in chosen.summary
+    node = class_graph(result, result.candidates[:5]).nodes[GENES[24]]
+    for text in (result_report(result), result._repr_html_(), strength_in_words(node)):
+        assert f"being confirmed {horizon}" in text.rpartition("<body>")[2]
+    assert "year" in horizon and "≥" not in strength_in_words(node)
 
 
 def test_a_result_holds_only_its_own_class_of_the_model(two):
@@ -168,13 +240,14 @@ def test_hidden_genes_do_not_come_back_through_the_record(two):
 
 def test_evidence_that_the_user_excludes_confirms_nothing(two):
     result = pucore.predict_function(two, TERM, excluded_evidence=["IEA", "IBA"])
-    assert pucore.track_record(result).own.outcomes.tolist() == [17, 0, 0, 3]
+    assert pucore.track_record(result).own.outcomes.tolist() == [18, 0, 0, 2]
 
 
 def test_the_command_leads_with_it(two, tmp_path, run_cli):
     build(tmp_path / "two", Plan("two", (), base=two))
     _, written, said = run_cli("function", tmp_path / "two", "--term", TERM)
-    assert said.index("4 were confirmed by 2015") < said.index("When hidden")
+    assert said.index("3 were confirmed by 2015") < said.index("When hidden")
+    assert "A probability is that of being confirmed within" in said
     table = pd.read_csv(io.StringIO(written), sep="\t")
     assert table[["probability", "gain", "match", "lead"]].notna().all(axis=None)
 

@@ -15,12 +15,14 @@ from pucore.figures import style
 from pucore.regulation.predict import SIGN_WORDS
 from pucore.sources.registry import source_types
 from pucore.tasks.leads import backing_sources
+from pucore.tasks.ranking import EXPLAINED
 from pucore.ui.widgets.display import (
     LEAD_TITLES,
     fitted,
     has_values,
     lead_column,
     number_column,
+    papers_column,
     share_columns,
 )
 
@@ -42,7 +44,7 @@ def candidate_table(
     result: Result, extra: Mapping[str, Any]
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The table, with the `marked` kinds of source of each row, and the columns to show."""
-    table = result.table(explained=1)
+    table = listed_table(result, explained=1)
     if result.filters.fold_copies:
         marks = pd.Series(
             {row: f" +{len(rows)}" for row, rows in result.copies.items()}, dtype="str"
@@ -58,18 +60,24 @@ def candidate_table(
     backing = _with_marks(result, table) if result.has_evidence else {}
     top = table.head(_IN_SIGHT)
     config = {
-        "rank": number_column("#", top["rank"], help="Its place before any filter."),
+        "rank": number_column("#", top["rank"], help="Its place before any search or filter."),
         "name": _columns.TextColumn("Gene", width=fitted(top["name"], 150)),
         **share_columns(table),
         **reasons,
         "lead": lead_column(),
         **backing,
+        "shared_papers": papers_column(),
         **{name: column for name, column in extra.items() if name != "operon"},
         "description": _columns.TextColumn("Description", width=480),
         **extra,
     }
     shown = {name: column for name, column in config.items() if has_values(top.get(name))}
     return table, shown | {"gene": None}
+
+
+def listed_table(result: Result, explained: int = EXPLAINED) -> pd.DataFrame:
+    """Return all that the page lists. Without a limit, a table would have every electronic lead."""
+    return result.table(len(result.task.dataset), explained=explained)
 
 
 def _with_reasons(result: Result, table: pd.DataFrame) -> dict[str, Any]:

@@ -6,23 +6,29 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pucore.api.question import ONLY
 from pucore.api.result import Result
 from pucore.auto.evidence import evidence
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.gene_ids import database_name, gene_addresses, gene_matcher
 from pucore.evaluation.track_record import track_record
+from pucore.formats.papers import paper_address
 from pucore.installation import imported
 from pucore.records.track_record import TOP
-from pucore.tasks.leads import LEADS
-from pucore.tasks.method import ANNOTATIONS
-from pucore.tasks.popularity import tells_little_studied
-from pucore.tasks.ranking import titles_for
-from pucore.ui.answer.candidate_table import MOST_EXPLAINED, candidate_table, marks_legend
+from pucore.sources.literature import LITERATURE
+from pucore.tasks.leads import ELECTRONIC, LEADS
+from pucore.tasks.method import OF_CANDIDATES
+from pucore.tasks.papers import shared_papers
+from pucore.tasks.popularity import little_studied_in_words
+from pucore.ui.answer.candidate_table import (
+    MOST_EXPLAINED,
+    candidate_table,
+    listed_table,
+    marks_legend,
+)
+from pucore.ui.answer.filters import filtered_by_link, show_electronic
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
-from pucore.ui.widgets.controls import lead_control
 from pucore.ui.widgets.display import (
     aspect_in_words,
     chosen_row,
@@ -31,16 +37,17 @@ from pucore.ui.widgets.display import (
     picture_format_control,
     table_downloads,
 )
-from pucore.wording import count, percent
+from pucore.wording import count, examples, probability_in_words
 
-_LITTLE_STUDIED = " among the third of genes with the fewest annotations"
 _ROWS = 13
+#: So many shared papers are linked one by one, and so many go into the one link to them all.
+_PAPERS_NAMED, _PAPERS_LINKED = 3, 100
 
 
 def show_candidates(result: Result, columns: Mapping[str, Any]) -> tuple[Result, int | None]:
     """Returns the result as the visitor has filtered it, and the row of the gene to look at."""
     toolbar = st.container(horizontal=True, vertical_alignment="center")
-    said, body = st.empty(), st.container()
+    electronic, said, body = st.empty(), st.empty(), st.container()
     footer = st.container(horizontal=True, vertical_alignment="center")
     with footer:
         about = "Near-identical proteins share one row, marked with +. Tick it to see them all."
@@ -50,6 +57,8 @@ def show_candidates(result: Result, columns: Mapping[str, Any]) -> tuple[Result,
     with toolbar:
         result = filtered_by_link(result).filtered(fold_copies=fold)
         _downloads(result)
+    with electronic:
+        show_electronic(result)
     total, settled = len(result.candidates), _why_unlisted(result)
     if settled or not total:
         said.info(plain(settled or "No candidate matches. Clear the search or a filter."))
@@ -59,10 +68,13 @@ def show_candidates(result: Result, columns: Mapping[str, Any]) -> tuple[Result,
     with body:
         chosen = chosen_row(table, config, "candidates", rows=_ROWS)
     cut_short = result.has_evidence and total > MOST_EXPLAINED
-    among = _LITTLE_STUDIED * result.filters.little_studied
+    task, horizon, among = result.task, result.scores.horizon, ""
+    if result.filters.little_studied:
+        among = f" among {little_studied_in_words(task.dataset, task.labels, task.aspect)}"
     footer.caption(
         f"{count(total, 'candidate')}{among}. Tick a row, and look below."
-        + f" The best {MOST_EXPLAINED} say why." * cut_short,
+        + f" The best {MOST_EXPLAINED} say why." * cut_short
+        + f" {probability_in_words(horizon)}" * bool(horizon),
         width="stretch",
     )
     if result.has_evidence:
@@ -84,37 +96,18 @@ def _why_unlisted(result: Result) -> str:
         return f"{name} is already {what}, so it is no candidate. See the tab Known genes."
     if task.known_negative[row]:
         return f"{name} is known not to belong, so it is no candidate."
+    if result.electronic_left_out and task.electronic[row]:
+        return f"{name} has the term electronically already, so it is left out."
     if row not in result.filtered(fold_copies=False).candidates:
         return f"{name} is candidate {result.ranks[row]:,}, but a filter hides it."
     return ""
-
-
-def filtered_by_link(result: Result) -> Result:
-    """Draws the search box and the filters."""
-    offered = {
-        "predicted": True,
-        "unknown_function": bool(result.task.aspect),
-        "little_studied": tells_little_studied(result.task.dataset),
-    }
-    search = url.search_box("Search candidates", "search", "Search genes")
-    chosen = url.choices(
-        "Show only",
-        "only",
-        {key: titles_for(result.task)[name] for key, name in ONLY.items() if offered[key]},
-        (),
-        st.pills,
-        selection_mode="multi",
-        label_visibility="collapsed",
-    )
-    switches = {ONLY[key]: True for key in chosen}
-    return result.filtered(search=search, lead=lead_control(), **switches)
 
 
 def _downloads(result: Result) -> None:
     stem = f"{result.task.title} {result.settings.method_name}"
     with st.popover("Save", icon=":material/download:"):
         st.caption("The table, as searched and filtered, best first")
-        table_downloads(result.table, stem)
+        table_downloads(lambda: listed_table(result), stem)
         st.caption("Figures, table, methods and how to reproduce them, in one file")
         download(
             "Report", lambda: imported("pucore.api.report").result_report(result), stem, "html"
@@ -150,9 +143,14 @@ def database_link(dataset: Dataset, row: int) -> None:
 
 def _record_of_kind(result: Result, kind: str) -> str:
     """Only where the record is at hand: no gene's details are to wait for a fit."""
-    if result.scores.probability is None or not (tally := track_record(result).by_lead().get(kind)):
+    if result.scores.probability is None:
         return ""
-    return f" Of such leads in a top {TOP}, strong or not, {percent(tally.rate)} were confirmed."
+    record = track_record(result.filtered(with_electronic=kind == ELECTRONIC or None))
+    # The rates by kind of lead are of lists that no filter has narrowed.
+    if record.narrowed or not (tally := record.by_lead().get(kind)):
+        return ""
+    rate = record.rate_in_words(tally)
+    return f" Of such leads in a top {TOP}, strong or not, {rate} were confirmed."
 
 
 def _show_copies(result: Result, copies: list[int]) -> None:
@@ -171,17 +169,46 @@ def show_evidence(result: Result, row: int) -> None:
     if kind := result.leads[row]:
         lead = LEADS[kind]
         st.markdown(f"**{lead.title}.** {lead.meaning}{_record_of_kind(result, kind)}")
-    if not result.has_evidence:
+    if result.has_evidence:
+        _show_reasons(result, row)
+    if result.task.dataset.has(LITERATURE):
+        _show_papers(result, row)
+
+
+def _show_papers(result: Result, row: int) -> None:
+    papers = shared_papers(result.task, row)
+    known = "a known target" if result.task.kind == "regulator" else "a known gene"
+    if papers.empty:
+        st.markdown(f"**No shared paper.** None in this dataset names it together with {known}.")
         return
+    lines = [
+        f"- [PMID {paper}]({paper_address(str(paper))}), with {plain(examples(names, 4))}"
+        for paper, names in papers.head(_PAPERS_NAMED).items()
+    ]
+    if len(papers) > _PAPERS_NAMED:
+        linked = papers.index[:_PAPERS_LINKED].astype(str)
+        which = "All" if len(linked) == len(papers) else "The most specific"
+        lines.append(f"- [{which} {len(linked)} in PubMed]({paper_address('|'.join(linked))})")
+    verb = "names" if len(papers) == 1 else "name"
+    title = f"**{count(len(papers), 'paper')}** {verb} it together with {known}:"
+    st.markdown("\n".join([title, *lines]))
+
+
+def _show_reasons(result: Result, row: int) -> None:
     reasons = evidence(result, row)
     if reasons.empty:
         st.caption("No single known gene stands behind this score.")
         return
     lines = [
-        f"- **{'Its annotations' if reason.source == ANNOTATIONS else plain(reason.name)}**: "
+        f"- **{_speaker(reason, row)}**: "
         f"{plain(reason.detail)} ({reason.share:.0%} of the support) "
         f"{paper_link(reason.papers)}".strip()
         for reason in reasons.itertuples()
         if reason.share >= 0.005
     ]
     st.markdown("\n".join(["What counts most for it:", *lines]))
+
+
+def _speaker(reason: Any, row: int) -> str:
+    is_own = reason.source in OF_CANDIDATES and reason.row == row
+    return f"Its {reason.source}" if is_own else plain(reason.name)

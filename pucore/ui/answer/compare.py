@@ -16,7 +16,6 @@ from pucore.records.track_record import TOP
 from pucore.ui.answer.results import held_out_of, track_record_of
 from pucore.ui.runtime.markdown import plain
 from pucore.ui.widgets.display import chart, save_table
-from pucore.wording import percent
 
 MOST_RUNS = 4
 _TOP = 50
@@ -108,8 +107,9 @@ def _figures(run: Result, test: HeldOut | None) -> dict[str, str]:
             "F1": f"{test.f1:.2f}",
             "Average precision": f"{test.ap:.2f}",
         }
-    for title, tally in track_record_of(run).tallies.items():
-        figures[f"Top {TOP} confirmed later: {title.lower()}"] = percent(tally.rate)
+    record = track_record_of(run)
+    for title, tally in record.tallies.items():
+        figures[f"Top {TOP} confirmed later: {title.lower()}"] = record.rate_in_words(tally)
     return figures
 
 

@@ -74,7 +74,10 @@ def _show_what_auto_learned(result: Result) -> None:
             what = "the listed genes' terms. They count only as far as some term explains the list"
         st.markdown(f"It then reads each candidate's **own annotations**: whether it has {what}.")
     if result.scores.probability is not None:
-        st.markdown("Last, the **track record** turns each score into a probability.")
+        st.markdown(
+            "Last, the **track record** turns each score into the probability of being confirmed "
+            f"{result.scores.horizon}."
+        )
     cut = suggested_cut(result)
     if share := cut.probability or cut.match:
         st.markdown(

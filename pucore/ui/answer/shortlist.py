@@ -10,7 +10,7 @@ from pucore.errors import InputError
 from pucore.tasks.outcomes import count_outcomes, gene_ids
 from pucore.tasks.popularity import tells_little_studied
 from pucore.ui.answer import notebook
-from pucore.ui.answer.candidates import filtered_by_link
+from pucore.ui.answer.filters import filtered_by_link, show_electronic
 from pucore.ui.answer.outcomes import outcome_uploader, show_moves
 from pucore.ui.answer.results import track_record_of
 from pucore.ui.runtime.markdown import plain
@@ -22,6 +22,8 @@ from pucore.ui.widgets.display import (
     has_values,
     lead_column,
     number_column,
+    papers_column,
+    probability_help,
     table_downloads,
 )
 from pucore.wording import examples
@@ -39,6 +41,7 @@ def show_shortlist(result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Pick among", width="content")
         result = filtered_by_link(result)
+    show_electronic(result)
     choices: dict[str, Any] = {}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for spec in (PICKS, CONTROLS):
@@ -105,9 +108,15 @@ def _show_sheet(chosen: Shortlist) -> None:
     config = {
         "role": _columns.TextColumn("Role", width=112),
         "name": _columns.TextColumn("Gene", width=82),
-        "rank": number_column("#", table["rank"], help="Its place among all candidates."),
-        "probability": _columns.NumberColumn("Probability", format="≥ %.2f", width=78),
+        "rank": number_column("#", table["rank"], help="Its place before any filter."),
+        "probability": _columns.NumberColumn(
+            "Probability",
+            format="%.2f",
+            width=84,
+            help=probability_help(chosen.ranking.scores.horizon),
+        ),
         "lead": lead_column(),
+        "shared_papers": papers_column(),
         "close_paralogues": _columns.TextColumn(
             "Close paralogues",
             width=120,

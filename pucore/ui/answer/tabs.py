@@ -29,6 +29,7 @@ from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.runtime.shell import link_to
 from pucore.ui.widgets import url
+from pucore.ui.widgets.controls import electronic_in_link
 from pucore.ui.widgets.display import compact, linked_papers
 from pucore.ui.widgets.network import CAP, TOP, Expansions, show_network
 from pucore.wording import count
@@ -49,6 +50,8 @@ def show_answer(
 
     `columns` are those of `result.table` that only this kind of question has.
     """
+    if result.task.kind == "term":
+        result = result.filtered(with_electronic=electronic_in_link())
     verdict = st.empty()
     show_curves(result)
     with st.container(horizontal=True, vertical_alignment="center"):

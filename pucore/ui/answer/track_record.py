@@ -3,9 +3,10 @@
 import streamlit as st
 
 from pucore.api.result import Result
-from pucore.evaluation.track_record import LOWER_BOUND, Record
+from pucore.evaluation.track_record import NOT_WRONG, Record, track_record
 from pucore.figures.track_record import leads_figure, record_figure
 from pucore.records.track_record import TOP
+from pucore.ui.answer.filters import filtered_by_link, show_electronic
 from pucore.ui.answer.results import track_record_of
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
@@ -46,6 +47,11 @@ def show_record_in_full(result: Result) -> None:
     if not record.measured:
         _show_summary(result, record)
         return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("The record of", width="content")
+        result = filtered_by_link(result, searched=False)
+    show_electronic(result)
+    record = track_record(result)
     listing, rates = st.columns([6, 4], gap="medium")
     below = st.columns([6, 4], gap="medium")
     if len(record.list_of_then()):
@@ -56,12 +62,13 @@ def show_record_in_full(result: Result) -> None:
     with rates:
         _show_summary(result, record)
         st.caption(
-            "Only the labels are those of then. The other data are today's, which flatters the "
-            "rates a little. They also follow the pace of curation, so the gain over chance "
+            "The labels and the filters are those of then. Other data may be newer, which flatters "
+            "the rates a little. They also follow the pace of curation, so the gain over chance "
             "carries over to the coming years better than they do."
         )
     if tallies := record.by_lead():
         scope = " of this aspect" if result.task.aspect else ""
+        scope += ", without your filters" * bool(record.narrowed)
         with below[0]:
             st.markdown(
                 f"**By kind of lead**, over the top {TOP} of all {result.task.kind}s{scope}"
@@ -75,7 +82,7 @@ def _show_summary(result: Result, record: Record) -> None:
         st.markdown(plain(sentence))
     if record.tallies:
         chart(record_figure(record), "track-record")
-        st.caption(LOWER_BOUND)
+        st.caption(NOT_WRONG)
     if remarks := record.remarks(result):
         st.caption(plain(remarks))
 
@@ -93,4 +100,6 @@ def _show_list_of_then(record: Record, earlier: str, later: str) -> None:
     }
     shown = then.assign(outcome=outcome, lead=then["lead"].map(LEAD_TITLES))
     st.dataframe(shown[list(config)], **compact(shown, config, rows=TOP))
+    if record.own and len(then) < record.own.listed:
+        st.caption("The places that are missing held genes that were not confirmed.")
     save_table(then, f"{record.task.title} track record")

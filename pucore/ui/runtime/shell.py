@@ -33,7 +33,15 @@ PAGES = {
     "data": "Data",
 }
 #: These change a gene's score or whether it is listed, and mean the same on every page.
-_SHARED_KEYS = ("dataset", "release", "evidence", "sources", "seed", "new_operons")
+_SHARED_KEYS = (
+    "dataset",
+    "release",
+    "evidence",
+    "sources",
+    "seed",
+    "new_operons",
+    "with_electronic",
+)
 #: They load scikit-learn, without which a stored answer of `auto` comes a second sooner.
 _LEARNERS = ("ui.answer.learning", "regulation.pairs", "regulation.unsupervised")
 _FROM_STORED_FITS = (PAGES["gene_function"], PAGES["gene"], PAGES["assignments"])

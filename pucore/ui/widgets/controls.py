@@ -10,7 +10,7 @@ from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind, Labels
 from pucore.datasets.releases import predicted_from_sequence
 from pucore.methods.table import DEFAULT_METHOD, METHODS, methods_for, settings_for
-from pucore.tasks.method import ANNOTATIONS, Method, Settings
+from pucore.tasks.method import OF_CANDIDATES, Method, Settings
 from pucore.tasks.parameters import LAPLACIAN, MOST_WEIGHT, SEED, Parameter
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import plain
@@ -20,6 +20,7 @@ from pucore.ui.widgets.display import LEAD_TITLES
 
 _FIRST_CONTROLS = 4
 _PLACES = "curve places"
+_ELECTRONIC, _WITH_ELECTRONIC = "With electronic", "with_electronic"
 
 
 def method_controls(
@@ -126,6 +127,17 @@ def lead_control(width: int | str = "stretch") -> tuple[str, ...]:
     return tuple(chosen)
 
 
+def electronic_toggle(labels: Labels) -> bool:
+    """Offer what genes have electronically, if the labels hold any of that."""
+    about = "A term that the gene already has by electronic annotation (IEA) is no discovery."
+    return bool(labels.electronic.nnz) and url.toggle(_ELECTRONIC, _WITH_ELECTRONIC, help=about)
+
+
+def electronic_in_link() -> bool:
+    """Return the state of `electronic_toggle`, for what is drawn before it or without it."""
+    return url.read(_WITH_ELECTRONIC, False, url.flag(_ELECTRONIC))
+
+
 def _source_controls(
     dataset: Dataset, kind: Kind, method: Method, labels_from_sequence: bool
 ) -> dict[str, float] | None:
@@ -136,11 +148,12 @@ def _source_controls(
         {source: plain(source) for source in method.offered_sources(dataset, kind)},
         defaults,
         st.pills,
-        # The link carries it over from Auto to other methods and pages.
-        passed_over=[ANNOTATIONS],
+        # The link carries these over from Auto to other methods and pages.
+        passed_over=OF_CANDIDATES,
         selection_mode="multi",
         help="What genes are compared by. Embeddings come from a protein language model. "
-        "Annotations, for Auto, are each candidate's other terms, or those of a list's genes.",
+        "Annotations, for Auto, are each candidate's other terms, or those of a list's genes. "
+        "Literature, for Auto, is the papers that name a candidate with known genes.",
     )
     weights = dict.fromkeys(chosen, 1.0)
     if not method.learns_weights and len(chosen) > 1:

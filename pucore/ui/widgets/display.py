@@ -11,12 +11,12 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pucore import progress
-from pucore.evaluation.track_record import LOWER_BOUND, MATCH
+from pucore.evaluation.track_record import MATCH, NOT_WRONG
 from pucore.formats.export import table_bytes
 from pucore.formats.papers import paper_address
 from pucore.tasks.leads import LEADS
 from pucore.tasks.method import SHARES
-from pucore.wording import count
+from pucore.wording import count, probability_in_words
 
 LEAD_TITLES = {kind: lead.title for kind, lead in LEADS.items()}
 _TABLE_FORMATS = {"xlsx": "Excel", "csv": "CSV", "tsv": "TSV"}
@@ -135,8 +135,8 @@ def share_columns(table: pd.DataFrame) -> dict[str, Any]:
     bar = partial(st.column_config.ProgressColumn, min_value=0, max_value=1, width=105)
     columns: dict[str, Any] = {}
     if has["probability"].any():
-        about = "The share of equally strong candidates that a later release confirmed. "
-        columns["probability"] = bar("Probability", format="≥ %.2f", help=about + LOWER_BOUND)
+        about = probability_help(table.attrs["horizon"])
+        columns["probability"] = bar("Probability", format="%.2f", help=about)
         columns["gain"] = number_column(
             "Gain", table["gain"], "×", help="How many times that of any gene."
         )
@@ -146,6 +146,16 @@ def share_columns(table: pd.DataFrame) -> dict[str, Any]:
         "Score", format="%.2f", width=60, help="Higher is more likely."
     )
     return columns or {"score": score}
+
+
+def probability_help(horizon: str) -> str:
+    learned = "It is learned from equally strong candidates of the past."
+    return f"{probability_in_words(horizon)} {learned} {NOT_WRONG}"
+
+
+def papers_column() -> Any:
+    about = "The papers that name it together with a known gene. With none, the question is open."
+    return st.column_config.NumberColumn("Shared papers", format="%,d", width=100, help=about)
 
 
 def linked_papers(table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Any]]:

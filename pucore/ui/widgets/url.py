@@ -108,8 +108,11 @@ def search_box(label: str, key: str, placeholder: str, **options: Any) -> str:
 
 
 def toggle(label: str, key: str, default: bool = False, **options: Any) -> bool:
-    flag = one_of(label, ["0", "1"])
-    return bound(st.toggle, label, key, default, lambda text: flag(text) == "1", **options)
+    return bound(st.toggle, label, key, default, flag(label), **options)
+
+
+def flag(label: str) -> Callable[[str], bool]:
+    return lambda text: one_of(label, ["0", "1"])(text) == "1"
 
 
 def parameter(spec: Parameter, widget: Callable[..., Any] = st.slider, **options: Any) -> Any:

@@ -1,0 +1,45 @@
+"""The search and the filters of an answer, which its tabs share through the link."""
+
+import streamlit as st
+
+from pucore.api.question import ONLY
+from pucore.api.result import Result
+from pucore.sources.literature import LITERATURE
+from pucore.tasks.popularity import tells_little_studied
+from pucore.tasks.ranking import about_left_out, titles_for
+from pucore.ui.runtime.markdown import message
+from pucore.ui.widgets import url
+from pucore.ui.widgets.controls import electronic_toggle, lead_control
+from pucore.wording import count
+
+
+def filtered_by_link(result: Result, searched: bool = True) -> Result:
+    """Draw the filters, and the search box if the list can be `searched`."""
+    offered = {
+        "predicted": True,
+        "unknown_function": bool(result.task.aspect),
+        "little_studied": tells_little_studied(result.task.dataset),
+        "no_paper": result.task.dataset.has(LITERATURE),
+    }
+    search = url.search_box("Search candidates", "search", "Search genes") if searched else ""
+    chosen = url.choices(
+        "Show only",
+        "only",
+        {key: titles_for(result.task)[name] for key, name in ONLY.items() if offered[key]},
+        (),
+        st.pills,
+        selection_mode="multi",
+        label_visibility="collapsed",
+    )
+    switches = {ONLY[key]: True for key in chosen}
+    return result.filtered(search=search, lead=lead_control(), **switches)
+
+
+def show_electronic(result: Result) -> None:
+    """Say how many genes have the term electronically, beside the switch that lists them."""
+    if not (number := int(result.task.electronic.sum())) and not result.filters.with_electronic:
+        return
+    listed = f"{count(number, 'gene')} with the term by electronic annotation (IEA) can be listed."
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        electronic_toggle(result.task.labels)
+        st.caption(message(about_left_out(result.electronic_left_out) or listed), width="content")
