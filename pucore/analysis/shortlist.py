@@ -85,7 +85,7 @@ class Shortlist:
             return f"No yield can be stated for these very picks. {plain}"
         share = past.outcomes[Outcome.EXPERIMENT] / max(past.confirmed, 1)
         told = record.tells_experiments and past.confirmed
-        by_experiment = f", {self.expected * share:.1f} of them by experiment" * bool(told)
+        by_experiment = f", {self.expected * share:.2g} of them by experiment" * bool(told)
         return (
             f"Expect about {self.expected:.1f} of these {len(self.picks):,} to be confirmed "
             f"{self.ranking.scores.horizon}{by_experiment}. {f'{plain} ' * bool(same)}Genes picked "

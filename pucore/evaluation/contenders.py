@@ -12,13 +12,16 @@ from pucore.evaluation.protocols import Protocol
 from pucore.methods.run import method_scores
 from pucore.methods.table import settings_for
 from pucore.tasks.method import Scores, Settings
-from pucore.tasks.popularity import ANNOTATIONS, PARTNERS, popularity
+from pucore.tasks.popularity import ANNOTATIONS, PAPERS, PARTNERS, popularity
 from pucore.tasks.task import Task
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
 
-DEGREE, ANNOTATION_COUNT, REGULON_SIZE = BASELINES = ("degree", "annotation-count", "regulon-size")
+#: The baselines that rank genes by a measure of popularity.
+_POPULAR = {"degree": PARTNERS, "annotation-count": ANNOTATIONS, "paper-count": PAPERS}
+REGULON_SIZE = "regulon-size"
+BASELINES = (*_POPULAR, REGULON_SIZE)
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,8 @@ def trivial_baselines(protocol: Protocol) -> list[Contender]:
     aspects = labels.classes.loc[list(protocol.tested), "aspect"].unique()
     found = [
         baseline(name, partial(_popularity, measure, labels))
-        for name, measure in ((DEGREE, PARTNERS), (ANNOTATION_COUNT, ANNOTATIONS))
-        if (measure == PARTNERS or labels.kind == "term")
+        for name, measure in _POPULAR.items()
+        if (measure != ANNOTATIONS or labels.kind == "term")
         and all(measure in popularity(dataset, labels, aspect) for aspect in aspects)
     ]
     return found + ([baseline(REGULON_SIZE, regulon_size)] if labels.kind == "regulator" else [])

@@ -139,7 +139,7 @@ def sweep_figure(spread: pd.DataFrame, labels: list[str], title: str) -> go.Figu
 
 def _colours(names: Iterable[str]) -> dict[str, str]:
     series = cycle([*(colour for colour in style.SERIES if colour != style.GUIDE), _EIGHTH])
-    greys = cycle([style.GUIDE, style.faint(style.UNLABELED, 0.6)])
+    greys = cycle([style.GUIDE, *(style.faint(style.UNLABELED, share) for share in (0.6, 0.3))])
     return {name: next(greys if name in BASELINES else series) for name in dict.fromkeys(names)}
 
 

@@ -70,12 +70,12 @@ def _confirmed(record: Record, groups: list[list[_Bar]]) -> go.Figure:
         if place in tallies and tallies[place].confirmed and record.tells_experiments:
             text += f" ({percent(tallies[place].by_experiment)})"
         figure.add_annotation(x=rate, y=place, text=text, xanchor="left", showarrow=False)
-    title = "Confirmed later" + " (by experiment)" * record.tells_experiments
+    title = "Confirmed later" + "<br>In brackets: by experiment" * record.tells_experiments
     widest = (1.3 + 0.6 * record.tells_experiments) * max(*totals.values(), 0.05)
     labels = {"tickvals": list(bars), "ticktext": [label for _, label, _ in numbered]}
     return styled(
         figure,
-        95 + 24 * len(totals),
+        95 + 16 * record.tells_experiments + 24 * len(totals),
         barmode="stack",
         xaxis={"title": title, "tickformat": ".0%", "range": (0, widest)},
         yaxis={"range": (max(bars) + 0.6, -0.6), "showgrid": False, "zeroline": False, **labels},

@@ -167,8 +167,9 @@ class Ranking:
 
     @property
     def electronic_left_out(self) -> int:
-        """So many genes are not listed, since they have the term electronically."""
-        return 0 if ELECTRONIC in self.filters.kinds else int(self.task.electronic.sum())
+        """So many genes have the term electronically, and `with_electronic` would list them."""
+        chosen = self.filters.with_electronic or self.filters.lead
+        return 0 if chosen else int(self.task.electronic.sum())
 
     @cached_property
     def leads(self) -> np.ndarray:

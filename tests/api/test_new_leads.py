@@ -46,7 +46,7 @@ def test_a_table_without_a_limit_and_the_kind_of_lead_still_have_them(result):
     assert len(whole.order) == len(GENES)
     only = result.filtered(lead="electronic")
     assert only.table(5)["rank"].to_dict() == {ELECTRONIC: whole.ranks[ELECTRONIC]}
-    assert only.electronic_left_out == 0
+    assert only.electronic_left_out == result.filtered(lead="weak").electronic_left_out == 0
 
 
 def test_a_gene_that_is_known_as_well_is_not_counted_or_hidden():
@@ -97,6 +97,7 @@ def test_one_click_brings_them_back_on_every_tab_and_in_the_saved_table(result, 
             assert ("sim20" in page.dataframe[0].value["name"].tolist()) == shown
 
 
-def test_a_search_for_one_says_why_it_is_missing():
-    app = open_page("gene_function", **THEN, search="sim20")
+@pytest.mark.parametrize("lead", ["", "weak"])
+def test_a_search_for_one_says_why_it_is_missing(lead):
+    app = open_page("gene_function", **THEN, search="sim20", lead=lead)
     assert "sim20 has the term electronically already" in words(app.info)

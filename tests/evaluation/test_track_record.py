@@ -219,7 +219,7 @@ def test_experiments_stand_beside_every_total_and_each_probability_has_its_horiz
     assert "15% (10%)" in [note.text for note in record_figure(record).layout.annotations]
     chosen = pucore.shortlist(result)
     share = record.alike.by_experiment / record.alike.rate
-    assert f"{horizon}, {chosen.expected * share:.1f} of them by experiment" in chosen.summary
+    assert f"{horizon}, {chosen.expected * share:.2g} of them by experiment" in chosen.summary
     node = class_graph(result, result.candidates[:5]).nodes[GENES[24]]
     for text in (result_report(result), result._repr_html_(), strength_in_words(node)):
         assert f"being confirmed {horizon}" in text.rpartition("<body>")[2]

@@ -9,11 +9,13 @@ from tests.simulated import curated, module_term
 
 
 def test_each_rate_stands_above_the_baselines_of_its_own_terms():
-    record = pucore.track_record(pucore.predict_function(curated(), module_term(0)))
+    result = pucore.predict_function(curated(), module_term(0)).filtered(with_electronic=True)
+    record = pucore.track_record(result)
     # The simulated terms all fare alike, so each gets baselines of its own.
     steps = np.arange(len(record.measured.keys))
-    popular, gained = record.measured.popular + steps[:, None], record.measured.gained + steps
-    measured = record.measured._replace(popular=popular, gained=gained)
+    popular, gains = record.measured.popular.copy(), record.measured.gains + steps[:, None]
+    popular[:, 1] = steps[:, None]
+    measured = record.measured._replace(popular=popular, gains=gains)
     layout = record_figure(replace(record, measured=measured)).layout
     rates = {note.y: note.x for note in layout.annotations}
     expected = []
@@ -23,8 +25,8 @@ def test_each_rate_stands_above_the_baselines_of_its_own_terms():
     ):
         expected += [
             (f"<b>{title}</b>", np.mean(measured.outcomes[at] > 0)),
-            ("vs most annotations", measured.popular[at, 1].mean() / 20),
-            ("vs any gene", measured.gained[at].sum() / measured.candidates[at].sum()),
+            ("vs most annotations", steps[at].mean() / 20),
+            ("vs any gene", measured.gained[at].sum() / measured.pools[at].sum()),
         ]
     labels, figures = zip(*expected, strict=True)
     assert layout.yaxis.ticktext == labels

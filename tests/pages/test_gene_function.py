@@ -196,6 +196,11 @@ def test_the_line_above_the_table_says_what_it_is_true_of():
     def line(app):
         return words(app.main.caption[:1])
 
-    assert line(page(release="new")).startswith("Track record: 25% of this term's top 20 of old")
+    told = "Track record: 25% (25% by experiment) of this term's top 20 candidates of old"
+    assert line(page(release="new")).startswith(told)
     assert "filters" not in line(page(release="new"))
-    assert line(page(release="new", only="predicted")).endswith("without your filters.")
+    assert line(page(release="new", only="predicted")).endswith("takes no account of the cut.")
+    narrowed = pucore.predict_function("toy", TERM, release="new").filtered(lead="independent")
+    headline = pucore.track_record(narrowed).headline
+    assert headline.startswith("Track record under these filters") and "25%" not in headline
+    assert line(page(release="new", lead="independent")) == headline

@@ -8,6 +8,8 @@ import pytest
 
 import pucore
 from pucore.errors import InputError
+from pucore.evaluation.contenders import trivial_baselines
+from pucore.evaluation.protocols import cross_validation
 from tests.apps import open_page, words
 from tests.cited import CITED, CITED_LATER, LATER, SHARED, cited_tables, write_cited
 from tests.simulated import GENES, curated, module_term
@@ -98,9 +100,13 @@ def test_little_studied_is_the_third_with_the_fewest_papers_by_then(release):
     assert f"among the genes with at most {most} paper" in words(page.caption)
 
 
-def test_both_tests_set_the_most_published_genes_beside_the_ranking():
+def test_every_test_sets_the_most_published_genes_beside_the_ranking():
     result = pucore.predict_function("cited", TERM)
     assert "papers" in pucore.held_out(result).popular
+    protocol = cross_validation(result.task.dataset, result.task.labels, [TERM])
+    (baseline,) = (one for one in trivial_baselines(protocol) if one.name == "paper-count")
+    counts = LINKS["gene"].value_counts().reindex(GENES, fill_value=0)
+    assert baseline.scores(result.task).score.tolist() == counts.tolist()
     assert "and by their papers" in pucore.track_record(result).summary
 
 

@@ -62,7 +62,7 @@ def test_the_filter_keeps_the_least_annotated_and_their_ranks(saved_toy, run_cli
     assert 0.3 < len(yeast.candidates) / len(yeast.task.dataset) < 0.36
     _, out, _ = run_cli("function", "yeast", "--term", "GO:0004672", "--little-studied", "--top", 3)
     assert [line.split("\t")[1] for line in out.splitlines()[1:]] == yeast.table(3)["gene"].tolist()
-    page = open_page("gene_function", only="little_studied", fold="0")
+    page = open_page("gene_function", term="GO:0004672", only="little_studied", fold="0")
     assert f"{len(yeast.candidates):,} candidates among the third" in words(page.caption)
 
 

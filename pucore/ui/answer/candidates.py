@@ -96,7 +96,7 @@ def _why_unlisted(result: Result) -> str:
         return f"{name} is already {what}, so it is no candidate. See the tab Known genes."
     if task.known_negative[row]:
         return f"{name} is known not to belong, so it is no candidate."
-    if result.electronic_left_out and task.electronic[row]:
+    if not result.ranks[row]:
         return f"{name} has the term electronically already, so it is left out."
     if row not in result.filtered(fold_copies=False).candidates:
         return f"{name} is candidate {result.ranks[row]:,}, but a filter hides it."

@@ -39,7 +39,7 @@ def show_electronic(result: Result) -> None:
     """Say how many genes have the term electronically, beside the switch that lists them."""
     if not (number := int(result.task.electronic.sum())) and not result.filters.with_electronic:
         return
-    listed = f"{count(number, 'gene')} with the term by electronic annotation (IEA) can be listed."
+    listed = f"The term was given to {count(number, 'gene')} by electronic annotation (IEA) alone."
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         electronic_toggle(result.task.labels)
         st.caption(message(about_left_out(result.electronic_left_out) or listed), width="content")

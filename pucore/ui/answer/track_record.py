@@ -44,11 +44,11 @@ def show_record(result: Result) -> Record:
 
 def show_record_in_full(result: Result) -> None:
     record = track_record_of(result)
-    if not record.measured:
+    if not (measured := record.measured):
         _show_summary(result, record)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("The record of", width="content")
+        st.markdown("Filter the lists of then", width="content")
         result = filtered_by_link(result, searched=False)
     show_electronic(result)
     record = track_record(result)
@@ -56,7 +56,7 @@ def show_record_in_full(result: Result) -> None:
     below = st.columns([6, 4], gap="medium")
     if len(record.list_of_then()):
         with listing:
-            _show_list_of_then(record, *map(plain, record.measured.releases))
+            _show_list_of_then(record, *map(plain, measured.releases))
     else:
         below = [listing, listing]
     with rates:
@@ -101,5 +101,5 @@ def _show_list_of_then(record: Record, earlier: str, later: str) -> None:
     shown = then.assign(outcome=outcome, lead=then["lead"].map(LEAD_TITLES))
     st.dataframe(shown[list(config)], **compact(shown, config, rows=TOP))
     if record.own and len(then) < record.own.listed:
-        st.caption("The places that are missing held genes that were not confirmed.")
+        st.caption("The genes in the other places were not confirmed. Their names are not kept.")
     save_table(then, f"{record.task.title} track record")
