@@ -22,7 +22,7 @@ from pucore.tasks.leads import LEAD_NAMES, checked_leads
 from pucore.tasks.method import SHARES, Settings, strength_of
 from pucore.tasks.predictable import is_predictable
 from pucore.tasks.terms import usable_terms
-from pucore.wording import count
+from pucore.wording import count, probability_in_words
 
 #: What an assignment must reach unless a limit is given.
 USUAL_PROBABILITY, USUAL_MATCH = 0.2, 0.5
@@ -191,10 +191,8 @@ def about_electronic(table: pd.DataFrame) -> str:
 
 def about_probability(table: pd.DataFrame) -> str:
     """Return a sentence on what a table's probabilities mean, if it has any."""
-    if table["probability"].isna().all():
-        return ""
-    horizon = table.attrs["horizon"]
-    return f"A probability is that of being confirmed {horizon}, by any reviewed evidence."
+    has_any = table["probability"].notna().any()
+    return probability_in_words(table.attrs["horizon"]) if has_any else ""
 
 
 def with_probability(dataset: Dataset, labels: Labels, settings: Settings) -> np.ndarray:

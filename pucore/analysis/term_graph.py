@@ -46,18 +46,19 @@ def term_graph(dataset: Dataset, terms: pd.DataFrame, title: str) -> nx.DiGraph:
         for term in sorted(generation):
             graph.add_node(term, term=term, name=ontology[term].name, layer=layer, role="other")
             if term in terms.index:
-                graph.nodes[term].update(_state(terms.loc[term]))
+                graph.nodes[term].update(_state(terms.loc[term], terms.attrs["horizon"]))
     for above, term in sorted(nx.transitive_reduction(order).edges):
         status = "predicted" if graph.nodes[term]["role"] == "predicted" else "known"
         graph.add_edge(above, term, kind="includes", status=status)
     return graph
 
 
-def _state(term: pd.Series) -> dict[str, object]:
+def _state(term: pd.Series, horizon: str) -> dict[str, object]:
     state: dict[str, object] = {
         "role": "known" if term["known"] else "predicted",
         "learnable": bool(term["learnable"]),
     }
-    return (
-        state if term["known"] else state | present(**{name: float(term[name]) for name in SHARES})
-    )
+    if term["known"]:
+        return state
+    shares = present(**{name: float(term[name]) for name in SHARES})
+    return state | shares | ({"horizon": horizon} if "probability" in shares else {})

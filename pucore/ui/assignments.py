@@ -29,7 +29,7 @@ from pucore.ui.runtime.preparing import prepare_in_background
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to_answer
 from pucore.ui.widgets import url
-from pucore.ui.widgets.controls import lead_control, least_control
+from pucore.ui.widgets.controls import electronic_toggle, lead_control, least_control
 from pucore.ui.widgets.display import (
     LEAD_TITLES,
     aspect_in_words,
@@ -105,12 +105,6 @@ def aspect_titles(labels: Labels) -> dict[str, str]:
     if aspects and (labels.classes["aspect"] == "").any():
         aspects[GENE_SETS] = "Gene set"
     return aspects
-
-
-def electronic_toggle(labels: Labels) -> bool:
-    """Offer the terms that genes have electronically, if the labels hold any."""
-    about = "A term that the gene already has by electronic annotation (IEA) is no discovery."
-    return bool(labels.electronic.nnz) and url.toggle("With electronic", "electronic", help=about)
 
 
 def aspects_with_probability(dataset: Dataset, labels: Labels, settings: Settings) -> pd.Series:

@@ -32,13 +32,13 @@ from pucore.sources.sequence import LARGEST_EVALUE
 from pucore.tasks.method import Settings
 from pucore.tasks.task import Task
 from pucore.ui.answer.candidates import database_link, show_evidence
-from pucore.ui.assignments import aspect_titles, aspects_with_probability, electronic_toggle
+from pucore.ui.assignments import aspect_titles, aspects_with_probability
 from pucore.ui.runtime import link
 from pucore.ui.runtime.markdown import message, plain
 from pucore.ui.runtime.queues import compute
 from pucore.ui.runtime.shell import link_to, link_to_answer
 from pucore.ui.widgets import url
-from pucore.ui.widgets.controls import auto_controls, least_control
+from pucore.ui.widgets.controls import auto_controls, electronic_toggle, least_control
 from pucore.ui.widgets.display import (
     aspect_in_words,
     chosen_row,

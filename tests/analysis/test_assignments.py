@@ -124,6 +124,6 @@ def test_what_a_gene_has_electronically_is_counted_and_left_out_until_asked_for(
     _, table, said = run_cli(*command)
     assert "\telectronic\t" not in table
     assert f"Left out {len(electronic)} predictions" in said
-    assert f"confirmed {new.attrs['horizon']}," in said and "year" in new.attrs["horizon"]
+    assert f"confirmed {new.attrs['horizon']}." in said and "year" in new.attrs["horizon"]
     _, table, said = run_cli(*command, "--with-electronic")
     assert table.count("\telectronic\t") == len(electronic) and "Left out" not in said

@@ -95,7 +95,13 @@ def test_the_gene_page_saves_pythons_table_and_states_the_horizon(saved_curated,
     expected = pucore.predict_terms("curated", "G024", aspect="function")
     assert app.dataframe[0].value["name"].tolist() == expected["term_name"].tolist()
     assert offered["sim24-terms.tsv"]() == table_bytes(expected, "tsv")
-    assert f"confirmed {expected.attrs['horizon']}," in words(app.caption)
+    assert f"confirmed {expected.attrs['horizon']}." in words(app.caption)
+
+
+def test_the_graph_states_the_horizon_of_its_probabilities(saved_curated):
+    app = open_page("gene", dataset="curated", gene="G299", view="graph")
+    horizon = pucore.predict_terms("curated", "G299").attrs["horizon"]
+    assert f"of being confirmed {horizon}," in app.get("bidi_component")[0].proto.json
 
 
 @pytest.mark.parametrize("name", ["gene", "assignments"])
