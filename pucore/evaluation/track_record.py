@@ -214,7 +214,9 @@ class Record:
         if not in_all:
             return f"This {kind} gained no gene from {earlier} to {later}."
         confirmed = f"{own.confirmed or 'none'} {'were' if own.confirmed > 1 else 'was'} confirmed"
-        among = f", {gained or 'none'} of which such a list could have held" * bool(gained < in_all)
+        # The record does not count the gained genes by their kind of lead.
+        fewer = gained < in_all and not (self.filters.lead or self.filters.hide_operon_mates)
+        among = f", {gained or 'none'} of which such a list could have held" if fewer else ""
         chance = f"so chance would give {own.chance * own.listed:.2f} of {own.listed}"
         return (
             f"Of this {kind}'s {self._top(own)} of {earlier}, {confirmed} by {later}"

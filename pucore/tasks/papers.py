@@ -11,14 +11,15 @@ from pucore.sources.literature import LITERATURE, Literature, literature_for
 from pucore.tasks.task import Task
 
 
-def count_shared_papers(task: Task, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-    """Count, for the genes in some rows, the papers that also name another gene that is known."""
+def count_shared_papers(task: Task, rows: np.ndarray | None = None) -> np.ndarray:
+    """Count the papers that also name another gene that is known, for all genes or some rows."""
     named = _literature(task).named
     known = np.bincount(named[np.flatnonzero(task.positive)].indices, minlength=named.shape[1])
-    own = named[rows]
-    genes = np.repeat(np.arange(own.shape[0]), np.diff(own.indptr))
-    shared = known[own.indices] > task.positive[rows][genes]
-    return np.bincount(genes[shared], minlength=own.shape[0])
+    own, positive = (of if rows is None else of[rows] for of in (named, task.positive))
+    counts = own @ (known > 0)
+    # A known gene is one of its own papers' known genes.
+    counts[positive] = own[np.flatnonzero(positive)] @ (known > 1)
+    return counts.astype(int)
 
 
 def shared_papers(task: Task, row: int) -> pd.Series:

@@ -73,12 +73,13 @@ def show_candidates(result: Result, columns: Mapping[str, Any]) -> tuple[Result,
         among = f" among {little_studied_in_words(task.dataset, task.labels, task.aspect)}"
     footer.caption(
         f"{count(total, 'candidate')}{among}. Tick a row, and look below."
-        + f" The best {MOST_EXPLAINED} say why." * cut_short
-        + f" {probability_in_words(horizon)}" * bool(horizon),
+        + f" The best {MOST_EXPLAINED} say why." * cut_short,
         width="stretch",
     )
     if result.has_evidence:
         footer.html(marks_legend(table), width="content")
+    if horizon:
+        footer.caption(probability_in_words(horizon), width="content")
     return result, chosen.name
 
 

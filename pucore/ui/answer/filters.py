@@ -35,11 +35,18 @@ def filtered_by_link(result: Result, searched: bool = True) -> Result:
     return result.filtered(search=search, lead=lead_control(), **switches)
 
 
-def show_electronic(result: Result) -> None:
-    """Say how many genes have the term electronically, beside the switch that lists them."""
-    if not (number := int(result.task.electronic.sum())) and not result.filters.with_electronic:
+def show_electronic(result: Result, of_then: bool = False) -> None:
+    """Say how many genes have the term electronically, beside the switch that lists them.
+
+    The lists `of_then` may have had some, even if today's has none.
+    """
+    task, number = result.task, int(result.task.electronic.sum())
+    if not (number or result.filters.with_electronic or (of_then and task.labels.electronic.nnz)):
         return
-    listed = f"The term was given to {count(number, 'gene')} by electronic annotation (IEA) alone."
+    having = (
+        f"{count(number, 'gene')} {'has' if number == 1 else 'have'}" if number else "no gene has"
+    )
+    said = f"In this release, {having} the term only by electronic annotation (IEA)."
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
-        electronic_toggle(result.task.labels)
-        st.caption(message(about_left_out(result.electronic_left_out) or listed), width="content")
+        electronic_toggle(task.labels)
+        st.caption(message(about_left_out(result.electronic_left_out) or said), width="content")

@@ -50,7 +50,7 @@ def show_record_in_full(result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Filter the lists of then", width="content")
         result = filtered_by_link(result, searched=False)
-    show_electronic(result)
+    show_electronic(result, of_then=True)
     record = track_record(result)
     listing, rates = st.columns([6, 4], gap="medium")
     below = st.columns([6, 4], gap="medium")
