@@ -37,7 +37,7 @@ def main(scratch: Path, names: tuple[str, ...], embed: bool) -> None:
             pucore("embed", dataset)
         built = load(dataset)
         write_files(RECIPE.parent / name, built.manifest, built.files().items())
-    write_synonyms(Packages(scratch), SYNONYMS_FILE)
+    write_synonyms(Packages(scratch), scratch, SYNONYMS_FILE)
 
 
 if __name__ == "__main__":

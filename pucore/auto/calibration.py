@@ -40,6 +40,11 @@ class Calibration(NamedTuple):
     def log_odds(self, strengths: np.ndarray) -> np.ndarray:
         return np.interp(strengths, *self.knots).astype(np.float32)
 
+    def for_longer(self, times: float) -> "Calibration":
+        """Return the calibration for a time so many `times` as long, at a steady pace."""
+        hazards = times * np.logaddexp(0, self.knots[1])
+        return self._replace(knots=np.array([self.knots[0], hazards + np.log(-np.expm1(-hazards))]))
+
 
 def fit_size_weight(
     scores: np.ndarray, sizes: np.ndarray, counted: np.ndarray, hits: np.ndarray

@@ -16,13 +16,13 @@ from scipy import special
 
 from pucore.auto.regression import Sample, Values
 
-DATA = "data"
+DATA, ELECTRONIC = "data", "electronic"
 #: This file holds the weights for datasets that cannot learn their own.
 STORED_FILE = Path(__file__).with_name("weights.json")
 DATA_WEIGHTS, DISCOVERY_WEIGHTS = json.loads(STORED_FILE.read_bytes()).values()
 _FOCUS = 0.22
 #: Moving a weight by 1 from its prior costs this much, or if it has none, from 0.
-_FIRM, _FREE = 0.05, 1e-4
+_FIRM, _FREE = 0.002, 1e-4
 
 
 def data_log_odds(features: list[Values]) -> np.ndarray:
@@ -42,7 +42,22 @@ def strength(weights: dict[str, float], values: Values) -> np.ndarray:
 
 
 def fit_discovery_head(sample: Sample, prior: dict[str, float]) -> dict[str, float]:
-    """Return a weight for each of the sample's features. All classes count alike."""
+    """Return a weight for each of the sample's features.
+
+    They are learned among the new leads, and then how far an electronic annotation outweighs them.
+    """
+    values = dict(sample.values)
+    electronic = values.pop(ELECTRONIC, np.zeros(len(sample.is_hit)))
+    if not (sample.is_hit & (new := electronic == 0)).any() or new.all():
+        return _best_weights(sample, prior)
+    weights = _best_weights(sample._replace(values=values).only(new), prior)
+    both = {DATA: weights[DATA] * strength(weights, values), ELECTRONIC: electronic}
+    scaled = _best_weights(sample._replace(values=both), prior | {DATA: 1})
+    return weights | {ELECTRONIC: round(scaled[ELECTRONIC] / scaled[DATA], 3)}
+
+
+def _best_weights(sample: Sample, prior: dict[str, float]) -> dict[str, float]:
+    """All classes count alike."""
     design, hit = np.column_stack(list(sample.values.values())).astype(float), sample.is_hit
     classes = np.unique(sample.classes, return_inverse=True)[1]
     hits, others, of_hits, of_others = design[hit], design[~hit], classes[hit], classes[~hit]

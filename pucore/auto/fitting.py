@@ -19,8 +19,10 @@ from pucore.auto.discovery_head import (
 from pucore.auto.lists import label_weights, practice_lists, trust_in_annotations
 from pucore.auto.model import Model, with_known_placed
 from pucore.auto.regression import Described, Sample, draw_pairs
+from pucore.auto.waves import steadily_known
 from pucore.cache import shipped
 from pucore.cache.decorator import cached
+from pucore.datasets.releases import HORIZON, HORIZON_IN_WORDS, years_between
 from pucore.features.annotations import OF_ANNOTATIONS
 from pucore.features.base import Pairs
 from pucore.features.family import Family
@@ -28,6 +30,8 @@ from pucore.features.neighbours import named_views
 from pucore.parallel import serial_blas
 from pucore.records.release_pair import ReleasePair, borrows_record, labels_of_pair, releases_for
 from pucore.records.track_record import TrackRecord
+from pucore.sources.literature import LITERATURE
+from pucore.sources.registry import known_by
 from pucore.tasks.leads import lead_kinds
 
 #: E. coli's record is stored under this name, since its earlier links do not come with pucore.
@@ -51,8 +55,17 @@ def model_of(family: Family) -> Model:
         return fit_without_record(family)
     weights = dict(zip(arrays["features"].tolist(), arrays["weights"].tolist(), strict=True))
     model = fit_without_record(family, DISCOVERY_WEIGHTS | weights)
-    calibrations = (*model.calibrations, Calibration(arrays["size"], arrays["knots"]))
-    return replace(model, calibrations=calibrations, record=family_record(family))
+    earlier, later = arrays["releases"].tolist()
+    years = years_between(family.dataset, earlier, later)
+    times = HORIZON / years if years else 1
+    calibration = Calibration(arrays["size"], arrays["knots"]).for_longer(times)
+    return replace(
+        model,
+        calibrations=(*model.calibrations, calibration),
+        record=family_record(family),
+        horizon=HORIZON_IN_WORDS if years else f"in as long as from {earlier} to {later}",
+        pace=times * float(arrays["steady share"]),
+    )
 
 
 def fit_without_record(family: Family, weights: dict[str, float] = DISCOVERY_WEIGHTS) -> Model:
@@ -110,7 +123,7 @@ def measure_record(family: Family, pair: ReleasePair) -> dict[str, Any]:
 
     Unless the record is thin, they also hold the weights and the calibration that it teaches.
     """
-    then, records = replace(family, labels=pair.earlier), []
+    then, records = family.from_earlier(pair.earlier), []
     if not then.can_calibrate or not (judged := pair.judged(then.keys)).any():
         return {"releases": np.array(pair.names)}
     model = fit_without_record(then)
@@ -155,12 +168,16 @@ def _calibration(
     keys, sizes = family.keys[order], family.sizes[order]
     known = family.labels.members(keys)
     counted = pair.candidates(keys) if pair else np.ones_like(known)
-    hits = pair.later.members(keys) if pair else known
+    hits = steadily_known(family.dataset, pair, keys) if pair else known
     scores = np.array(list(map(with_known_placed, scores, tested, known)))
     size = fit_size_weight(scores, sizes, counted, hits)
     scores += Calibration(size).offsets(sizes)
     model.hierarchy.lifting(order)(order, scores)
-    return {"size": size, "knots": fit_knots(scores, sizes, counted, hits)}
+    found = {"size": size, "knots": fit_knots(scores, sizes, counted, hits)}
+    if pair:
+        gained = pair.later.members(keys)[counted].sum()
+        found["steady share"] = np.array((hits[counted].sum() + 1) / (gained + 1))
+    return found
 
 
 @cached(keep=24, on_disk=True, shipped=True)
@@ -185,8 +202,10 @@ def _record_arrays(family: Family) -> dict[str, Any]:
         labels = dataset.term_labels(names[1], labels.origin["excluded_evidence"])
     later = replace(family, labels=labels.read_for(family.aspect), seed=0)
     # A record's filters and baselines read these tables, whichever sources are in use.
-    read = dataset.only("annotations", "interactions", "literature").digest
-    return _record(later, read, names, DISCOVERY_WEIGHTS, TrackRecord._fields)
+    read = dataset.only("annotations", "interactions", LITERATURE)
+    day = dataset.manifest.release_date(names[0])
+    then = day, known_by(dataset, family.sources, day)
+    return _record(later, read.digest, names, then, DISCOVERY_WEIGHTS, TrackRecord._fields)
 
 
 def _is_of(family: Family, release: str) -> bool:

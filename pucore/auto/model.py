@@ -60,22 +60,21 @@ class Model:
     calibrations: tuple[Calibration, ...] = (Calibration(),)
     #: The record that the probability was learned from.
     record: TrackRecord | None = None
+    #: The time that a probability is for, in words that follow "confirmed".
+    horizon: str = ""
+    #: The record's rates times this are those within the horizon, with no wave of curation.
+    pace: float = 1
 
     @cached_property
     def hierarchy(self) -> Hierarchy:
         return Hierarchy(self.family.parents)
-
-    @property
-    def horizon(self) -> str:
-        """This is the time that a probability is for, in words that follow "confirmed"."""
-        return "within four years" if self.record else ""
 
     @cached_property
     def chances(self) -> np.ndarray:
         """For each class, this is the share of all genes that classes like it gained, or NaN."""
         sizes, places = np.unique(self.family.sizes, return_inverse=True)
         rates = [self.record.chance_like(size) if self.record else np.nan for size in sizes]
-        return np.array(rates, np.float32)[places]
+        return (self.pace * np.array(rates, np.float32))[places]
 
     def features(self, pairs: Pairs) -> list[Values]:
         """Return what the discovery head is given by each of the family's evidence in turn.

@@ -40,6 +40,11 @@ class Sample(NamedTuple):
         joined = {name: np.concatenate([part[name] for part in values]) for name in values[0]}
         return cls._make([*map(np.concatenate, arrays), joined])
 
+    def only(self, kept: np.ndarray) -> "Sample":
+        """Return the pairs in a mask."""
+        values = {name: of[kept] for name, of in self.values.items()}
+        return Sample._make([*(np.asarray(array)[kept] for array in self[:-1]), values])
+
 
 def draw_pairs(
     classes: np.ndarray,

@@ -6,7 +6,7 @@ import pandas as pd
 from pucore.cache.decorator import cached
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
-from pucore.datasets.manifest import date_in
+from pucore.datasets.manifest import date_in, year_of
 from pucore.datasets.ontology import ELECTRONIC, FROM_SEQUENCE, NO_DATA
 
 ONTOLOGY_ID = r"^([A-Za-z]+):\d+$"
@@ -14,6 +14,10 @@ ONTOLOGY_ID = r"^([A-Za-z]+):\d+$"
 _SHARED_TERMS, _SHARED_ANNOTATIONS = 0.5, 0.3
 #: A file with less than this share of another's annotations is an extract of it.
 _EXTRACT = 0.1
+#: A probability is that of being confirmed within so many years.
+HORIZON, HORIZON_IN_WORDS = 4, "within four years"
+#: An evidence code whose annotations grew more than so many times came in a wave of curation.
+WAVE = 2
 
 
 def are_versions(
@@ -56,15 +60,35 @@ def releases_in_order(dataset: Dataset, releases: tuple[str, ...]) -> list[str]:
 
 
 def release_pair(dataset: Dataset, release: str, aspect: str) -> tuple[str, str] | None:
-    """Return the release before the one in use, and that one, for the terms of an aspect.
+    """Return an earlier release and the one in use, for the terms of an aspect.
 
-    For the earliest, itself and the next. `release` is the one that was chosen.
+    The earlier one is about `HORIZON` years older, or without dates the earliest, so that it does
+    not matter how often a dataset was refreshed. The earliest release is paired with the next.
+    `release` is the one that was chosen.
     """
     if not (versions := _versions_of(dataset, aspect)):
         return None
     ordered = releases_in_order(dataset, versions)
     later = max(ordered.index(release if release in versions else versions[0]), 1)
-    return ordered[later - 1], ordered[later]
+    pairs = [(earlier, ordered[later]) for earlier in ordered[:later]]
+    spans = [years_between(dataset, *pair) or np.inf for pair in pairs]
+    return pairs[np.argmin(np.abs(np.log(np.divide(spans, HORIZON))))]
+
+
+def years_between(dataset: Dataset, earlier: str, later: str) -> float | None:
+    """Return the time between two releases, or None if their dates do not tell it."""
+    dates = [dataset.manifest.release_date(release) for release in (earlier, later)]
+    years = year_of(dates[1]) - year_of(dates[0]) if all(dates) else 0
+    return years if years > 0 else None
+
+
+def steady_codes(dataset: Dataset, earlier: str, later: str) -> str:
+    """Return the evidence codes that came in no wave between two releases, parted by spaces."""
+    rows = dataset.table("annotations")
+    then, now = (
+        rows["evidence"][rows["release"] == name].value_counts() for name in (earlier, later)
+    )
+    return " ".join(now.index[now <= WAVE * then.reindex(now.index, fill_value=0)])
 
 
 def date_of_earlier(dataset: Dataset, labels: Labels, aspect: str) -> str | None:

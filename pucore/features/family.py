@@ -12,10 +12,12 @@ from pucore.cache.decorator import cached
 from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Labels
+from pucore.datasets.releases import date_of_earlier
 from pucore.datasets.tables import TABLES
+from pucore.sources.literature import LITERATURE
 from pucore.sources.own_terms import parentage
 from pucore.sources.positions import membership, operon_numbers
-from pucore.sources.registry import sources_of
+from pucore.sources.registry import known_by, sources_of
 from pucore.tasks.method import ANNOTATIONS, OF_CANDIDATES
 
 if TYPE_CHECKING:
@@ -58,6 +60,15 @@ class Family:
         kinds = tuple(kind for kind in self.kinds if not kind.candidates_only)
         return replace(self, sources=self.data_sources, kinds=kinds)
 
+    def from_earlier(self, labels: Labels) -> Self:
+        """Return the family with an earlier release's labels, and the sources that it may read."""
+        then = replace(self, labels=labels)
+        return replace(then, sources=known_by(self.dataset, self.sources, then._earlier_date))
+
+    @property
+    def _earlier_date(self) -> str | None:
+        return date_of_earlier(self.dataset, self.labels, self.aspect)
+
     @cached_property
     def cache_key(self) -> object:
         """The key leaves out what the family does not read, such as another file of gene sets."""
@@ -69,12 +80,14 @@ class Family:
         if terms := self.labels if self.labels.kind == "term" else self.annotations:
             parents = parentage(self.dataset, terms.classes.index).nonzero()
             read += [terms.digest, np.array(parents, np.int64)]
+        if LITERATURE in self.sources:
+            read += [self.dataset.only(LITERATURE).digest, self._earlier_date]
         return digest(self.data.digest, self.labels.digest, *read), self.kinds
 
     @cached_property
     def data(self) -> Dataset:
-        """This is the dataset without the tables that hold labels."""
-        unread = (*_OF_LABELS, "regulators") if self.labels.kind != "regulator" else _OF_LABELS
+        """This is the dataset without the tables that hold labels or papers."""
+        unread = [*_OF_LABELS, LITERATURE] + ["regulators"] * (self.labels.kind != "regulator")
         return self.dataset.only(*(table for table in TABLES if table not in unread))
 
     @property

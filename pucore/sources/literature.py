@@ -17,15 +17,13 @@ from pucore.sources.vectors import compressed, product
 
 #: The name of the table, and of the source. It compares no genes, and only `auto` reads it.
 LITERATURE = "literature"
-#: A paper on more genes than this is a screen or an atlas, and is about none of them.
-MOST_GENES = 50
 #: PubMed numbers papers as they arrive. By the start of these years it had given so many millions.
 _PUBMED_IDS = {2000: 10.6, 2005: 15.6, 2010: 20.0, 2015: 25.5, 2020: 31.9, 2025: 39.7, 2050: 82}
 
 
 @dataclass(frozen=True, eq=False)
 class Literature:
-    """This holds the papers that name at most `MOST_GENES` genes."""
+    """This holds the papers on a few genes each. The reader has left out screens and atlases."""
 
     #: Genes by papers, with 1 where the paper names the gene.
     named: sparse.csr_array
@@ -43,18 +41,24 @@ class Literature:
         return np.bincount(self.named.indices, minlength=len(self.ids))
 
     @cached_property
-    def cocited(self) -> sparse.csr_array:
-        """This matrix of genes by other genes adds up 1 / (genes - 1) over their shared papers."""
+    def closeness(self) -> sparse.csr_array:
+        """This matrix of genes by other genes says how closely papers tie each two together.
+
+        A shared paper counts 1 / (genes - 1). The root of their sum is set against both genes'
+        totals, so that a famous gene is not close to everything.
+        """
         weighted = self.named * ((self.sizes > 1) / (self.sizes - 1).clip(min=1)).astype("f4")
         pairs = sparse.csr_array(weighted @ self.named.T)
-        return compressed(pairs - sparse.diags_array(pairs.diagonal()))
+        ties = (pairs - sparse.diags_array(pairs.diagonal())).sqrt()
+        scale = sparse.diags_array(ties.sum(axis=1).clip(min=1e-9) ** -0.5)
+        return compressed(scale @ ties @ scale)
 
     def named_with(self, known: sparse.csr_array) -> np.ndarray:
         """Return the mask of the genes that share a paper with another gene of each class.
 
         Both `known` and the mask are classes by genes.
         """
-        return product(known, self.cocited) > 0
+        return product(known, self.closeness) > 0
 
     def shared(self, row: int, known: np.ndarray) -> pd.DataFrame:
         """Return the papers that name a gene together with another of the `known` mask.
@@ -82,6 +86,14 @@ def literature_for(dataset: Dataset, labels: Labels, aspect: str) -> Literature:
     return _literature(dataset.only(LITERATURE), date_of_earlier(dataset, labels, aspect))
 
 
+def links_known_by(links: pd.DataFrame, day: str) -> pd.DataFrame:
+    """Return the rows of a table of literature that a release of this date may read."""
+    dates = sorted(links["date"].unique())
+    known = [date for date in dates if not is_newer(date, day)] or dates[:1]
+    last = np.interp(year_of(day), [*_PUBMED_IDS], [*_PUBMED_IDS.values()]) if day else 0
+    return links[links["date"].isin(known) & (links["paper"] <= last * 1e6)]
+
+
 @cached(keep=4)
 def _literature(dataset: Dataset, until: str | None) -> Literature:
     return Literature(**_stored(dataset, until))
@@ -90,12 +102,7 @@ def _literature(dataset: Dataset, until: str | None) -> Literature:
 @cached(keep=1, on_disk=True)
 def _stored(dataset: Dataset, until: str | None) -> dict[str, Any]:
     links = dataset.table(LITERATURE)
-    if until is not None and len(links):
-        dates = sorted(links["date"].unique())
-        known = [date for date in dates if not is_newer(date, until)] or dates[:1]
-        last = np.interp(year_of(until), *zip(*_PUBMED_IDS.items(), strict=True)) if until else 0
-        links = links[links["date"].isin(known) & (links["paper"] <= last * 1e6)]
-    links = links[links.groupby("paper")["gene"].transform("size") <= MOST_GENES]
+    links = links if until is None else links_known_by(links, until)
     ids, columns = np.unique(links["paper"], return_inverse=True)
     entries = np.ones(len(links), np.float32), (dataset.rows(links["gene"]), columns)
     return {"named": compressed(sparse.coo_array(entries, (len(dataset), len(ids)))), "ids": ids}

@@ -10,10 +10,12 @@ import numpy as np
 from pucore.cache.decorator import cached, is_ready
 from pucore.datasets.catalogue import DatasetLike, load
 from pucore.datasets.dataset import Dataset
+from pucore.datasets.manifest import is_newer
 from pucore.errors import InputError
 from pucore.installation import subclasses_in
 from pucore.parallel import blocks, each
 from pucore.sources.base import DataSource
+from pucore.sources.interactions import Interactions
 from pucore.sources.positions import operon_means
 from pucore.sources.sequence import SequenceHits
 from pucore.sources.vectors import View
@@ -46,6 +48,20 @@ def sequence_hits(dataset: Dataset) -> SequenceHits:
 def available_sources(dataset: Dataset) -> tuple[str, ...]:
     """Return the names of the sources that a user may choose."""
     return tuple(name for name, one in sources_of(dataset).items() if not one.regulation_only)
+
+
+def known_by(dataset: Dataset, names: Iterable[str], day: str | None) -> tuple[str, ...]:
+    """Return the sources without the networks that are newer than the `day` of an earlier release.
+
+    A link and a later annotation may come from one paper. If all networks are newer, those of the
+    earliest year stay.
+    """
+    sources, names = sources_of(dataset), tuple(names)
+    networks = (name for name in names if isinstance(sources.get(name), Interactions))
+    dates = {name: max(one.date for one in sources[name].inputs) for name in networks if day}
+    if day and is_newer(oldest := min(filter(None, dates.values()), default=""), day):
+        day = oldest[:4]
+    return tuple(name for name in names if not is_newer(dates.get(name, ""), day or ""))
 
 
 def chosen_sources(dataset: Dataset, names: Iterable[str]) -> list[DataSource]:

@@ -15,7 +15,7 @@ from pucore.datasets.labels import Kind
 from pucore.datasets.manifest import SEQUENCE
 from pucore.errors import InputError
 from pucore.sources.literature import LITERATURE
-from pucore.sources.registry import available_sources, sources_of
+from pucore.sources.registry import available_sources, known_by, sources_of
 from pucore.tasks.parameters import SEED, Parameter, Value
 from pucore.tasks.task import Task
 
@@ -218,7 +218,7 @@ class Settings:
                 f"The dataset {task.dataset.name} has nothing to compare genes by. Add "
                 "expression, proteins, interactions or embeddings."
             )
-        return dict.fromkeys(sources, 1.0)
+        return dict.fromkeys(known_by(task.dataset, sources, task.earlier_date), 1.0)
 
 
 def _checked_sources(sources: Sources) -> tuple[tuple[str, float], ...] | None:

@@ -8,7 +8,7 @@ import numpy as np
 from pucore.cache.keys import digest
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind, Labels
-from pucore.datasets.releases import predicted_from_sequence
+from pucore.datasets.releases import date_of_earlier, predicted_from_sequence
 
 #: A term that covers nearly every annotated gene leaves too few others to learn against.
 _FEWEST_UNLABELED = 20
@@ -56,6 +56,11 @@ class Task:
     def labels_from_sequence(self) -> bool:
         """This is true if known genes were predicted from sequence, which only repeats them."""
         return predicted_from_sequence(self.dataset, self.labels, self.aspect)
+
+    @cached_property
+    def earlier_date(self) -> str | None:
+        """This is the date of the labels if the dataset has later ones, and otherwise None."""
+        return date_of_earlier(self.dataset, self.labels, self.aspect)
 
     @cached_property
     def digest(self) -> str:
