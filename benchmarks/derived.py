@@ -22,7 +22,14 @@ import pandas as pd
 from benchmarks.discovery import FEWEST_GAINED, SIZES, term_aps
 from pucore import load, rank_genes
 from pucore.auto.data_head import DataHead, fit_data_head
-from pucore.auto.discovery_head import DATA, DISCOVERY_WEIGHTS, STORED_FILE, fit_discovery_head
+from pucore.auto.discovery_head import (
+    DATA,
+    DISCOVERY_WEIGHTS,
+    ELECTRONIC,
+    STORED_FILE,
+    fit_discovery_head,
+    strength,
+)
 from pucore.auto.fitting import (
     ECOLI_RECORD,
     confirmation_sample,
@@ -40,6 +47,7 @@ from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.labels import Labels
 from pucore.errors import InputError
 from pucore.features.family import Family
+from pucore.features.literature import COCITATION
 from pucore.features.operons import OF_TARGETS
 from pucore.methods.table import settings_for
 from pucore.records.release_pair import ReleasePair, labels_of_pair
@@ -58,11 +66,12 @@ FEWEST_TARGETS = 5
 
 
 def stored_weights() -> dict[str, dict[str, Any]]:
-    """Learn the weights that a dataset cannot learn for itself. Human plays no part.
+    """Learn the weights that a dataset cannot learn for itself.
 
     The discovery head's come from yeast, 2017 to 2022, and only from the terms that
     `benchmarks.discovery` leaves out. That of operons, for terms and lists, comes from E. coli's
-    regulons, of which half the genes are withheld. The data head's come from lists of yeast genes.
+    regulons, of which half the genes are withheld, and that of papers from human processes, 2018 to
+    2022. The data head's come from lists of yeast genes.
     """
     yeast, ecoli = load("yeast"), load("ecoli")
     families = families_of(yeast, yeast.term_labels("2017"), None)
@@ -70,6 +79,7 @@ def stored_weights() -> dict[str, dict[str, Any]]:
     whole = regulator_labels(ecoli)
     halves = ReleasePair(keep_share(whole, 0.5), whole, ("half", "all"))
     weights["operon"] = _operon_weight(halves, weights[DATA])
+    weights[COCITATION] = _cocitation_weight(weights)
 
     practice = replace(families[0].of_data, labels=practice_lists(yeast), aspect="", fewest=0)
     head = DataHead(**fit_data_head(practice, [{}]))
@@ -83,6 +93,19 @@ def _operon_weight(pair: ReleasePair, of_data: float) -> float:
     (family,) = families_of(load("ecoli"), pair.earlier, settings_for(sources=["expression"]))
     weights = _discovery_weights([(family, (pair, np.flatnonzero(family.sizes >= 2)))])
     return round(weights[OF_TARGETS] * of_data / weights[DATA], 3)
+
+
+def _cocitation_weight(others: dict[str, float]) -> float:
+    """Return the weight of shared papers, beside the sum that the `others` give."""
+    human = load("human")
+    family = families_of(human, human.term_labels("2018"), None)[0]
+    model = Model(family, DataHead(**fit_data_head(family.of_data, [{}])), others, family.known)
+    sample = confirmation_sample(model, *_left_out_terms(family))
+    both = {DATA: others[DATA] * strength(others, sample.values)}
+    both[COCITATION] = sample.values[COCITATION]
+    new = sample._replace(values=both).only(sample.values[ELECTRONIC] == 0)
+    weights = fit_discovery_head(new, {})
+    return round(weights[COCITATION] / weights[DATA], 3)
 
 
 def _left_out_terms(family: Family) -> tuple[ReleasePair, np.ndarray]:
@@ -124,7 +147,7 @@ def derive(name: str) -> dict[str, Any]:
             if pair := labels_of_pair(dataset, family.labels, family.aspect):
                 # Once there is a record, the earlier release's own fit is not needed.
                 with shipped.collecting():
-                    fit_without_record(replace(family, labels=pair.earlier))
+                    fit_without_record(family.from_earlier(pair.earlier))
             model_of(family)
         rank_genes(dataset, example_list(dataset).names)
     return derived

@@ -16,13 +16,14 @@ from pucore import load
 from pucore.auto.fitting import fit_without_record, model_of
 from pucore.auto.scoring import AUTO, family_of
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.releases import release_pair
+from pucore.datasets.releases import HORIZON, release_pair, years_between
 from pucore.evaluation.metrics import Metrics
 from pucore.features.family import Family
 from pucore.records.release_pair import ReleasePair
 from pucore.records.track_record import TOP, Outcome
 from pucore.tasks.leads import LEAD_NAMES, lead_kinds
 from pucore.tasks.method import Settings
+from pucore.tasks.ranking import Filters
 from pucore.tasks.task import Task
 from pucore.tasks.terms import usable_terms
 
@@ -72,17 +73,27 @@ def _judged(
         ]
         leads = lead_kinds(family.dataset, labels, keys, family.sources)
         record = pair.record(family.dataset, keys, score, leads)
-        stated = special.expit(score[candidates])
-        band = np.digitize(stated, BANDS[1:-1], right=True)
-        totals = {"stated": stated, "confirmed": gained[candidates], "pairs": None}
-        bands = {name: np.bincount(band, of, len(BANDS) - 1) for name, of in totals.items()}
+        top = record.lists(record.known > 0, Filters())
+        years = (model.record and years_between(family.dataset, *pair.names)) or HORIZON
+        measure, new = "probability" if model.record else "match", candidates & ~electronic
+        bands = (
+            _bands(score[among], gained[among], years).assign(measure=f"{measure}, {pairs} pairs")
+            for pairs, among in (("all", candidates), ("no IEA", new))
+        )
         yield (
             pd.DataFrame(aps, columns=["ranking", "pairs", "aspect", "ap"]),
-            pd.DataFrame({"lead": LEAD_NAMES[record.leads.ravel()], "is": record.outcomes.ravel()}),
-            pd.DataFrame(bands).assign(
-                measure="probability" if model.record else "match", up_to=BANDS[1:]
-            ),
+            pd.DataFrame({"lead": LEAD_NAMES[top.leads.ravel()], "is": top.outcomes.ravel()}),
+            pd.concat(bands),
         )
+
+
+def _bands(scores: np.ndarray, gained: np.ndarray, years: float) -> pd.DataFrame:
+    """Return the totals in each band, with what was stated for the `years` that passed."""
+    stated = special.expit(scores.astype(float))
+    band = np.digitize(stated, BANDS[1:-1], right=True)
+    totals = {"stated": 1 - (1 - stated) ** (years / HORIZON), "confirmed": gained, "pairs": None}
+    sums = {name: np.bincount(band, of, len(BANDS) - 1) for name, of in totals.items()}
+    return pd.DataFrame(sums).assign(up_to=BANDS[1:])
 
 
 def term_aps(scores: np.ndarray, gained: np.ndarray, among: np.ndarray) -> list[float]:
@@ -106,7 +117,7 @@ def _print_leads(top: pd.DataFrame) -> None:
     top = pd.concat([top, top.assign(lead="any")])
     rates = top.assign(confirmed=top["is"] > 0, by_experiment=top["is"] == Outcome.EXPERIMENT)
     kinds = rates.drop(columns="is").groupby("lead")
-    print_table(f"The top {TOP}", kinds.mean().assign(listed=kinds.size()).reset_index())
+    print_table(f"The top {TOP} new leads", kinds.mean().assign(listed=kinds.size()).reset_index())
 
 
 def _print_bands(bands: pd.DataFrame) -> None:
@@ -114,7 +125,7 @@ def _print_bands(bands: pd.DataFrame) -> None:
         totals = part.drop(columns="measure").groupby("up_to").sum().query("pairs > 0")
         table = totals.div(totals["pairs"], axis="index").assign(pairs=totals["pairs"])
         chance = totals["confirmed"].sum() / totals["pairs"].sum()
-        print_table(f"Candidates by {measure}; any gene {chance:.2%}", table.reset_index())
+        print_table(f"Candidates by {measure}; any gene {chance:.2%}", table.reset_index(), 4)
 
 
 if __name__ == "__main__":

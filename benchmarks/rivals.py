@@ -1,101 +1,145 @@
-"""`auto` beside PyGenePlexus's model, label propagation and how well studied a gene is.
+"""`auto` on new leads, beside its released self, other methods, and how well studied a gene is.
 
-    python -m benchmarks.rivals DATASET EARLIER LATER ASPECT [TERMS]
+    python -m benchmarks.rivals DATASET EARLIER LATER ASPECT... [--sample TERMS]
 
-On a random sample of the terms that `benchmarks.discovery` judges.
+Every ranking sees only the annotations and papers of the release EARLIER or before. A new lead is a
+gene that did not have the term then, not even electronically. The slow rankings are run on a random
+sample of the terms.
 """
 
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
+import click
 import numpy as np
 import pandas as pd
-from scipy import sparse, stats
-from sklearn.linear_model import LogisticRegression
 
+from benchmarks.back_then import as_of
 from benchmarks.discovery import FEWEST_GAINED, SIZES
+from benchmarks.geneplexus_rival import geneplexus
 from benchmarks.measuring import print_table
+from benchmarks.released import released_scores
 from pucore import load
+from pucore.auto.scoring import AUTO, scores_of_many
 from pucore.datasets.dataset import Dataset
-from pucore.datasets.labels import Labels
-from pucore.evaluation.contenders import Contender
 from pucore.learners.validation import average_precision
+from pucore.methods.run import method_scores
 from pucore.methods.table import settings_for
-from pucore.parallel import each, serial_blas
 from pucore.records.release_pair import ReleasePair
-from pucore.records.track_record import TOP
-from pucore.sources.registry import available_sources, sources_of
-from pucore.tasks.popularity import popularity
+from pucore.records.track_record import TOP, Outcome
+from pucore.sources.literature import LITERATURE, literature_for
+from pucore.tasks.gene_lists import task_of_masks
+from pucore.tasks.method import OF_CANDIDATES, Settings
+from pucore.tasks.popularity import little_studied, popularity
 from pucore.tasks.task import Task
 
-#: PyGenePlexus's gene sets have so many genes, and one this enriched in the positives is neutral.
-SET_SIZES, NEUTRAL_P = (10, 200), 0.05
-PLEXUS = "PyGenePlexus's model"
+RELEASED = "auto as released"
+Ranker = Callable[[list[Task]], Iterator[tuple[Task, np.ndarray]]]
 
 
-def geneplexus(dataset: Dataset, labels: Labels, aspect: str) -> Callable[[Task], np.ndarray]:
-    """Logistic regression on BioGRID's adjacency rows, with the defaults of its version 3.0.1."""
-    links = sources_of(dataset)["interactions:BioGRID"].links  # type: ignore[attr-defined]
-    adjacency = sparse.csr_array(links > 0, dtype=float)
-    present = adjacency.sum(axis=1) > 0
-    chosen = (labels.classes["aspect"] == aspect) & labels.sizes.between(*SET_SIZES)
-    sets = sparse.csc_array(labels.positive[:, chosen.to_numpy()] * present[:, None], dtype=int)
-    universe, sizes = sets.sum(axis=1) > 0, sets.sum(axis=0)
-
-    def score(task: Task) -> np.ndarray:
-        known = task.positive & present
-        p = stats.hypergeom.sf(known @ sets - 1, universe.sum(), sizes, known.sum())
-        train = known | (universe & (sets @ (p < NEUTRAL_P) == 0))
-        model = LogisticRegression(C=1, max_iter=10_000).fit(adjacency[train], known[train])
-        return np.where(present, model.decision_function(adjacency), -1e9)
-
-    return score
+def one_by_one(score: Callable[[Task], np.ndarray]) -> Ranker:
+    return lambda tasks: ((task, score(task)) for task in tasks)
 
 
-def main(name: str, earlier: str, later: str, aspect: str, terms: str = "300") -> None:
-    dataset = load(name)
-    then = dataset.term_labels(earlier)
-    pair = ReleasePair(then, dataset.term_labels(later), (earlier, later))
+def auto_without(left_out: tuple[str, ...], tasks: list[Task]) -> Iterator[tuple[Task, np.ndarray]]:
+    sources = [name for name in Settings(AUTO).all_sources(tasks[0]) if name not in left_out]
+    found = scores_of_many(tasks, settings_for(sources=sources))
+    return ((task, scores.score) for task, scores in found)
+
+
+def as_list(task: Task) -> np.ndarray:
+    listed = task_of_masks(task.dataset, task.positive, np.zeros_like(task.positive))
+    return AUTO.score(listed, Settings(AUTO)).score
+
+
+def rankers(first: Task, released: pd.DataFrame) -> tuple[dict[str, Ranker], dict[str, Ranker]]:
+    """Return the quick rankings and the slow ones, for the terms of the same aspect as `first`."""
+    dataset, labels, aspect = first.dataset, first.labels, first.aspect
+    closeness = literature_for(dataset, labels, aspect).closeness
+    quick: dict[str, Ranker] = {
+        "auto": partial(auto_without, ()),
+        RELEASED: one_by_one(lambda task: released.loc[task.key].to_numpy()),
+        "auto without literature": partial(auto_without, (LITERATURE,)),
+        "auto on the data alone": partial(auto_without, OF_CANDIDATES),
+        "co-citation alone": one_by_one(lambda task: task.positive @ closeness),
+    }
+    for measure, counts in popularity(dataset, labels, aspect, of_candidates=True).items():
+        quick[f"number of {measure}"] = one_by_one(partial(lambda own, _: own, counts))
+    propagation = settings_for("label-propagation")
+    return quick, {
+        "auto, given the genes as a list": one_by_one(as_list),
+        "label propagation": one_by_one(lambda task: method_scores(propagation, task).score),
+        "PyGenePlexus": one_by_one(geneplexus(dataset, labels, aspect)),
+    }
+
+
+def judged(task: Task, score: np.ndarray, outcomes: np.ndarray, new: np.ndarray) -> pd.Series:
+    """Return a list's figures. An AP is NaN if none of its genes gained the term."""
+    gained, by_experiment = outcomes > 0, outcomes == Outcome.EXPERIMENT
+    among = {
+        "AP": new,
+        "by experiment": new & (by_experiment | ~gained),
+        "few papers": new & little_studied(task.dataset, task.labels, task.aspect),
+        "no known function": new & ~task.labels.annotated(task.aspect),
+    }
+    figures = {
+        name: average_precision(gained[own], score[own]) if gained[own].any() else np.nan
+        for name, own in among.items()
+    }
+    top = np.flatnonzero(new)[np.argsort(-score[new], kind="stable")[:TOP]]
+    rates = {f"top {TOP}": gained[top].mean(), "top, by experiment": by_experiment[top].mean()}
+    return pd.Series(figures | rates)
+
+
+def new_leads(pair: ReleasePair, keys: pd.Index) -> np.ndarray:
+    columns = pair.earlier.classes.index.get_indexer(keys)
+    return pair.candidates(keys) & ~pair.earlier.electronic[:, columns].T.toarray()
+
+
+def gaining_terms(pair: ReleasePair, aspect: str) -> pd.Index:
+    then = pair.earlier
     keys = then.sizes.index[(then.classes["aspect"] == aspect) & then.sizes.between(*SIZES)]
-    gains = (pair.later.members(keys) & pair.candidates(keys)).sum(axis=1)
-    keys = keys[gains >= FEWEST_GAINED].to_series()
-    keys = keys.sample(min(int(terms), len(keys)), random_state=0).index
-    contenders = [
-        Contender.of("auto"),
-        Contender.of(settings_for(sources=available_sources(dataset)), "auto, data alone"),
-        Contender(PLEXUS, geneplexus(dataset, then, aspect)),
-        Contender.of("label-propagation"),
-        *(
-            Contender(f"number of {measure}", lambda _, counts=counts: counts)  # type: ignore[misc]
-            for measure, counts in popularity(dataset, then, aspect, of_candidates=True).items()
-        ),
-    ]
+    return keys[(pair.later.members(keys) & new_leads(pair, keys)).sum(axis=1) >= FEWEST_GAINED]
 
-    def judged(key: str) -> list[tuple[object, ...]]:
-        task, gained = Task(dataset, then, key), pair.later.positives(key)
-        free = ~task.positive & ~task.known_negative
-        new = free & ~then.electronic[:, [task.column]].toarray()[:, 0]
-        rows: list[tuple[object, ...]] = []
-        for contender in contenders:
-            score = contender.scores(task).score
-            ap, unhinted = (
-                average_precision(gained[among], score[among]) if gained[among].any() else np.nan
-                for among in (free, new)
-            )
-            top = gained[free][np.argsort(-score[free], kind="stable")[:TOP]].mean()
-            rows.append((key, contender.name, ap, unhinted, top))
-        return rows
 
-    with serial_blas():
-        found = [judged(keys[0]), *each(judged, list(keys[1:]), "")]
-    columns = ["term", "ranking", "AP", "without IEA pairs", f"top {TOP} confirmed"]
-    table = pd.DataFrame([row for rows in found for row in rows], columns=columns)
-    aps = table.pivot(index="term", columns="ranking", values="AP")
-    means = table.drop(columns="term").groupby("ranking", sort=False).mean()
-    means["times PyGenePlexus's"] = means["AP"] / means.at[PLEXUS, "AP"]
-    means["terms where auto is ahead"] = aps.lt(aps["auto"], axis="index").mean()
-    print_table(f"{len(keys)} terms of {aspect}, {earlier} to {later}", means.reset_index())
+def compare(
+    dataset: Dataset, pair: ReleasePair, tasks: list[Task], released: pd.DataFrame, sample: int
+) -> None:
+    keys = pd.Index([task.key for task in tasks])
+    outcomes, new = pair.outcomes(dataset, keys), new_leads(pair, keys)
+    some = [tasks[at] for at in np.random.default_rng(0).permutation(len(tasks))[:sample]]
+    figures = {}
+    for group, asked in zip(rankers(tasks[0], released), (tasks, some), strict=True):
+        for name, rank in group.items():
+            for task, score in rank(asked):
+                at = keys.get_loc(task.key)
+                figures[name, task.key] = judged(task, score, outcomes[at], new[at])
+        table = pd.DataFrame(figures).T.rename_axis(["ranking", "term"])
+        _print(table.loc[:, [task.key for task in asked], :], tasks[0].aspect, pair)
+
+
+def _print(figures: pd.DataFrame, aspect: str, pair: ReleasePair) -> None:
+    means, aps = figures.groupby("ranking").mean(), figures["AP"].unstack("ranking")
+    means["times released"] = means["AP"] / means.at[RELEASED, "AP"]
+    means["auto is ahead"] = aps.lt(aps["auto"], axis="index").mean()
+    counts = figures.xs("auto").count().iloc[:4]
+    title = "{} to {}, ".format(*pair.names) + f"{aspect}; terms: {counts.to_dict()}"
+    print_table(title, means.sort_values("AP", ascending=False).reset_index(), 4)
+
+
+@click.command()
+@click.argument("name")
+@click.argument("releases", nargs=2)
+@click.argument("aspects", nargs=-1, required=True)
+@click.option("--sample", default=200, show_default=True, help="Terms for the slow rankings.")
+def main(name: str, releases: tuple[str, str], aspects: tuple[str, ...], sample: int) -> None:
+    dataset = load(name)
+    pair = ReleasePair(dataset.term_labels(releases[0]), dataset.term_labels(releases[1]), releases)
+    then, terms = as_of(dataset, releases[0]), [gaining_terms(pair, one) for one in aspects]
+    released, labels = released_scores(then, terms[0].append(terms[1:])), then.term_labels()
+    for keys in terms:
+        compare(dataset, pair, [Task(then, labels, key) for key in keys], released, sample)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()
