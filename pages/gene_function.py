@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from pucore.datasets.releases import predicted_from_sequence
 from pucore.tasks.terms import term_task
 from pucore.ui.answer.outcomes import own_result
 from pucore.ui.answer.tabs import show_answer, show_neighbourhood
@@ -12,12 +11,18 @@ from pucore.ui.widgets.pickers import annotation_controls, pick_dataset, pick_te
 st.title("Which other genes have this function?")
 dataset = pick_dataset(needs="annotations")
 labels = annotation_controls(dataset)
-term = pick_term(dataset, labels)
-if predicted := predicted_from_sequence(dataset, labels, labels.classes["aspect"].get(term)):
+task = term_task(dataset, labels, pick_term(dataset, labels))
+if task.labels_from_sequence:
     st.caption(
         "The known genes include predictions from sequence (evidence SEQ). Sequence and "
         "its embeddings are off by default, since they would only repeat those predictions."
     )
-settings = method_controls(dataset, "term", ("release", "evidence"), labels_from_sequence=predicted)
-result = own_result(term_task(dataset, labels, term), settings)
+settings = method_controls(
+    dataset,
+    "term",
+    ("release", "evidence"),
+    labels_from_sequence=task.labels_from_sequence,
+    earlier_date=task.earlier_date,
+)
+result = own_result(task, settings)
 show_answer(result, views={"network": ("Network", lambda: show_neighbourhood(result))})

@@ -80,16 +80,15 @@ def annotations(packages: Packages, obo: Path, hgnc: pd.DataFrame) -> dict[str, 
     columns = {1: "protein", 2: "symbol", 3: "qualifier", 4: "term", 6: "evidence"}
     gaf = pd.read_csv(packages.from_wheel(_GAF_2018), sep="\t", header=None, comment="!", dtype=str)
     gaf = gaf[list(columns)].rename(columns=columns)
-    entrez = hgnc.set_index("symbol")["entrez_id"]
-    proteins = hgnc.set_index("entrez_id")["uniprot_ids"].str.split("|").explode()
-    proteins = proteins.drop_duplicates(keep=False)
-    genes = gaf["protein"].map(dict(zip(proteins, proteins.index, strict=True)))
-    negated = gaf["qualifier"].str.contains("NOT")
-    gaf = gaf.assign(gene=genes.fillna(gaf["symbol"].map(entrez)), qualifier="NOT")
-    gaf = gaf[["gene", "term", "evidence", "qualifier"]][gaf["gene"].fillna("") != ""]
-    denied = gaf[negated[gaf.index]].assign(term=lambda rows: rows["term"].map(now.current_id))
+    # Several genes may make one protein, and each of them has its terms.
+    made = hgnc.assign(protein=hgnc["uniprot_ids"].str.split("|")).explode("protein")
+    gaf = gaf.merge(made[["protein", "entrez_id"]], "left", "protein")
+    genes = gaf["entrez_id"].fillna(gaf["symbol"].map(hgnc.set_index("symbol")["entrez_id"]))
+    gaf = gaf.assign(gene=genes)[genes.fillna("") != ""]
+    negated, gaf = gaf["qualifier"].str.contains("NOT"), gaf[["gene", "term", "evidence"]]
+    denied = gaf[negated].assign(term=gaf["term"][negated].map(now.current_id), qualifier="NOT")
     denied = denied.dropna()
-    tables = {"2018": pd.concat([_placed(gaf[~negated[gaf.index]], now, then), denied])}
+    tables = {"2018": pd.concat([_placed(gaf[~negated], now, then), denied])}
     for release in sorted(SUITES):
         query = "SELECT gene_id AS gene, go_id AS term, evidence FROM go JOIN genes USING (_id)"
         stated = _placed(_query(packages, "org.Hs.eg.db", SUITES[release], query), now, then)

@@ -17,7 +17,7 @@ _TYPICAL_SIZE = 50
 _HEAD = 30
 #: The fewest hits between two knots. Down the scores, each piece has half as many again.
 _FEWEST_HITS, _GROWTH = 25, 1.5
-_BINS, _FAR = 2000, 1000
+_BINS, _FAR, _CUTS = 2000, 1000, 16
 #: This keeps the odds finite where a piece has only hits, or none.
 _PENALTY = 0.01
 #: Where rates do not rise with the score, this slope still keeps the genes in order.
@@ -42,8 +42,12 @@ class Calibration(NamedTuple):
 
     def for_longer(self, times: float) -> "Calibration":
         """Return the calibration for a time so many `times` as long, at a steady pace."""
-        hazards = times * np.logaddexp(0, self.knots[1])
-        return self._replace(knots=np.array([self.knots[0], hazards + np.log(-np.expm1(-hazards))]))
+        # The pieces bend, so each is cut into shorter ones.
+        places = np.arange(self.knots.shape[1])
+        finer = np.linspace(0, places[-1], _CUTS * places[-1] + 1)
+        strengths, log_odds = (np.interp(finer, places, row) for row in self.knots)
+        hazards = times * np.logaddexp(0, log_odds)
+        return self._replace(knots=np.array([strengths, hazards + np.log(-np.expm1(-hazards))]))
 
 
 def fit_size_weight(

@@ -59,7 +59,7 @@ def test_the_discovery_head_finds_the_best_of_its_equation():
         odds = np.exp(x @ w)
         first = odds / (odds + (odds * ~hits).sum(axis=1, keepdims=True))
         gain = np.mean([np.mean(p[own] ** 0.22) for p, own in zip(first, hits, strict=True)]) / 0.22
-        return 0.05 * (w[0] - 1) ** 2 + 1e-4 * w[1] ** 2 - gain
+        return 0.002 * (w[0] - 1) ** 2 + 1e-4 * w[1] ** 2 - gain
 
     expected = optimize.minimize(cost, [1, 0], method="Nelder-Mead").x
     np.testing.assert_allclose(list(found.values()), expected, atol=0.02)
@@ -93,3 +93,17 @@ def test_no_feature_of_the_data_head_sees_a_genes_label_or_its_operons(toy, kind
     for one in family.evidence:
         for name, values in one.values(pairs).items():
             np.testing.assert_allclose(values[0, 2:4], values[-1, 2:4], atol=1e-5, err_msg=name)
+
+
+def test_electronic_pairs_do_not_sway_the_weights_of_new_leads():
+    rng = np.random.default_rng(0)
+    classes, ones = np.repeat(np.arange(40), 200), np.ones(8000)
+    data, other, electronic = *rng.normal(size=(2, 8000)), rng.random(8000) < 0.05
+    # Among the electronic pairs, the other feature speaks against a gene.
+    hits = rng.random(8000) < special.expit(data + np.where(electronic, 4 - 2 * other, other) - 5)
+    sample = Sample(classes, classes, hits, ones, ones, {"data": data, "other": other})
+    found = fit_discovery_head(
+        sample._replace(values=sample.values | {"electronic": electronic}), {}
+    )
+    assert found.pop("electronic") > 2
+    assert found == fit_discovery_head(sample.only(~electronic), {})

@@ -1,3 +1,4 @@
+import shutil
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -60,3 +61,15 @@ def test_bundled_proteins_need_no_aligner_under_any_name(kinases, monkeypatch):
     assert found_hits(renamed) == pytest.approx(expected_hits(renamed), abs=0.011)
     with pytest.raises(InputError, match="pip install pyopal"):
         found_hits(renamed | {"new": "MKWVTFISLL"})
+
+
+def test_in_a_large_proteome_diamond_chooses_the_pairs_and_changes_no_score(kinases, monkeypatch):
+    pytest.importorskip("pyopal")
+    if not shutil.which("diamond"):
+        pytest.skip("DIAMOND is not installed.")
+    monkeypatch.setattr(alignment, "MANY_PROTEINS", 3)
+    proteins = {name: sequence[1:] for name, sequence in kinases.items()} | {"short": "MKW"}
+    found, expected = found_hits(proteins), expected_hits(proteins)
+    sure = {pair: value for pair, value in expected.items() if value < -5 or pair[0] == pair[1]}
+    assert len(sure) == 8
+    assert found == pytest.approx(sure, abs=0.011)

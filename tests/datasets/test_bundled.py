@@ -13,15 +13,16 @@ from pucore.datasets.catalogue import BUNDLED, load
 from pucore.datasets.gene_ids import gene_matcher
 from pucore.datasets.tables import TABLES
 from pucore.installation import BUNDLED_FOLDER
+from pucore.sources.copies import copy_groups, paralogues
 
 
-def test_every_source_is_credited_and_all_fits_in_60_mb():
+def test_every_source_is_credited_and_all_fits_in_92_mb():
     readme = (BUNDLED_FOLDER / "README.md").read_text(encoding="utf-8")
     for dataset in map(load, BUNDLED):
         sources = dataset.manifest.sources
         assert {s.kind for s in sources} == set(filter(dataset.has, TABLES)) - {"absent", "hits"}
         assert all(s.licence and s.credit and s.name in readme for s in sources)
-    assert sum(path.stat().st_size for path in BUNDLED_FOLDER.rglob("*")) < 60e6
+    assert sum(path.stat().st_size for path in BUNDLED_FOLDER.rglob("*")) < 92e6
 
 
 def test_yeast_knows_its_kinases_and_its_ribosome():
@@ -62,7 +63,9 @@ def test_human_genes_are_found_by_each_kind_of_id(text, symbol):
 def test_human_knows_its_tissues_vocabularies_and_regulators():
     human = load("human")
     assert human.table("expression").loc["ALB"].idxmax().lower().endswith("liver")
-    assert human.manifest.versions == [("2022", "2018"), ("HPO 2025", "HPO 2019"), ("Reactome",)]
+    go = "2026", "2024", "2022", "2018"
+    assert human.manifest.versions == [go, ("HPO 2025", "HPO 2019"), ("Reactome",)]
+    assert human.table("expression").loc["RHO"].idxmax() == "HPA: Rod photoreceptor cells"
     for term in ("GO:0005929", "HP:0000510", "R-HSA-5617833"):
         members = human.term_labels().positives(term)
         assert members[human.rows(["BBS4", "HBB"])].tolist() == [True, False]
@@ -84,6 +87,23 @@ def test_human_has_no_absent_phenotype_and_every_gene_of_a_protein_has_its_terms
         first, second = terms[human.rows(twins)].toarray()
         assert first.any() and (first == second).all()
     assert "Human Phenotype Ontology (2025-01-16)" in human.manifest.notices[0]
+
+
+def test_human_carries_not_forward_and_knows_its_paralogues_and_papers():
+    human = load("human")
+    denied = human.table("annotations").query("negated")
+    then, now = (denied[denied["release"] == name] for name in ("2018", "2026"))
+    pairs = [set(zip(rows["gene"], rows["term"], strict=True)) for rows in (then, now)]
+    assert pairs[1] < pairs[0] and len(pairs[1]) > 0.7 * len(pairs[0])
+    labels = human.term_labels()
+    for gene, term in pairs[1]:
+        if term in labels.classes.index:
+            assert labels.negatives(term)[human.rows([gene])[0]], (gene, term)
+    hba1, hba2, hbb, alb = human.rows(["HBA1", "HBA2", "HBB", "ALB"])
+    assert copy_groups(human)[hba1] == copy_groups(human)[hba2] != copy_groups(human)[hbb]
+    assert paralogues(human)[[hba1]].toarray()[0, [hbb, alb]].tolist() == [1, 0]
+    # This is the paper that identified BRCA1.
+    assert 7545954 in human.table("literature").query("gene == 'BRCA1'")["paper"].tolist()
 
 
 def test_ecoli_knows_its_regulons_complexes_and_sos_box():

@@ -40,7 +40,9 @@ def test_the_bundled_datasets():
         "positions": ("positions", ""),
     }
     assert described(pucore.load("human")) == {
-        "expression": ("expression", "2018-11"),
+        "sequence": ("sequence", "2025-05"),
+        "embeddings": ("sequence", "2023"),
+        "expression": ("expression", "2023-06"),
         "interactions:BioGRID": ("interactions", "2024-04"),
         "interactions:IntAct": ("interactions", "2022-12"),
     }

@@ -8,8 +8,9 @@ from streamlit.delta_generator import DeltaGenerator
 from pucore.analysis.tuning import MEASURES, SEEDS, tunable
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.labels import Kind, Labels
-from pucore.datasets.releases import predicted_from_sequence
+from pucore.datasets.releases import date_of_earlier, predicted_from_sequence
 from pucore.methods.table import DEFAULT_METHOD, METHODS, methods_for, settings_for
+from pucore.sources.registry import known_by
 from pucore.tasks.method import OF_CANDIDATES, Method, Settings
 from pucore.tasks.parameters import LAPLACIAN, MOST_WEIGHT, SEED, Parameter
 from pucore.ui.runtime import link
@@ -29,6 +30,7 @@ def method_controls(
     also_reset: tuple[str, ...] = (),
     curves: bool = True,
     labels_from_sequence: bool = False,
+    earlier_date: str | None = None,
 ) -> Settings:
     """`also_reset` names the page's own link keys that the reset button clears too.
 
@@ -50,7 +52,7 @@ def method_controls(
         parameters = _parameter_controls(specs, tunable(method) if curves else [])
         sources = None
         if not method.expression_only:
-            sources = _source_controls(dataset, kind, method, labels_from_sequence)
+            sources = _source_controls(dataset, kind, method, labels_from_sequence, earlier_date)
         seed = url.parameter(SEED, st.number_input)
         st.button(
             "Reset",
@@ -100,9 +102,10 @@ def _parameter_controls(specs: list[Parameter], with_curve: list[Parameter]) -> 
 def auto_controls(dataset: Dataset, labels: Labels, aspect: str | None = None) -> Settings:
     """Show the sources and seed for a view that predicts one aspect, or all, with `auto`."""
     predicted = predicted_from_sequence(dataset, labels, aspect)
+    day = date_of_earlier(dataset, labels, aspect or min(labels.classes["aspect"], default=""))
     with st.sidebar:
         st.caption("Predictions here come from the method Auto.")
-        sources = _source_controls(dataset, labels.kind, METHODS["auto"], predicted)
+        sources = _source_controls(dataset, labels.kind, METHODS["auto"], predicted, day)
         return settings_for("auto", sources=sources, seed=url.parameter(SEED, st.number_input))
 
 
@@ -139,9 +142,9 @@ def electronic_in_link() -> bool:
 
 
 def _source_controls(
-    dataset: Dataset, kind: Kind, method: Method, labels_from_sequence: bool
+    dataset: Dataset, kind: Kind, method: Method, labels_from_sequence: bool, day: str | None
 ) -> dict[str, float] | None:
-    defaults = method.default_sources(dataset, kind, labels_from_sequence)
+    defaults = known_by(dataset, method.default_sources(dataset, kind, labels_from_sequence), day)
     chosen = url.choices(
         "Data sources",
         "sources",
