@@ -8,6 +8,7 @@ import pandas as pd
 
 from pucore import progress
 from pucore.cache.decorator import cached
+from pucore.datasets.alignment import MANY_PROTEINS
 from pucore.datasets.catalogue import DatasetLike, bundled_with, load
 from pucore.datasets.dataset import Dataset
 from pucore.datasets.folder import check_destination, update_dataset
@@ -23,6 +24,8 @@ MAX_RESIDUES = 1022
 ESM_TABLE = ""
 #: Each batch is cached, so a run that is stopped loses less than this many proteins.
 _BATCH = 64
+#: A large proteome's values are rounded to multiples of this, which is far below their spread.
+_COARSE_STEP = 2**-6
 
 
 def embed(dataset: DatasetLike, overwrite: bool = False) -> Dataset:
@@ -71,9 +74,15 @@ def protein_embeddings(proteins: pd.DataFrame) -> pd.DataFrame:
         batch = missing[start : start + _BATCH]
         with progress.as_part_of("Embedding proteins", start, len(missing)):
             vectors.update(zip(batch, _embedded(batch), strict=True))
-    # Half precision halves the stored file, and hides how machines differ in the last digits.
-    values = np.stack([vectors[sequence] for sequence in sequences]).astype(np.float16)
-    return pd.DataFrame(values.astype(np.float32), index=sequences.index.rename(None))
+    values = np.stack([vectors[sequence] for sequence in sequences])
+    return pd.DataFrame(_rounded(values), index=sequences.index.rename(None))
+
+
+def _rounded(values: np.ndarray) -> np.ndarray:
+    """Rounding shrinks the stored file, and hides how machines differ in the last digits."""
+    if len(values) > MANY_PROTEINS:
+        values = (values / _COARSE_STEP).round() * _COARSE_STEP + 0
+    return values.astype(np.float16).astype(np.float32)
 
 
 @cached(keep=1, on_disk=True)

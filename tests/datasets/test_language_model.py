@@ -83,6 +83,14 @@ def test_a_changed_protein_loses_its_embedding_until_it_is_embedded_again(
     assert ESM_SOURCE not in after.manifest.sources
 
 
+def test_only_a_large_proteomes_values_are_rounded_coarsely(unembedded, monkeypatch):
+    monkeypatch.setattr(language_model, "load_model", lambda: lambda _: np.array([0.1, -0.001]))
+    proteins = unembedded.table("proteins")
+    np.testing.assert_allclose(protein_embeddings(proteins).iloc[0], [0.1, -0.001], rtol=1e-3)
+    monkeypatch.setattr(language_model, "MANY_PROTEINS", len(proteins) - 1)
+    assert protein_embeddings(proteins).iloc[0].tolist() == [6 / 64, 0]
+
+
 def test_a_missing_library_names_the_command_for_this_checkout(unembedded, run_cli, monkeypatch):
     monkeypatch.setattr(installation, "find_spec", lambda _: None)
     code, _, message = run_cli("embed", unembedded.folder)

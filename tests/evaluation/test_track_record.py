@@ -272,9 +272,9 @@ def test_the_human_records_need_no_fit_and_each_vocabulary_has_its_own(monkeypat
     monkeypatch.setattr(fitting, "measure_record", None)
     human = pucore.load("human")
     for term, releases in {
-        "GO:0060271": ["2018", "2022"],
-        "GO:0004672": ["2018", "2022"],
-        "GO:0005929": ["2018", "2022"],
+        "GO:0060271": ["2022", "2026"],
+        "GO:0004672": ["2022", "2026"],
+        "GO:0005929": ["2022", "2026"],
         "HP:0001644": ["HPO 2019", "HPO 2025"],
         "R-HSA-5617833": None,
     }.items():
