@@ -63,6 +63,8 @@ DATASETS = ("yeast", "human")
 #: The stored weights are not learned from terms with so many known genes, which nobody asks for.
 _BROAD = 500
 FEWEST_TARGETS = 5
+#: A family, with the releases that judge it and the places of the classes to learn from.
+Judged = tuple[Family, tuple[ReleasePair, np.ndarray]]
 
 
 def stored_weights() -> dict[str, dict[str, Any]]:
@@ -70,7 +72,7 @@ def stored_weights() -> dict[str, dict[str, Any]]:
 
     The discovery head's come from yeast, 2017 to 2022, and only from the terms that
     `benchmarks.discovery` leaves out. That of operons, for terms and lists, comes from E. coli's
-    regulons, of which half the genes are withheld, and that of papers from human processes, 2018 to
+    regulons, of which half the genes are withheld, and that of papers from human GO terms, 2018 to
     2022. The data head's come from lists of yeast genes.
     """
     yeast, ecoli = load("yeast"), load("ecoli")
@@ -98,9 +100,10 @@ def _operon_weight(pair: ReleasePair, of_data: float) -> float:
 def _cocitation_weight(others: dict[str, float]) -> float:
     """Return the weight of shared papers, beside the sum that the `others` give."""
     human = load("human")
-    family = families_of(human, human.term_labels("2018"), None)[0]
-    model = Model(family, DataHead(**fit_data_head(family.of_data, [{}])), others, family.known)
-    sample = confirmation_sample(model, *_left_out_terms(family))
+    families = families_of(human, human.term_labels("2018"), None)
+    families = [one for one in families if one.keys[0].startswith("GO:")]
+    heads = [DataHead(**fit_data_head(family.of_data, [{}])) for family in families]
+    sample = _sample([(one, _left_out_terms(one)) for one in families], heads, others)
     both = {DATA: others[DATA] * strength(others, sample.values)}
     both[COCITATION] = sample.values[COCITATION]
     new = sample._replace(values=both).only(sample.values[ELECTRONIC] == 0)
@@ -116,22 +119,24 @@ def _left_out_terms(family: Family) -> tuple[ReleasePair, np.ndarray]:
     return pair, np.flatnonzero((gained > 0) & ~reported & (family.sizes < _BROAD))
 
 
-def _discovery_weights(
-    parts: list[tuple[Family, tuple[ReleasePair, np.ndarray]]],
-) -> dict[str, float]:
+def _discovery_weights(parts: list[Judged]) -> dict[str, float]:
     """The pairs are drawn twice: by the data alone, and then by the weights which that gives."""
     weights = {DATA: 0.5}
     heads = [DataHead(**fit_data_head(family, [{}])) for family, _ in parts]
     for _ in range(2):
-        samples = [
-            confirmation_sample(Model(family, head, weights, family.known), *judged)
-            for (family, judged), head in zip(parts, heads, strict=True)
-        ]
-        apart = (
-            one._replace(classes=one.classes * len(parts) + at) for at, one in enumerate(samples)
-        )
-        weights = fit_discovery_head(Sample.joined(apart), {})
+        weights = fit_discovery_head(_sample(parts, heads, weights), {})
     return weights
+
+
+def _sample(parts: list[Judged], heads: list[DataHead], weights: dict[str, float]) -> Sample:
+    """Draw the candidates of several families as one sample, in which their classes stay apart."""
+    samples = (
+        confirmation_sample(Model(family, head, weights, family.known), *judged)
+        for (family, judged), head in zip(parts, heads, strict=True)
+    )
+    return Sample.joined(
+        one._replace(classes=one.classes * len(parts) + at) for at, one in enumerate(samples)
+    )
 
 
 def derive(name: str) -> dict[str, Any]:

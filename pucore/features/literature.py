@@ -13,6 +13,8 @@ from pucore.tasks.task import Task
 from pucore.wording import count
 
 COCITATION = "co-citation"
+#: This brings the weight to the size of the others, so that a record can move it as freely.
+_SCALE = 4
 
 
 class SharedPapers(Evidence):
@@ -32,7 +34,7 @@ class SharedPapers(Evidence):
 
     def features(self, pairs: Pairs) -> Features:
         members = pairs._replace(known=pairs.known.maximum(self._electronic[pairs.classes]))
-        yield COCITATION, np.sqrt(members.summed(self._papers.closeness))
+        yield COCITATION, _SCALE * np.sqrt(members.summed(self._papers.closeness))
 
     def clues(self, task: Task, rows: Sequence[int], gains: np.ndarray) -> list[Clue | None]:
         """Name the known gene that papers tie each candidate to most closely."""

@@ -62,7 +62,8 @@ def test_human_genes_are_found_by_each_kind_of_id(text, symbol):
 
 def test_human_knows_its_tissues_vocabularies_and_regulators():
     human = load("human")
-    assert human.table("expression").loc["ALB"].idxmax().lower().endswith("liver")
+    albumin = human.table("expression").loc["ALB"]
+    assert set(albumin.nlargest(2).index) == {"GTEx: Liver", "HPA: Hepatocytes"}
     go = "2026", "2024", "2022", "2018"
     assert human.manifest.versions == [go, ("HPO 2025", "HPO 2019"), ("Reactome",)]
     assert human.table("expression").loc["RHO"].idxmax() == "HPA: Rod photoreceptor cells"

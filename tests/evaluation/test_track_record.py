@@ -32,6 +32,7 @@ from tests.simulated import (
     GENES,
     MODULES,
     curated,
+    curated_tables,
     module_term,
     process_term,
 )
@@ -46,6 +47,14 @@ OUTCOME_OF = dict.fromkeys(BY_EXPERIMENT, "by experiment") | dict.fromkeys(
 @pytest.fixture(scope="module")
 def two():
     return curated()
+
+
+@pytest.fixture(scope="module")
+def steady():
+    """Four years apart and with no wave of curation, so its rates are its probabilities."""
+    rows = curated_tables()["annotations"].replace({"release": {"2015": "2014"}})
+    rows["evidence"] = rows["evidence"].where(rows["evidence"].isin(["IEA", "ND"]), "IDA")
+    return curated(("2014", "2010"), annotations=rows)
 
 
 @pytest.mark.parametrize("method", ["auto", "label-propagation"])
@@ -87,11 +96,10 @@ def test_terms_like_it_and_kinds_of_lead_add_up_their_own_lists(two):
     assert rates == pytest.approx(confirmed.groupby(lists["lead"]).mean().to_dict())
 
 
-def test_probabilities_add_up_to_what_was_confirmed_among_equally_strong_candidates():
+def test_probabilities_add_up_to_what_was_confirmed_among_equally_strong_candidates(steady):
     # Applied to the ranking of 2010, whose outcomes are known.
-    dataset = curated()
-    family = family_of(Task(dataset, dataset.term_labels(), TERM), AUTO)
-    earlier = replace(family, labels=dataset.term_labels("2010"))
+    family = family_of(Task(steady, steady.term_labels(), TERM), AUTO)
+    earlier = replace(family, labels=steady.term_labels("2010"))
     now = fitting.model_of(family)
     then = replace(fitting.fit_without_record(earlier, now.weights), calibrations=now.calibrations)
     found = sorted(then.class_scores(np.arange(len(earlier.keys))), key=lambda one: one.place)
@@ -104,8 +112,8 @@ def test_probabilities_add_up_to_what_was_confirmed_among_equally_strong_candida
     assert confirmed[stated > 0.5].mean() == pytest.approx(stated[stated > 0.5].mean(), abs=0.15)
 
 
-def test_the_table_the_cut_the_assignments_and_the_report_follow_the_probability(two):
-    result = pucore.predict_function(two, TERM).filtered(with_electronic=True)
+def test_the_table_the_cut_the_assignments_and_the_report_follow_the_probability(steady):
+    result = pucore.predict_function(steady, TERM).filtered(with_electronic=True)
     table = result.table()
     assert table["probability"].is_monotonic_decreasing
     assert table["gain"].to_numpy() == pytest.approx(
@@ -114,19 +122,21 @@ def test_the_table_the_cut_the_assignments_and_the_report_follow_the_probability
     above = table["probability"] >= suggested_cut(result).probability - 1e-6
     assert table["predicted"].tolist() == above.tolist()
     assigned = pucore.assign_terms(
-        two, aspect="function", min_probability=0.05, most_specific=False
+        steady, aspect="function", min_probability=0.05, most_specific=False
     )
     own = assigned[assigned["term"] == TERM]
     assert own["gene"].tolist() == table.query("probability >= 0.05")["gene"].tolist() != []
     assert f"{GENES[24]}\t{TERM}\t{table['probability'][24]:.2f}\n".encode() in as_cafa(assigned)
-    by_match = pucore.assign_terms(two, min_match=0.3, most_specific=False).query("term == @TERM")
+    by_match = pucore.assign_terms(steady, min_match=0.3, most_specific=False).query(
+        "term == @TERM"
+    )
     assert set(by_match["gene"]) == set(table.query("match >= 0.3")["gene"])
-    on_its_page = gene_terms(two, two.term_labels(), 24, 0.01).loc[TERM, list(SHARES)]
+    on_its_page = gene_terms(steady, steady.term_labels(), 24, 0.01).loc[TERM, list(SHARES)]
     assert on_its_page.tolist() == pytest.approx(table.loc[24, list(SHARES)].tolist(), rel=1e-4)
     node = class_graph(result, result.candidates[:5]).nodes[GENES[24]]
     assert node["probability"] == table["probability"][24]
     report = result_report(result)
-    assert report.index("4 were confirmed by 2015") < report.index("Finding hidden known genes")
+    assert report.index("4 were confirmed by 2014") < report.index("Finding hidden known genes")
     assert f"Probability {result.scores.horizon}" in report
 
 
