@@ -4,6 +4,7 @@ The package would download its networks and gene sets, which are newer than our 
 its two loaders are given the dataset's. It needs the extra `benchmarks`.
 """
 
+import logging
 from collections.abc import Callable
 from unittest import mock
 
@@ -18,6 +19,7 @@ from pucore.tasks.task import Task
 
 #: Its gene sets have so many genes.
 SET_SIZES = 10, 200
+logging.getLogger("geneplexus").setLevel(logging.WARNING)
 
 
 def geneplexus(dataset: Dataset, labels: Labels, aspect: str) -> Callable[[Task], np.ndarray]:

@@ -164,10 +164,13 @@ class ModuleFinder:
         known = self._known
         held = (self._sets @ modules.T).T / modules.sum(axis=1, keepdims=True)
         typical = (held >= _TYPICAL) * held**2
+        in_aspect = np.eye(known.studied.shape[1])[known.aspects[self._possible]]
+        # Aspects count alike, or the many phenotypes of one syndrome would drown its pathway.
+        typical /= ((typical > 0) @ in_aspect @ in_aspect.T).clip(min=1)
         scores = product(sparse.csr_array(typical / self._shares) @ self._among_all, known.by_set)
         depths = _depths(scores[:, self._rows], scores)
         # An aspect's annotations give a gene more tries as far as the typical sets are of it.
-        aspects = typical @ np.eye(known.studied.shape[1])[known.aspects[self._possible]]
+        aspects = typical @ in_aspect
         aspects /= aspects.sum(axis=1, keepdims=True) + 1e-9
         return np.stack([depths, in_tries(depths, aspects @ known.studied[self._rows].T)])
 
