@@ -25,7 +25,7 @@ from pucore.tasks.terms import usable_terms
 from pucore.wording import count, probability_in_words
 
 #: What an assignment must reach unless a limit is given.
-USUAL_PROBABILITY, USUAL_MATCH = 0.2, 0.5
+USUAL_PROBABILITY, USUAL_MATCH = 0.1, 0.5
 #: Names the gene sets, which have no aspect, where an aspect is asked for.
 GENE_SETS = "sets"
 
@@ -93,7 +93,7 @@ def assign_terms(
         Only terms of this aspect are listed, such as "molecular_function" or just "function".
     min_probability, min_match : float, optional
         These are the lowest probability and match, from 0.01 to 1. Without either, a term needs a
-        probability of 0.2, or if it has none a match of 0.5. A lowest probability leaves out the
+        probability of 0.1, or if it has none a match of 0.5. A lowest probability leaves out the
         terms that have none, unless no term has one: it then holds for the match.
     max_term_size : int, optional
         Only terms with at most so many known genes are listed.

@@ -96,11 +96,11 @@ def links_known_by(links: pd.DataFrame, day: str) -> pd.DataFrame:
 
 @cached(keep=4)
 def _literature(dataset: Dataset, until: str | None) -> Literature:
-    return Literature(**_stored(dataset, until))
+    return Literature(**_stored_papers(dataset, until))
 
 
 @cached(keep=1, on_disk=True)
-def _stored(dataset: Dataset, until: str | None) -> dict[str, Any]:
+def _stored_papers(dataset: Dataset, until: str | None) -> dict[str, Any]:
     links = dataset.table(LITERATURE)
     links = links if until is None else links_known_by(links, until)
     ids, columns = np.unique(links["paper"], return_inverse=True)

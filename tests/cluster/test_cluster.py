@@ -69,6 +69,7 @@ def test_results_equal_one_machines_and_no_worker_computes_a_kernel(
         "networks",
         "partners",
         "stored_labels",
+        "stored_papers",
         "varies",
     ]
     assert [sorted(name.split("-")[2] for name in names) for names in held.values()] == [sent] * 2

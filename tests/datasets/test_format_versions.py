@@ -54,5 +54,6 @@ def test_it_opens_with_every_value_and_ranks(tmp_path, version, way):
     assert available_sources(dataset)[3:] == ("embeddings", *further)
     features = [sources_of(dataset)[name] for name in ("embeddings", *further)]
     assert [(source.group, source.date) for source in features] == FEATURES[version]
-    best = pucore.predict_function(dataset, module_term(0)).candidates[:5]
-    assert (best < 25).sum() >= 4
+    # By chance, all five hidden genes would be in the top third for one order in 560.
+    best = pucore.predict_function(dataset, module_term(0)).candidates[:10]
+    assert set(range(20, 25)) <= set(best)

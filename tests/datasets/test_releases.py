@@ -28,7 +28,8 @@ def test_the_order_is_by_date_or_else_by_size_however_they_were_given(sizes):
         dataset = named(names, sizes)
         assert releases_in_order(dataset, names) == list(sizes)
         pairs = [release_pair(dataset, name, "") for name in sizes]
-        assert pairs == [(first, second), (first, second), (second, third)]
+        # No later start is nearer to four years before the third than the first is.
+        assert pairs == [(first, second), (first, second), (first, third)]
 
 
 def test_one_release_has_no_pair():
