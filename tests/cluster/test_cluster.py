@@ -10,6 +10,7 @@ import pytest
 
 from pucore import InputError, load
 from pucore.cache import disk
+from pucore.cache.decorator import forget
 from pucore.cluster.client import cluster
 from pucore.datasets.alignment import protein_hits
 from pucore.evaluation.contenders import Contender
@@ -57,12 +58,20 @@ def test_results_equal_one_machines_and_no_worker_computes_a_kernel(
     address, workers_cache, tmp_path
 ):
     write_simulated(tmp_path, without=["promoters"])
-    dataset = load(tmp_path)
-    protocol = cross_validation(dataset, dataset.term_labels(), TERMS, 3)
+
+    def planned():
+        dataset = load(tmp_path)
+        return cross_validation(dataset, dataset.term_labels(), TERMS, 3)
+
+    alone = evaluate(planned(), ["spe-rne", "twoclass"], resume=False)
+    # Start as a second run does, since a first one also sends what its kernels were made from.
+    forget(None)
+    disk._used.clear()
+    protocol = planned()
     with cluster(address), distributed.Client(address, set_as_default=False) as watcher:
         spread = [evaluate(protocol, ["spe-rne", "twoclass"], resume=False) for _ in range(2)]
         held = watcher.run(lambda dask_worker: [n for n in dask_worker.plugins if ".npy" in n])
-    assert_same_scores(evaluate(protocol, ["spe-rne", "twoclass"], resume=False), spread[1])
+    assert_same_scores(alone, spread[1])
     sent = [
         *["DataSource._stored_kernel"] * 3,
         "names",
