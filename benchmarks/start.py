@@ -33,7 +33,9 @@ STARTS = {
     "Human, the Networks page": "networks?dataset=human",
 }
 #: This is added to the link once the first answer is there, and timed from then.
-OTHER_SOURCES = "&sources=expression|interactions:BioGRID|annotations"
+OTHER_SOURCES = (
+    "&sources=sequence|expression|interactions:BioGRID|embeddings|annotations|literature"
+)
 ALL_TERMS = "pucore function yeast"
 
 

@@ -66,7 +66,8 @@ class Embeddings(DataSource):
         return f"{name} similarity {self.cosine(row, other):.2f}"
 
     def varies(self) -> bool:
-        return bool(self._standardised()[1].any())
+        table = self.dataset.features[self.name]
+        return bool((table.max() > table.min()).any())
 
     def _standardised(self) -> tuple[np.ndarray, np.ndarray]:
         """Return the rows of the genes with features, and those with mean 0 and variance 1."""
