@@ -6,6 +6,7 @@ its two loaders are given the dataset's. It needs the extra `benchmarks`.
 
 import logging
 from collections.abc import Callable
+from typing import Any
 from unittest import mock
 
 import numpy as np
@@ -31,7 +32,7 @@ def geneplexus(dataset: Dataset, labels: Labels, aspect: str) -> Callable[[Task]
     sets = {key: rows[labels.positives(key) & present] for key in labels.classes.index[chosen]}
     collection = {key: {"Name": key, "Task": aspect, "Genes": own} for key, own in sets.items()}
     whole = {"Term_Order": list(sets), "Universe": np.unique(np.concatenate([*sets.values()]))}
-    loaders = {
+    loaders: dict[str, Any] = {
         "load_gsc": lambda *_: collection | whole,
         "load_gene_features": lambda *_: adjacency,
     }
