@@ -29,9 +29,9 @@ def check_prediction(command: Path, folder: Path) -> None:
     rows = subprocess.check_output([command, *arguments], cwd=folder, text=True).splitlines()
     assert [row.split("\t")[0] for row in rows] == ["term", *["GO:0004672"] * 5], rows
     (folder / "genes.txt").write_text("BBS1 BBS2 ARL6 BBS4 BBS5 MKKS BBS7 TTC8 BBS9")
-    arguments = ["rank", "human", "genes.txt", "--top", "3"]
+    arguments = ["rank", "human", "genes.txt", "--top", "4"]
     rows = subprocess.check_output([command, *arguments], cwd=folder, text=True).splitlines()
-    assert {row.split("\t")[0] for row in rows[1:]} == {"BBIP1", "LZTFL1", "BBS12"}, rows
+    assert {row.split("\t")[0] for row in rows[1:]} == {"BBIP1", "BBS10", "BBS12", "LZTFL1"}, rows
 
 
 def check_dashboard(command: Path, folder: Path) -> None:
