@@ -81,6 +81,7 @@ def protein_embeddings(proteins: pd.DataFrame) -> pd.DataFrame:
 def _rounded(values: np.ndarray) -> np.ndarray:
     """Rounding shrinks the stored file, and hides how machines differ in the last digits."""
     if len(values) > MANY_PROTEINS:
+        # Adding 0 turns -0 into 0, so that both compress as one value.
         values = (values / _COARSE_STEP).round() * _COARSE_STEP + 0
     return values.astype(np.float16).astype(np.float32)
 
